@@ -1,0 +1,1 @@
+//! A made-up Downloads folder for trying Dropzone Zero.

@@ -1,0 +1,1 @@
+//! The catalogue, keyword index and vector search of Dropzone Zero.

@@ -1,0 +1,1 @@
+//! Local models for Dropzone Zero: EmbeddingGemma 2, OCR and the Ollama client.

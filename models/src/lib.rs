@@ -1,0 +1,1 @@
+//! Pinned, verified model downloads for Dropzone Zero.

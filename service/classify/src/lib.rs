@@ -1,0 +1,1 @@
+//! Says what a file is, for Dropzone Zero.

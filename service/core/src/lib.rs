@@ -1,0 +1,1 @@
+//! The pipeline behind every Dropzone Zero front end.

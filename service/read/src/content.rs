@@ -1,0 +1,115 @@
+//! What reading a file yields.
+
+use image::RgbImage;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+/// What a file's bytes are, whatever its extension says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Format {
+    /// A PDF, with or without a text layer.
+    Pdf,
+    /// A word processor's file: docx, odt, rtf.
+    WordProcessor,
+    /// A workbook: xlsx, xls, ods.
+    Workbook,
+    /// Slides: pptx, odp.
+    Slides,
+    /// Separated values.
+    Csv,
+    /// Plain text.
+    Text,
+    /// Markdown.
+    Markdown,
+    /// Text meant for programs: JSON, XML, settings, source code.
+    Data,
+    /// A saved web page.
+    Html,
+    /// A mail message.
+    Mail,
+    /// An iCalendar file.
+    Calendar,
+    /// A wallet pass.
+    Pass,
+    /// A picture; [`Metadata::mime`] says of which type.
+    Picture,
+    /// An archive; its text is its listing.
+    Archive,
+    /// An installer, package, disk image or executable.
+    Program,
+    /// Sound.
+    Audio,
+    /// Film.
+    Video,
+    /// No bytes at all.
+    Empty,
+    /// Anything else.
+    #[default]
+    Unknown,
+}
+
+/// What a file says about itself, apart from its text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The media type found from the bytes, such as `image/jpeg`.
+    pub mime: Option<String>,
+    /// A title property, mail subject, event summary or pass description.
+    pub title: Option<String>,
+    /// The line set in the largest type on the first page, or the first heading or slide title.
+    pub heading: Option<String>,
+    /// A mail's sender, an event's organiser or a pass's issuer.
+    pub sender: Option<String>,
+    /// When a picture was taken, a mail was sent, an event starts or a pass applies.
+    /// Never a file's creation time.
+    pub date: Option<Date>,
+    /// The make and model of the camera.
+    pub camera: Option<String>,
+    /// The program that made the file; for pictures also a comment such as `Screenshot`.
+    pub software: Option<String>,
+    /// A picture's upright size in pixels, or a PDF's first page in points.
+    pub size: Option<(u32, u32)>,
+    /// Pages, slides or sheets.
+    pub pages: Option<u32>,
+    /// A wallet pass's style, such as `boardingPass`.
+    pub pass_style: Option<String>,
+    /// Whether the picture has transparent pixels. Known once it is decoded.
+    pub transparent: bool,
+    /// The share of pixels equal to their right neighbour: high in screenshots and drawings, low
+    /// in photos. Known once the picture is decoded.
+    pub flatness: Option<f32>,
+}
+
+/// A picture file, or a rendered page: upright, and flattened on white.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The page it shows, from 0.
+    pub page: u32,
+    /// Its pixels.
+    pub pixels: RgbImage,
+}
+
+/// Everything that was read from one file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Content {
+    /// What the bytes are.
+    pub format: Format,
+    /// The text in NFC, a printed row to a line. A form feed ends each PDF page but the last.
+    pub text: String,
+    /// What the file says about itself.
+    pub metadata: Metadata,
+    /// Pages, from 0, that only a picture can tell: scans, pages with a junk text layer, and
+    /// page 0 of a picture file.
+    pub picture_pages: Vec<u32>,
+    /// The first three and the last of `picture_pages`, when pictures were asked for.
+    #[serde(skip)]
+    pub pictures: Vec<Picture>,
+    /// What could not be read, as sentences for the user.
+    pub notes: Vec<String>,
+}
