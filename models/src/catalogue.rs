@@ -1,0 +1,86 @@
+//! The models that dz knows, and their pins.
+
+/// A set of files that is fetched together.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// The name used on the command line.
+    pub name: &'static str,
+    /// What it is for.
+    pub purpose: &'static str,
+    /// Its licence.
+    pub licence: &'static str,
+    pub(crate) folder: &'static str,
+    pub(crate) parts: &'static [Part],
+}
+
+/// A file on the shelf: a remote file, or a run of its bytes.
+#[derive(Debug)]
+pub(crate) struct Part {
+    pub(crate) name: &'static str,
+    /// The path on the hub, pinned revision included.
+    pub(crate) source: &'static str,
+    pub(crate) offset: u64,
+    pub(crate) bytes: u64,
+    pub(crate) sha256: &'static str,
+}
+
+impl Model {
+    /// The size of its download.
+    pub fn bytes(&self) -> u64 {
+        self.parts.iter().map(|part| part.bytes).sum()
+    }
+}
+
+/// Every model, in the order of need.
+pub static ALL: &[&Model] = &[&EMBEDDER_TEXT, &EMBEDDER_PICTURES];
+
+// The checkpoint keeps each tower's tensors together, so the unused audio tower (611 MB) is skipped.
+const CHECKPOINT: &str =
+    "google/embeddinggemma-2/resolve/f9972ac22e696a105c482202646979e33e4b5a1e/model.safetensors";
+
+/// EmbeddingGemma 2's tokenizer and text tower.
+pub static EMBEDDER_TEXT: Model = Model {
+    name: "embeddinggemma-2-text",
+    purpose: "search and kinds",
+    licence: "Apache-2.0",
+    folder: "embeddinggemma-2",
+    parts: &[
+        Part {
+            name: "tensors.header",
+            source: CHECKPOINT,
+            offset: 0,
+            bytes: 171_304,
+            sha256: "75e406407f6c97cc0576e839499c190c5182b27f20d0e774636ef7bef0bf9ac8",
+        },
+        Part {
+            name: "tokenizer.json",
+            source: "google/embeddinggemma-2/resolve/f9972ac22e696a105c482202646979e33e4b5a1e/tokenizer.json",
+            offset: 0,
+            bytes: 32_170_510,
+            sha256: "4d777ef5bdc1aa36227abdfb77c3e49e7b9c892d16e1b6bda41c393504828be4",
+        },
+        Part {
+            name: "text.tensors",
+            source: CHECKPOINT,
+            offset: 611_394_344,
+            bytes: 542_791_728,
+            sha256: "e3ab3409b5b5b53be33aa79943e3325941ae09defe7086df051a15ddf3aef58a",
+        },
+    ],
+};
+
+/// EmbeddingGemma 2's picture tower, which shares a folder with [`EMBEDDER_TEXT`].
+pub static EMBEDDER_PICTURES: Model = Model {
+    name: "embeddinggemma-2-pictures",
+    purpose: "search and kinds for pictures",
+    licence: "Apache-2.0",
+    folder: "embeddinggemma-2",
+    parts: &[Part {
+        name: "pictures.tensors",
+        source: CHECKPOINT,
+        offset: 1_154_186_072,
+        bytes: 334_729_216,
+        sha256: "dfbfcaac5060d8afb44e346dd23d71eea99cdfb18f8516c5ed6dd3ab42333b77",
+    }],
+};
