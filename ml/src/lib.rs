@@ -1,1 +1,6 @@
-//! Local models for Dropzone Zero: EmbeddingGemma 2, OCR and the Ollama client.
+//! The models behind Dropzone Zero, and the ways to run them.
+//!
+//! [`embedder`] runs EmbeddingGemma 2 in this process. [`ollama`] talks to a local Ollama server.
+
+pub mod embedder;
+pub mod ollama;

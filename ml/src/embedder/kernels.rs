@@ -1,0 +1,133 @@
+//! Row-wise passes that candle would run on one core, or with a library call per value.
+
+use candle_core::{CpuStorage, Device, Result, Storage, Tensor, bail};
+use rayon::prelude::*;
+
+/// Values handled side by side, so that sums and maxima compile to vector code.
+pub(super) const LANES: usize = 16;
+
+/// Runs `work`, which must be inlined, compiled for AVX2 where the processor has it.
+#[inline(always)]
+pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has AVX2, as just checked.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+/// Lends out the values of an f32 tensor, in row order.
+pub(super) fn with_values<R>(tensor: &Tensor, work: impl FnOnce(&[f32]) -> R) -> Result<R> {
+    let tensor = tensor.contiguous()?;
+    let (storage, layout) = tensor.storage_and_layout();
+    match (&*storage, layout.contiguous_offsets()) {
+        (Storage::Cpu(CpuStorage::F32(values)), Some((start, end))) => {
+            Ok(work(&values[start..end]))
+        }
+        _ => bail!("expected f32 values"),
+    }
+}
+
+/// Fills a tensor shaped like `like`, a row at a time on all cores.
+fn fill_rows(like: &Tensor, fill: impl Fn(usize, &mut [f32]) + Sync) -> Result<Tensor> {
+    let width = like.dim(candle_core::D::Minus1)?;
+    let mut values = vec![0.0; like.elem_count()];
+    values
+        .par_chunks_mut(width)
+        .enumerate()
+        .for_each(|(row, out)| fill(row * width, out));
+    Tensor::from_vec(values, like.shape(), &Device::Cpu)
+}
+
+/// `gelu(gate) * value`, with the tanh approximation.
+pub(super) fn gated_gelu(gate: &Tensor, value: &Tensor) -> Result<Tensor> {
+    with_values(gate, |gates| {
+        with_values(value, |values| {
+            fill_rows(gate, |start, out| {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for ((out, &x), &value) in
+                            out.iter_mut().zip(&gates[start..]).zip(&values[start..])
+                        {
+                            // (1 + tanh u) / 2 is the logistic function of 2u.
+                            let twice = 1.595_769_2 * x * (1.0 + 0.044_715 * x * x);
+                            *out = x / (1.0 + exp(-twice)) * value;
+                        }
+                    },
+                )
+            })
+        })?
+    })?
+}
+
+/// Softmax over the last dimension.
+pub(super) fn softmax(scores: &Tensor) -> Result<Tensor> {
+    with_values(scores, |values| {
+        fill_rows(scores, |start, out| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    let row = &values[start..][..out.len()];
+                    let top = reduce(row, f32::MIN, larger);
+                    for (out, &score) in out.iter_mut().zip(row) {
+                        *out = exp(score - top);
+                    }
+                    let scale = 1.0 / reduce(out, 0.0, |sum, x| sum + x);
+                    out.iter_mut().for_each(|x| *x *= scale);
+                },
+            )
+        })
+    })?
+}
+
+/// `f32::max` without its care for NaN, which would cost the vector instruction.
+#[inline(always)]
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Folds `values` with an operation whose order does not matter.
+#[inline(always)]
+pub(super) fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
+    for chunk in chunks {
+        for (lane, &value) in lanes.iter_mut().zip(chunk) {
+            *lane = join(*lane, value);
+        }
+    }
+    lanes
+        .iter()
+        .chain(rest)
+        .fold(start, |all, &value| join(all, value))
+}
+
+/// Adding this leaves the nearest integer in a float's low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
+/// e^x to about five digits, without branches. The clamp keeps results clear of slow subnormals.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    let x = x.clamp(-50.0, 50.0);
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
+    let series =
+        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn exp_is_close_over_its_range() {
+        for x in (-500..=500).map(|step| step as f32 / 10.0) {
+            assert!((super::exp(x) / x.exp() - 1.0).abs() < 2e-5, "{x}");
+        }
+    }
+}
