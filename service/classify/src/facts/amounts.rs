@@ -1,0 +1,229 @@
+//! Every amount of money in a document, with its role labelled.
+
+use std::{fmt, ops::Range, sync::LazyLock};
+
+use regex::Regex;
+
+use super::{currency, dates::Dated, pattern};
+use crate::lexicon::{AmountRole, Tag, is_cjk};
+use crate::row::{Row, word_count};
+
+/// Digits and their separators. A space groups thousands only before a decimal comma or a sign,
+/// since `2 100.00` is more often a quantity and a price.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"([0-9]{1,3}(?: [0-9]{3})+)(?:,[0-9]{2}| ?(?:€|zł|Kč|Ft|kr|₽|[A-Z]{3}))|[0-9]+(?:[.,'’][0-9]+)*(?: [.,][0-9]{2}|\. [0-9]{2}(?-u:\b))?",
+    )
+});
+
+/// An exact amount, in hundredths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Money(pub(crate) i64);
+
+impl Money {
+    /// Reads `1,234.50`, `1.234,50`, `1 234,50`, `1'234.50`, `1,23,456` and `12,000`.
+    pub(crate) fn parse(text: &str) -> Option<Money> {
+        if let Some(rest) = text.strip_prefix('-') {
+            return Money::parse_unsigned(rest).map(Money::negated);
+        }
+        Money::parse_unsigned(text)
+    }
+
+    fn parse_unsigned(text: &str) -> Option<Money> {
+        let text = text.replace(' ', "");
+        let (whole, fraction) = match text.rsplit_once(['.', ',']) {
+            Some((whole, fraction)) if fraction.len() <= 2 => (whole, fraction),
+            _ => (text.as_str(), ""),
+        };
+        let groups: Vec<_> = whole.split(['.', ',', '\'', '’']).collect();
+        let well_grouped = match groups.as_slice() {
+            [first, middle @ .., last] => {
+                (1..=3).contains(&first.len())
+                    && !first.starts_with('0')
+                    && last.len() == 3
+                    && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+            }
+            _ => !whole.is_empty(),
+        };
+        let digits = format!("{}{fraction:0<2}", groups.concat());
+        (well_grouped && digits.len() <= 14 && digits.bytes().all(|b| b.is_ascii_digit()))
+            .then(|| digits.parse().ok().map(Money))?
+    }
+
+    pub(crate) fn abs(self) -> Money {
+        Money(self.0.abs())
+    }
+
+    pub(crate) fn negated(self) -> Money {
+        Money(-self.0)
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.0 < 0 { "-" } else { "" };
+        write!(
+            formatter,
+            "{sign}{}.{:02}",
+            self.0.abs() / 100,
+            self.0.abs() % 100
+        )
+    }
+}
+
+/// An amount in a document.
+#[derive(Debug)]
+pub(crate) struct Amount {
+    pub(crate) row: usize,
+    pub(crate) value: Money,
+    /// The code and the sign printed against it.
+    pub(crate) currency: Option<(&'static str, &'static str)>,
+    pub(crate) role: Option<AmountRole>,
+    /// Whether the role comes from a heading above it, not from its own row.
+    pub(crate) headed: bool,
+    /// Whether it is a whole number with no currency, which may be a count.
+    pub(crate) bare: bool,
+}
+
+/// The amounts in `rows`, in reading order.
+pub(crate) fn find(rows: &[Row], dates: &[Dated]) -> Vec<Amount> {
+    let mut amounts: Vec<Amount> = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let dates = &dates[dates.partition_point(|dated| dated.row < index)
+            ..dates.partition_point(|dated| dated.row <= index)];
+        let above = index
+            .checked_sub(1)
+            .filter(|&above| amounts.last().is_none_or(|last| last.row < above))
+            .map(|above| &rows[above]);
+        let (mut lead_start, mut inherited) = (0, None);
+        for parts in NUMBER.captures_iter(&row.text) {
+            let whole = parts.get_match();
+            let span = parts
+                .get(1)
+                .filter(|_| !whole.as_str().contains(','))
+                .unwrap_or(whole)
+                .range();
+            if dates
+                .iter()
+                .any(|dated| dated.spelt.span.start < span.end && span.start < dated.spelt.span.end)
+            {
+                continue;
+            }
+            let Some(mut amount) = read(&row.text, span.clone(), index) else {
+                continue;
+            };
+            let own = role_in(row, lead_start..span.start);
+            amount.role = own.or(inherited);
+            if amount.bare
+                && !(own.is_some() && span.end == row.text.len())
+                && !row.text[span.clone()].contains([',', '.'])
+            {
+                continue;
+            }
+            if amount.role.is_none() && word_count(&row.text[row.cell_at(span.start)]) <= 1 {
+                amount.role =
+                    above.and_then(|above| role_in(above, above.cell_above(row, span.start)?));
+                amount.headed = amount.role.is_some();
+            }
+            (lead_start, inherited) = (span.end, own.or(inherited));
+            amounts.push(amount);
+        }
+    }
+    amounts
+}
+
+/// The number at `span`, unless it is a rate, a time or part of a code.
+fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
+    let (before, digits, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    let unsigned = before.strip_suffix(['-', '−']).unwrap_or(before);
+    let leading = currency::ending(unsigned.trim_end());
+    let trailing = currency::starting(after.strip_prefix(",-").unwrap_or(after).trim_start());
+    let currency = if after.starts_with("  ") {
+        leading.or(trailing)
+    } else {
+        trailing.filter(|_| leading.is_none()).or(leading)
+    };
+    let has_cents = digits
+        .rsplit_once(['.', ','])
+        .is_some_and(|(_, cents)| cents.trim().len() == 2);
+    let in_code = before
+        .ends_with(|c: char| c == '/' || c == '#' || (c.is_alphabetic() && !is_cjk(c)))
+        && leading.is_none()
+        && !has_cents;
+    let is_time = after
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_serial = !digits.contains([',', '.', ' '])
+        && (digits.len() > 7 || (digits.len() > 1 && digits.starts_with('0')));
+    if after.trim_start().starts_with('%') || in_code || is_time || is_serial {
+        return None;
+    }
+    let lead = leading.map_or(before, |(_, sign)| {
+        unsigned.trim_end().strip_suffix(sign).unwrap_or(unsigned)
+    });
+    let minus = |text: &str| {
+        text.strip_suffix(['-', '−', '△', '▲'])
+            .is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_digit() || c == '-'))
+    };
+    let value = Money::parse(digits)?;
+    let value = if minus(before) || minus(lead) || (after == "-" && has_cents) {
+        value.negated()
+    } else {
+        value
+    };
+    Some(Amount {
+        row,
+        value,
+        currency,
+        role: None,
+        headed: false,
+        bare: !has_cents && currency.is_none(),
+    })
+}
+
+/// The role that the last label within `span` gives: "total tax" is a tax, "total with tax" is not.
+fn role_in(row: &Row, span: Range<usize>) -> Option<AmountRole> {
+    use AmountRole::{
+        Cash, Change, Due, Grand, Including, Other, Paid, Plain, Rounding, Subtotal, Tax, Total,
+    };
+    let last = row
+        .marks_in(span.clone())
+        .rfind(|mark| matches!(mark.tag, Tag::Amount(_)))?;
+    if word_count(&row.text[last.span.end.min(span.end)..span.end]) > 6 {
+        return None;
+    }
+    let cell = row.cell_at(last.span.start).start.max(span.start)..span.end;
+    let mut roles = Vec::new();
+    for mark in row.marks_in(cell) {
+        let is_total = matches!(roles.last(), Some(Total | Grand | Due | Plain));
+        match mark.tag {
+            Tag::Amount(Including) if is_total => {
+                roles.push(Grand);
+                break;
+            }
+            Tag::Amount(Grand) if mark.phrase.contains(" inc") || mark.phrase.contains("after") => {
+                // "Total includes tax" introduces the tax, unlike "total including tax".
+                return Some(
+                    if row.text[mark.span.clone()]
+                        .to_lowercase()
+                        .ends_with("includes")
+                    {
+                        Tax
+                    } else {
+                        Grand
+                    },
+                );
+            }
+            Tag::Amount(role) => roles.push(role),
+            _ => {}
+        }
+    }
+    if roles.ends_with(&[Tax, Including]) && roles.len() > 2 {
+        roles.truncate(roles.len() - 2);
+    }
+    [
+        Change, Subtotal, Tax, Other, Grand, Due, Rounding, Cash, Total, Paid, Plain,
+    ]
+    .into_iter()
+    .find(|role| roles.contains(role))
+}

@@ -1,0 +1,120 @@
+//! Choosing the invoice, receipt or booking number.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Ballot, amounts::Money, pattern, spelling};
+use crate::lexicon::{Mark, Tag, is_cjk};
+use crate::reading::Reading;
+use crate::row::Row;
+use crate::{Evidence, Field, Kind};
+
+/// A code, after any punctuation. A short series in capitals may stand apart, as in `FV 12/2026`.
+static CODE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^[ :.#°*()-]*((?:[A-Z]{1,2} [0-9])?[A-Za-z0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?)")
+});
+
+/// The number that the issuer gave this document.
+pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Option<String> {
+    if !kind.is_commercial() {
+        return None;
+    }
+    let mut ballot = Ballot::new(Field::DocumentNumber);
+    ballot.add_stated(
+        reading
+            .metadata
+            .invoice
+            .as_ref()
+            .and_then(|invoice| invoice.number.clone()),
+    );
+    for (index, row) in reading.rows.iter().enumerate() {
+        for (mark, is_label) in labels(
+            row,
+            index.checked_sub(1).map(|above| &reading.rows[above]),
+            kind,
+        ) {
+            let end = row
+                .marks
+                .iter()
+                .filter(|word| word.tag == Tag::NumberWord)
+                .fold(mark.span.end, |end, word| {
+                    let follows = row.text.get(end..word.span.start).is_some_and(|between| {
+                        between.len() <= 3 && !between.contains(char::is_alphanumeric)
+                    });
+                    if follows && !row.text[word.span.end..].starts_with('-') {
+                        word.span.end
+                    } else {
+                        end
+                    }
+                });
+            let rest = &row.text[end..];
+            let explicit =
+                is_label || end > mark.span.end || rest.trim_start().starts_with(['#', ':']);
+            // A code such as `INV-100` starts with what looks like its label.
+            let rest =
+                if end == mark.span.end && mark.phrase == "inv" && rest.starts_with(['-', '/']) {
+                    &row.text[mark.span.start..]
+                } else {
+                    rest
+                };
+            let own_kind = row
+                .marks_in(mark.span.clone())
+                .any(|cue| matches!(cue.tag, Tag::Cue(_, said) if said == kind));
+            let score = 1.0 + f32::from(u8::from(explicit) + u8::from(own_kind));
+            if let Some(code) = code(rest, explicit && kind == Kind::Booking) {
+                ballot.add(code, score, mark.phrase, &row.text);
+            } else if let Some(below) = reading.rows.get(index + 1).filter(|_| explicit)
+                && let Some(cell) = below.cell_above(row, mark.span.start)
+                && let Some(code) = code(&below.text[cell.clone()], kind == Kind::Booking)
+                    .filter(|code| code.len() + 1 >= cell.len())
+            {
+                ballot.add(code, score - 0.5, mark.phrase, &below.text);
+            }
+        }
+    }
+    ballot.choose(evidence)
+}
+
+/// The phrases that can introduce a number, and whether each says "number" itself. A bare "No."
+/// counts under the document's title.
+fn labels<'a>(
+    row: &'a Row,
+    above: Option<&Row>,
+    kind: Kind,
+) -> impl Iterator<Item = (&'a Mark, bool)> {
+    let under_title = above.is_some_and(|above| above.titles().any(|(said, _)| said == kind));
+    row.marks.iter().filter_map(move |mark| match mark.tag {
+        Tag::Number => Some((
+            mark,
+            mark.phrase.contains(is_cjk)
+                || ["n", "ref", "co", "loca", "id"].iter().any(|start| {
+                    mark.phrase
+                        .rsplit([' ', '-'])
+                        .next()
+                        .is_some_and(|last| last.starts_with(start) && last != "note")
+                })
+                || mark.phrase.contains("num"),
+        )),
+        Tag::NumberWord if under_title && mark.span.start == 0 => Some((mark, false)),
+        _ => None,
+    })
+}
+
+/// The code that `text` starts with. It has a digit, unless it may be a locator such as `KXQWRT`.
+fn code(text: &str, may_be_letters: bool) -> Option<String> {
+    let found = CODE.captures(text)?.get(1)?;
+    let code = found.as_str();
+    let is_locator =
+        may_be_letters && code.len() == 6 && code.bytes().all(|b| b.is_ascii_uppercase());
+    let is_date = spelling::find(text)
+        .iter()
+        .any(|date| date.span.start == found.start() && date.span.end >= found.end());
+    let is_amount = (code.contains('.') && Money::parse(code).is_some())
+        || text[found.end()..]
+            .strip_prefix(',')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_code = (2..=40).contains(&code.len())
+        && (is_locator || code.contains(|c: char| c.is_ascii_digit()));
+    (is_code && !is_date && !is_amount).then(|| code.to_owned())
+}

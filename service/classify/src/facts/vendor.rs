@@ -1,0 +1,260 @@
+//! Choosing the business that a document comes from.
+
+use std::{ops::Range, sync::LazyLock};
+
+use dz_read::Format;
+use regex::Regex;
+
+use super::{Ballot, pattern};
+use crate::lexicon::{Mark, Party, Strength, Tag, fold, is_cjk};
+use crate::reading::Reading;
+use crate::row::{Row, word_count};
+use crate::{Evidence, Field, Kind};
+
+/// The rows that can be a letterhead.
+const HEAD_ROWS: usize = 8;
+
+static DOMAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)(?:www\.|@|://)([a-z0-9-]{4,})\.|\b([a-z0-9-]{4,})\.com\b"));
+
+/// What ends a name within a line of addresses or registration numbers.
+static NAME_END: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r" [-–—] | ?[·•●]| ?\([A-Za-z .:]*[0-9]|, [^A-Z]|, [^ ]+ [0-9]| #| <|!")
+});
+
+/// The seller, bank, carrier or maker.
+pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Option<String> {
+    if !kind.is_commercial() {
+        return None;
+    }
+    let mut ballot = Ballot::new(Field::Vendor);
+    ballot.add_stated(
+        reading
+            .metadata
+            .invoice
+            .as_ref()
+            .and_then(|invoice| invoice.seller.clone()),
+    );
+    if let Some(sender) = reading.metadata.sender.as_deref().and_then(name) {
+        ballot.add(sender, 4.0, "sender", "the file's metadata");
+    }
+    let rows = &reading.rows;
+    let domains: Vec<_> = rows
+        .iter()
+        .flat_map(|row| DOMAIN.captures_iter(&row.text))
+        .take(8)
+        .filter_map(|parts| Some(squeezed(parts.get(1).or(parts.get(2))?.as_str())))
+        .collect();
+    let is_table = reading.subject.content.format == Format::Csv;
+    let mut letterhead = if is_table { 0.0 } else { 2.4 };
+    for (index, row) in rows.iter().enumerate() {
+        for mark in row
+            .marks
+            .iter()
+            .filter(|mark| matches!(mark.tag, Tag::Party(Party::Seller | Party::Greeting)))
+        {
+            if let Some((name, source)) = introduced(rows, index, mark).filter(|_| !is_table) {
+                let is_seller = mark.tag == Tag::Party(Party::Seller);
+                ballot.add(
+                    name,
+                    if is_seller { 5.0 } else { 3.0 },
+                    if is_seller { "seller" } else { "greeting" },
+                    source,
+                );
+            }
+        }
+        let is_priced = reading
+            .amounts
+            .binary_search_by_key(&index, |amount| amount.row)
+            .is_ok();
+        for cell in row.cells().filter(|_| !is_priced && !is_table) {
+            let Some(name) = name_in(row, cell.clone()) else {
+                continue;
+            };
+            if names_buyer(rows, index, cell.clone()) {
+                ballot.add(name, 0.0, "buyer", &row.text);
+                continue;
+            }
+            let has = |party| {
+                row.marks_in(cell.clone())
+                    .any(|mark| mark.tag == Tag::Party(party))
+            };
+            let is_company = legal_form(&Row::new(&name)).is_some()
+                || (kind == Kind::Statement && has(Party::Bank));
+            let key = squeezed(&without_legal_form(&name));
+            let owns_domain = key.len() >= 4
+                && domains
+                    .iter()
+                    .any(|domain| key.starts_with(domain) || domain.starts_with(&key));
+            let mut score = if is_company {
+                if index < 2 * HEAD_ROWS { 2.0 } else { 1.2 }
+            } else {
+                0.0
+            } + if owns_domain { 1.8 } else { 0.0 };
+            if index < HEAD_ROWS && (is_company || !has(Party::Address)) {
+                score += f32::max(letterhead - 0.3 * index as f32, 0.0);
+                letterhead /= 3.0;
+            }
+            if score > 0.0 {
+                ballot.add(
+                    name,
+                    score - 1.0,
+                    if is_company { "company" } else { "letterhead" },
+                    &row.text,
+                );
+            }
+        }
+    }
+    ballot.choose(evidence)
+}
+
+/// The name after a label such as "Sold by", in its row or under it.
+fn introduced<'a>(rows: &'a [Row], index: usize, mark: &Mark) -> Option<(String, &'a str)> {
+    let row = &rows[index];
+    let cell = row.cell_at(mark.span.start);
+    let rest = &row.text[mark.span.end..];
+    let value = |text: &str| {
+        name(
+            text.trim_start_matches([':', ' ', ')'])
+                .split("  ")
+                .next()?,
+        )
+    };
+    let after_name_label = |row: &Row, from: usize| {
+        let label = row
+            .marks_in(from..from + 4)
+            .find(|mark| mark.tag == Tag::Party(Party::Name))?;
+        value(
+            row.text[label.span.end..]
+                .strip_prefix(':')
+                .or(row.text[label.span.end..].strip_prefix("  "))?,
+        )
+    };
+    let found = if mark.tag == Tag::Party(Party::Greeting) {
+        value(rest.split(". ").next()?).filter(|name| !name.starts_with(char::is_lowercase))
+    } else if mark.span.end < cell.end && !rest.trim_start().starts_with(':') {
+        after_name_label(row, mark.span.end).or_else(|| {
+            value(rest).filter(|_| {
+                mark.phrase.contains(' ') || mark.phrase.contains(is_cjk) && rest.starts_with(' ')
+            })
+        })
+    } else if mark.span.start > cell.start && !mark.phrase.contains(' ') {
+        return None;
+    } else if let Some(name) = value(rest).filter(|_| !row.has(Tag::Party(Party::Buyer))) {
+        Some(name)
+    } else {
+        let below = rows.get(index + 1..)?;
+        let labelled = below
+            .iter()
+            .take(4)
+            .find_map(|row| Some((after_name_label(row, 0)?, row.text.as_str())));
+        let next = below.first()?;
+        return labelled.or_else(|| {
+            Some((
+                name_in(next, next.cell_above(row, mark.span.start)?)?,
+                next.text.as_str(),
+            ))
+        });
+    };
+    Some((found?, &row.text))
+}
+
+/// Whether a cell is marked as the customer, by its own words or a label before or above it.
+fn names_buyer(rows: &[Row], index: usize, cell: Range<usize>) -> bool {
+    let row = &rows[index];
+    let is_buyer = |mark: &Mark| mark.tag == Tag::Party(Party::Buyer);
+    let labelled_above = index
+        .checked_sub(1)
+        .map(|above| &rows[above])
+        .is_some_and(|above| {
+            above.cell_above(row, cell.start).is_some_and(|label| {
+                above.marks_in(label.clone()).any(|mark| {
+                    is_buyer(mark)
+                        && mark.span.end + 1 >= label.end
+                        && mark.span.start <= label.start + 1
+                })
+            })
+        });
+    labelled_above || row.marks_in(0..cell.end).any(is_buyer)
+}
+
+/// The name that a cell holds, less a title such as "Invoice" at either end.
+fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
+    let mut span = cell.clone();
+    for mark in row
+        .marks_in(cell.clone())
+        .filter(|mark| matches!(mark.tag, Tag::Cue(Strength::Title, kind) if kind.is_commercial()))
+    {
+        if mark.span.start == cell.start {
+            let rest = row.text.get(mark.span.end..cell.end)?;
+            span.start = cell.end - rest.trim_start().strip_prefix(['-', '–', '—'])?.len();
+        } else {
+            span.end = span.end.min(mark.span.start);
+        }
+    }
+    let name = name(row.text.get(span)?)?;
+    let parsed = Row::new(&name);
+    let is_label = parsed.marks.iter().any(|mark| match mark.tag {
+        Tag::Party(Party::Boilerplate | Party::Seller | Party::Greeting)
+        | Tag::Cue(Strength::Strong, _) => true,
+        Tag::Date(_) | Tag::Amount(_) | Tag::Column(_) | Tag::Refund | Tag::Party(Party::Name) => {
+            mark.span.len() * 2 > name.len()
+        }
+        _ => false,
+    });
+    (!is_label || legal_form(&parsed).is_some()).then_some(name)
+}
+
+/// `text` as a business's name, if it looks like one.
+fn name(text: &str) -> Option<String> {
+    let text = NAME_END
+        .split(text)
+        .next()?
+        .trim_matches(|c: char| !c.is_alphanumeric() && !".()".contains(c));
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    let digits = text.chars().filter(char::is_ascii_digit).count();
+    let lower_case_words = text
+        .split(' ')
+        .filter(|word| word.len() > 3 && word.starts_with(char::is_lowercase))
+        .count();
+    let plausible = letters >= if text.contains(is_cjk) { 2 } else { 3 }
+        && digits <= 3
+        && digits < letters
+        && word_count(text) <= 9
+        && lower_case_words <= 1
+        && !text.contains([':', '@', '=', '。'])
+        && !text.ends_with("니다");
+    plausible.then(|| text.to_owned())
+}
+
+/// Where a legal form such as "Ltd" starts, if the name ends with one, or starts with one in CJK.
+fn legal_form(name: &Row) -> Option<Range<usize>> {
+    if let Some(at) = ["(주)", "(株)"]
+        .into_iter()
+        .find_map(|short| name.text.find(short).map(|at| at..at + short.len()))
+    {
+        return Some(at);
+    }
+    let mut forms = name
+        .marks
+        .iter()
+        .filter(|mark| mark.tag == Tag::Party(Party::Legal));
+    let (first, last) = (forms.clone().next()?, forms.next_back()?);
+    let at_end =
+        first.span.start > 0 && !name.text[last.span.end..].contains(char::is_alphanumeric);
+    (at_end || first.phrase.contains(is_cjk)).then_some(first.span.start..last.span.end)
+}
+
+/// A name as people say it, without "Ltd" or "GmbH".
+pub(crate) fn without_legal_form(name: &str) -> String {
+    let mut name = Row::new(name);
+    if let Some(form) = legal_form(&name) {
+        name.text.replace_range(form, "");
+    }
+    name.text
+}
+
+/// The folded letters and digits alone, for loose comparison.
+pub(crate) fn squeezed(text: &str) -> String {
+    fold(text).replace([' ', '|'], "")
+}

@@ -1,0 +1,138 @@
+//! What a file's name says.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use jiff::civil::Date;
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Kind;
+use crate::facts::spelling;
+use crate::lexicon::{self, Tag, fold, is_cjk};
+use crate::row::Row;
+
+const LIST: &str = include_str!("../data/names.txt");
+
+static FILLERS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    lexicon::entries(LIST)
+        .filter(|(heading, _)| *heading == "filler")
+        .map(|(_, word)| fold(word))
+        .collect()
+});
+
+static EXTENSIONS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
+    lexicon::entries(LIST)
+        .filter_map(|(heading, ending)| Some((ending, heading.parse().ok()?)))
+        .collect()
+});
+
+/// A date as devices write it, year first, and the time that may follow.
+static STAMP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^|[^0-9])(((?:19|20)[0-9]{2})[-_. ]?([01][0-9])[-_. ]?([0-3][0-9])(?:[-_T ]?[0-9]{2}[-_.]?[0-9]{2}[-_.]?[0-9]{2,5})?)(?:$|[^0-9])")
+        .expect("the pattern is valid")
+});
+
+/// A file's name, taken apart.
+pub(crate) struct Name {
+    /// The name without its extension, its date, and a counter such as `(3)`.
+    pub(crate) stem: Row,
+    pub(crate) date: Option<Date>,
+    /// The kind that files with such a name usually are.
+    pub(crate) usual_kind: Option<Kind>,
+}
+
+impl Name {
+    pub(crate) fn new(name: &str) -> Name {
+        let name: String = name.nfkc().collect();
+        let (stem, extension) = match name.rsplit_once('.') {
+            Some((stem, extension)) if is_extension(extension) => {
+                (stem.trim_end_matches(".tar"), extension)
+            }
+            _ => (name.as_str(), ""),
+        };
+        let leftover = name.starts_with("~$") || name.starts_with(".~lock.") || name.ends_with('~');
+        let usual_kind = if leftover {
+            Some(Kind::Temp)
+        } else {
+            EXTENSIONS.get(extension.to_lowercase().as_str()).copied()
+        };
+        let (stem, date) = without_date(without_counter(stem));
+        Name {
+            stem: Row::new(&stem),
+            date,
+            usual_kind,
+        }
+    }
+
+    /// Whether the name calls the file a `kind`.
+    pub(crate) fn says(&self, kind: Kind) -> bool {
+        self.stem.marks.iter().any(
+            |mark| matches!(mark.tag, Tag::Cue(lexicon::Strength::Title, said) if said == kind),
+        )
+    }
+
+    /// Whether it says more than a device's counter, a hash or the bare kind does.
+    pub(crate) fn is_descriptive(&self) -> bool {
+        let mut text = self.stem.text.clone();
+        for (kind, mark) in self.stem.titles() {
+            if kind.is_commercial() || matches!(kind, Kind::Screenshot | Kind::Manual) {
+                text.replace_range(mark.span.clone(), &" ".repeat(mark.span.len()));
+            }
+        }
+        fold(&text).split([' ', '|']).any(is_descriptive_word)
+    }
+}
+
+fn is_descriptive_word(word: &str) -> bool {
+    let letters = word.trim_matches(|c: char| c.is_ascii_digit());
+    let shortest = if letters.contains(is_cjk) { 2 } else { 3 };
+    let hexadecimal = letters.len() < word.len() && word.chars().all(|c| c.is_ascii_hexdigit());
+    let unpronounceable = letters.is_ascii() && !letters.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let serial = letters.len() <= 4 && word.len() - letters.len() > 4;
+    letters.chars().count() >= shortest
+        && !letters.contains(|c: char| c.is_ascii_digit())
+        && !(hexadecimal || unpronounceable || serial)
+        && !FILLERS.iter().any(|filler| filler == letters)
+}
+
+fn is_extension(ending: &str) -> bool {
+    ending.len() <= 10
+        && ending.chars().all(|c| c.is_ascii_alphanumeric())
+        && ending.contains(char::is_alphabetic)
+}
+
+fn without_counter(stem: &str) -> &str {
+    match stem
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+    {
+        Some((before, counter)) if counter.parse::<u8>().is_ok() => before,
+        _ => stem,
+    }
+}
+
+/// Takes the date out of a name or heading.
+pub(crate) fn without_date(text: &str) -> (String, Option<Date>) {
+    let stamped = STAMP.captures(text).and_then(|parts| {
+        let date = Date::new(
+            parts[2].parse().ok()?,
+            parts[3].parse().ok()?,
+            parts[4].parse().ok()?,
+        )
+        .ok()?;
+        Some((parts.get(1)?.range(), Some(date)))
+    });
+    let spelt = || {
+        spelling::find(text)
+            .into_iter()
+            .next()
+            .map(|found| (found.span.clone(), found.certain()))
+    };
+    match stamped.or_else(spelt) {
+        Some((span, date)) => (
+            format!("{} {}", &text[..span.start], &text[span.end..]),
+            date,
+        ),
+        None => (text.to_owned(), None),
+    }
+}

@@ -1,0 +1,116 @@
+//! How near a file's embedding lies to descriptions of each kind.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use super::Tally;
+use crate::reading::Reading;
+use crate::{Kind, lexicon};
+
+/// The weight of one standard deviation of similarity. A picture with no text has little else.
+const TEXT_WEIGHT: f32 = 1.3;
+const PICTURE_WEIGHT: f32 = 3.0;
+const PICTURE_WEIGHT_BESIDE_TEXT: f32 = 2.0;
+
+struct Description {
+    of_picture: bool,
+    kind: Kind,
+    text: &'static str,
+}
+
+static DESCRIPTIONS: LazyLock<Vec<Description>> = LazyLock::new(|| {
+    let described =
+        lexicon::lines(include_str!("../../data/descriptions.txt")).map(|(heading, text)| {
+            let (medium, kind) = heading.split_once(' ')?;
+            Some(Description {
+                of_picture: medium == "picture",
+                kind: kind.parse().ok()?,
+                text,
+            })
+        });
+    described
+        .collect::<Option<_>>()
+        .expect("each heading is a medium and a kind")
+});
+
+/// The embeddings of the descriptions of the kinds.
+#[derive(Clone, Debug)]
+pub struct Prototypes {
+    vectors: Vec<Vec<f32>>,
+}
+
+impl Prototypes {
+    /// The texts to embed, each as a search query.
+    pub fn descriptions() -> Vec<&'static str> {
+        DESCRIPTIONS
+            .iter()
+            .map(|description| description.text)
+            .collect()
+    }
+
+    /// Takes a unit vector for each of [`descriptions`](Self::descriptions), in that order, from
+    /// the model that embeds the files. Vectors of another number or length are ignored.
+    pub fn new(vectors: Vec<Vec<f32>>) -> Prototypes {
+        Prototypes { vectors }
+    }
+
+    /// Adds what the vectors say, and returns whether a picture's was among them.
+    pub(super) fn weigh(&self, reading: &Reading, tally: &mut Tally) -> bool {
+        if let Some(vector) = reading.subject.text_vector.filter(|_| reading.has_text()) {
+            self.compare(vector, false, TEXT_WEIGHT, tally);
+        }
+        let weight = if reading.words > 25 {
+            PICTURE_WEIGHT_BESIDE_TEXT
+        } else {
+            PICTURE_WEIGHT
+        };
+        reading
+            .subject
+            .picture_vector
+            .is_some_and(|vector| self.compare(vector, true, weight, tally))
+    }
+
+    /// Scores each kind by its nearest description. Models differ in their range of cosines, so
+    /// only the distance from the mean counts, in standard deviations.
+    fn compare(&self, vector: &[f32], of_picture: bool, weight: f32, tally: &mut Tally) -> bool {
+        if self.vectors.len() != DESCRIPTIONS.len()
+            || self.vectors.iter().any(|other| other.len() != vector.len())
+        {
+            return false;
+        }
+        let mut nearest: BTreeMap<Kind, (f32, &str)> = BTreeMap::new();
+        for (description, other) in DESCRIPTIONS
+            .iter()
+            .zip(&self.vectors)
+            .filter(|(description, _)| description.of_picture == of_picture)
+        {
+            let similarity = vector.iter().zip(other).map(|(a, b)| a * b).sum();
+            if nearest
+                .get(&description.kind)
+                .is_none_or(|best| similarity > best.0)
+            {
+                nearest.insert(description.kind, (similarity, description.text));
+            }
+        }
+        let count = nearest.len() as f32;
+        let mean = nearest.values().map(|best| best.0).sum::<f32>() / count;
+        let spread = (nearest
+            .values()
+            .map(|best| (best.0 - mean).powi(2))
+            .sum::<f32>()
+            / count)
+            .sqrt();
+        if !spread.is_normal() {
+            return false;
+        }
+        let medium = if of_picture { "picture" } else { "text" };
+        for (kind, (similarity, text)) in nearest {
+            let likeness = if similarity > mean { "like" } else { "unlike" };
+            tally.add(
+                kind,
+                weight * (similarity - mean) / spread,
+                format!("its {medium} is {likeness} \"{text}\""),
+            );
+        }
+        true
+    }
+}

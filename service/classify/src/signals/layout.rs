@@ -1,0 +1,160 @@
+//! What the arrangement of dates, amounts and sentences says about a document's kind.
+
+use dz_read::Format;
+
+use super::Tally;
+use crate::Kind::{
+    Booking, Document, Invoice, Manual, Note, Receipt, Spreadsheet, Statement, Warranty,
+};
+use crate::lexicon::{AmountRole, Column, DateRole, Tag};
+use crate::reading::Reading;
+use crate::row::word_count;
+
+pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
+    if reading.has_text() {
+        weigh_payment(reading, tally);
+        weigh_transactions(reading, tally);
+        weigh_prose(reading, tally);
+    }
+}
+
+fn weigh_payment(reading: &Reading, tally: &mut Tally) {
+    let has = |role| {
+        reading
+            .amounts
+            .iter()
+            .any(|amount| amount.role == Some(role))
+    };
+    let has_total = has(AmountRole::Total) || has(AmountRole::Grand) || has(AmountRole::Due);
+    let is_paid = has(AmountRole::Cash) || has(AmountRole::Paid);
+    let has_due_date = reading
+        .dates
+        .iter()
+        .any(|dated| dated.role == Some(DateRole::Due));
+    let is_short = reading.words < 350;
+    if reading.amounts.is_empty() {
+        return tally.add_each(
+            &[(Receipt, -1.5), (Invoice, -1.5), (Statement, -1.5)],
+            "it prints no amounts",
+        );
+    }
+    if has_total && is_short {
+        tally.add_each(
+            &[(Receipt, 2.2), (Invoice, 1.8), (Booking, 0.8), (Note, -1.0)],
+            "it comes to a total",
+        );
+    }
+    if has_due_date {
+        tally.add_each(
+            &[(Invoice, 1.5), (Statement, 1.0), (Receipt, -1.5)],
+            "it has a due date",
+        );
+    } else if is_short && is_paid && has(AmountRole::Change) {
+        tally.add_each(
+            &[(Receipt, 4.0), (Invoice, -1.5)],
+            "it shows a payment and the change",
+        );
+    } else if is_short && is_paid && has_total {
+        tally.add(Receipt, 2.0, "it shows how the total was paid");
+    }
+    let is_timed = reading
+        .dates
+        .iter()
+        .take(3)
+        .any(|dated| crate::facts::date::has_time(&reading.rows[dated.row].text));
+    let is_narrow = reading
+        .rows
+        .iter()
+        .filter(|row| row.text.chars().count() > 52)
+        .count()
+        * 12
+        <= reading.rows.len();
+    if is_short && is_narrow && is_timed && !has_due_date {
+        tally.add(Receipt, 2.0, "it has a till's short rows and time of day");
+    }
+}
+
+fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
+    let is_table = matches!(
+        reading.subject.content.format,
+        Format::Csv | Format::Workbook
+    ) || reading.name.usual_kind == Some(Spreadsheet);
+    let has_debits = reading.amounts.iter().any(|amount| amount.value.0 < 0)
+        || reading
+            .rows
+            .iter()
+            .take(30)
+            .any(|row| row.text.contains(",-") || row.text.contains("  -"));
+    let is_ledger = reading.rows.iter().take(30).any(|row| {
+        let count = |column| {
+            row.marks
+                .iter()
+                .filter(|mark| mark.tag == Tag::Column(column))
+                .count()
+        };
+        let (bank, amount) = (count(Column::Bank), count(Column::Amount));
+        let is_header = (is_table || row.cells().count() >= 3)
+            && !row.text.contains(|c: char| c.is_ascii_digit());
+        is_header
+            && (bank >= 3
+                || count(Column::Date) > 0
+                    && (bank > 0 && bank + amount >= 2
+                        || amount > 0 && count(Column::Text) > 0 && has_debits))
+    });
+    if is_ledger {
+        tally.add(
+            Statement,
+            if is_table { 9.0 } else { 3.0 },
+            "it has the columns of a list of transactions",
+        );
+    }
+    let entries = reading.dates.iter().filter(|dated| {
+        dated.spelt.span.start == 0
+            && reading
+                .amounts
+                .binary_search_by_key(&dated.row, |amount| amount.row)
+                .is_ok()
+    });
+    if entries.count() >= 3 && !is_table {
+        tally.add_each(
+            &[(Statement, 1.5), (Receipt, -1.0)],
+            "it lists dated amounts",
+        );
+    }
+}
+
+fn weigh_prose(reading: &Reading, tally: &mut Tally) {
+    let in_sentences: usize = reading
+        .rows
+        .iter()
+        .filter(|row| row.is_prose_at(0))
+        .map(|row| word_count(&row.text))
+        .sum();
+    if in_sentences > 60 && in_sentences * 2 > reading.words {
+        tally.add_each(
+            &[(Document, 1.5), (Manual, 0.7), (Warranty, 0.7), (Note, 0.7)],
+            "it is mostly sentences",
+        );
+    }
+    if reading.words > 800 {
+        tally.add_each(
+            &[
+                (Document, 1.0),
+                (Manual, 0.7),
+                (Note, -1.5),
+                (Receipt, -2.0),
+            ],
+            "it is long",
+        );
+    }
+    let is_item = |text: &str| {
+        ["- ", "* ", "[ ]", "[x]", "☐"]
+            .iter()
+            .any(|bullet| text.starts_with(bullet))
+    };
+    if reading.words < 300
+        && reading.rows.iter().filter(|row| is_item(&row.text)).count() * 2 >= reading.rows.len()
+    {
+        tally.add(Note, 1.5, "it is a short list");
+    }
+}

@@ -1,0 +1,92 @@
+//! The built-in choice of kind. Each signal adds weights to kinds; the sums are read as log-odds.
+//!
+//! The weights are set by hand: about 1 for a hint, 4 for a heading, and 8 or more for a format
+//! that settles the matter.
+
+mod embedding;
+mod format;
+mod layout;
+mod wording;
+
+pub use embedding::Prototypes;
+
+use crate::reading::Reading;
+use crate::{DOUBTFUL, Kind, Reason};
+
+/// Signals overlap, so their sum overstates the odds; this scales it back.
+const TEMPERATURE: f32 = 1.15;
+
+/// How many of the leading kinds keep their reasons.
+const EXPLAINED: usize = 3;
+
+/// The kind that won.
+pub(crate) struct Verdict {
+    pub(crate) kind: Kind,
+    pub(crate) confidence: f32,
+    pub(crate) reasons: Vec<Reason>,
+}
+
+#[derive(Default)]
+struct Tally(Vec<Reason>);
+
+impl Tally {
+    fn add(&mut self, kind: Kind, weight: f32, detail: impl Into<String>) {
+        if weight != 0.0 {
+            self.0.push(Reason {
+                kind,
+                weight,
+                detail: detail.into(),
+            });
+        }
+    }
+
+    fn add_each(&mut self, weights: &[(Kind, f32)], detail: &str) {
+        for &(kind, weight) in weights {
+            self.add(kind, weight, detail);
+        }
+    }
+
+    fn score(&self, kind: Kind) -> f32 {
+        self.0
+            .iter()
+            .filter(|reason| reason.kind == kind)
+            .fold(0.0, |sum, reason| sum + reason.weight)
+    }
+}
+
+/// Weighs every signal.
+pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
+    let mut tally = Tally::default();
+    format::weigh(reading, &mut tally);
+    wording::weigh(reading, &mut tally);
+    layout::weigh(reading, &mut tally);
+    let saw_picture = prototypes.is_some_and(|prototypes| prototypes.weigh(reading, &mut tally));
+
+    let mut scores = Kind::ALL.map(|kind| (kind, tally.score(kind)));
+    scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (kind, best) = scores[0];
+    let odds: f32 = scores
+        .iter()
+        .map(|(_, score)| ((score - best) / TEMPERATURE).exp())
+        .sum();
+    let is_informed = reading.has_text() || saw_picture || format::settles(reading, kind);
+    let confidence = (1.0 / odds).min(if is_informed { 0.99 } else { DOUBTFUL });
+
+    let mut reasons = tally.0;
+    reasons.retain(|reason| {
+        scores[..EXPLAINED]
+            .iter()
+            .any(|(kind, _)| *kind == reason.kind)
+    });
+    reasons.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+    Verdict {
+        kind,
+        confidence,
+        reasons,
+    }
+}
+
+/// Whether the file's format alone makes it a `kind`, whatever a model thinks.
+pub(crate) fn is_settled(reading: &Reading, kind: Kind) -> bool {
+    !kind.is_picture() && format::settles(reading, kind)
+}

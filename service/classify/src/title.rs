@@ -1,0 +1,128 @@
+//! Titles that a person would choose.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::facts::vendor::without_legal_form;
+use crate::lexicon::is_cjk;
+use crate::name::without_date;
+use crate::reading::Reading;
+use crate::row::word_count;
+use crate::{Evidence, Kind};
+
+/// Leaves room for a date, a counter and an extension within any file system's limit.
+const MAX_BYTES: usize = 80;
+
+/// How the note on where the title came from starts.
+pub(crate) const NOTE: &str = "The title is";
+
+/// The title for a file: its own name if that is good, else its vendor and kind, else its heading.
+pub(crate) fn choose(
+    reading: &Reading,
+    kind: Kind,
+    vendor: Option<&str>,
+    evidence: &mut Evidence,
+) -> String {
+    let by_vendor = || {
+        vendor.map(|vendor| {
+            format!(
+                "{} {}",
+                without_legal_form(vendor),
+                kind_word(reading, kind)
+            )
+        })
+    };
+    let options = [
+        (
+            keeps_name(reading, kind).then(|| reading.name.stem.text.clone()),
+            "the file's own name",
+        ),
+        (
+            by_vendor().filter(|_| kind.is_commercial()),
+            "the vendor and the kind",
+        ),
+        (heading(reading, kind), "the heading"),
+    ];
+    let (title, source) = options
+        .into_iter()
+        .filter_map(|(text, source)| Some((slug(&text?), source)))
+        .find(|(title, _)| !title.is_empty())
+        .unwrap_or_else(|| (kind.to_string(), "the kind alone"));
+    evidence.notes.push(format!("{NOTE} {source}."));
+    title
+}
+
+/// Whether the file's name is better than any that its content would give.
+pub(crate) fn keeps_name(reading: &Reading, kind: Kind) -> bool {
+    let name = &reading.name;
+    let misleading = kind.is_commercial()
+        && !name.says(kind)
+        && name.stem.titles().any(|(said, _)| said.is_commercial());
+    let nothing_better = matches!(kind, Kind::Installer | Kind::Temp | Kind::Other)
+        || (!reading.has_text()
+            && !kind.is_picture()
+            && reading.subject.content.picture_pages.is_empty());
+    nothing_better || (name.is_descriptive() && !misleading)
+}
+
+/// The kind's name; for a CJK document, its own word for it.
+fn kind_word<'a>(reading: &'a Reading, kind: Kind) -> &'a str {
+    let printed = reading
+        .rows
+        .iter()
+        .take(8)
+        .flat_map(|row| row.titles())
+        .find(|(said, mark)| *said == kind && mark.phrase.contains(is_cjk));
+    printed.map_or(kind.as_str(), |(_, mark)| mark.phrase)
+}
+
+fn heading(reading: &Reading, kind: Kind) -> Option<String> {
+    if kind.is_picture() || matches!(kind, Kind::Receipt | Kind::Invoice | Kind::Statement) {
+        return None;
+    }
+    let metadata = reading.metadata;
+    // A title property is often a template's, or the name of the file that was printed.
+    let property = metadata
+        .title
+        .as_deref()
+        .filter(|title| !title.contains(".doc") && crate::name::Name::new(title).is_descriptive());
+    let first_rows = reading.rows.iter().take(5).map(|row| row.text.as_str());
+    metadata
+        .heading
+        .as_deref()
+        .into_iter()
+        .chain(property)
+        .chain(first_rows)
+        .map(|text| without_date(text).0)
+        .find(|text| {
+            let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+            (1..=20).contains(&word_count(text))
+                && letters >= 2
+                && letters * 2 > text.trim().chars().count()
+        })
+}
+
+/// Lower-case words joined by hyphens, in any script, cut at a word where it is too long.
+pub(crate) fn slug(text: &str) -> String {
+    let text: String = text
+        .nfc()
+        .filter(|c| !matches!(c, '\'' | '’'))
+        .collect::<String>()
+        .to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
+    let mut slug = String::new();
+    for word in words.filter(|word| word.contains(char::is_alphanumeric)) {
+        if slug.is_empty() {
+            let fitting = word
+                .grapheme_indices(true)
+                .take_while(|(at, letter)| at + letter.len() <= MAX_BYTES);
+            slug.extend(fitting.map(|(_, letter)| letter));
+        } else if slug.len() + 1 + word.len() <= MAX_BYTES {
+            slug.push('-');
+            slug.push_str(word);
+        } else {
+            break;
+        }
+    }
+    slug
+}

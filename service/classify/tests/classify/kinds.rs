@@ -1,0 +1,107 @@
+use dz_classify::{Classification, Kind, Prototypes, Subject, classify};
+use dz_read::{Content, Format};
+
+use crate::{RECEIPT, content, named, pdf};
+
+#[test]
+fn some_formats_settle_the_kind() {
+    for (name, format, kind) in [
+        ("invoice.exe", Format::Program, Kind::Installer),
+        ("app.apk", Format::Archive, Kind::Installer),
+        ("receipts.zip", Format::Archive, Kind::Other),
+        ("a.pdf.crdownload", Format::Pdf, Kind::Temp),
+        ("a.pdf", Format::Empty, Kind::Temp),
+        ("a.ics", Format::Calendar, Kind::Calendar),
+        ("a.pptx", Format::Slides, Kind::Presentation),
+    ] {
+        let answer = named(name, &content(format, ""));
+        assert_eq!(
+            (answer.category, answer.confidence > 0.9),
+            (kind, true),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_bank_s_export_is_a_statement_and_other_tables_are_not() {
+    let kind = |text| named("export.csv", &content(Format::Csv, text)).category;
+    assert_eq!(
+        kind("Date  Details  Debit  Credit  Balance\n2026-01-02  Rent  700.00  300.00"),
+        Kind::Statement
+    );
+    assert_eq!(
+        kind("Konto 12\nBuchungstag;Verwendungszweck;Betrag\n02.01.2026;Miete;-700,00"),
+        Kind::Statement
+    );
+    assert_eq!(
+        kind("Date  Product  Amount\n2026-01-02  Chairs  700.00\nTotal  700.00"),
+        Kind::Spreadsheet
+    );
+}
+
+#[test]
+fn content_outweighs_a_misleading_name() {
+    assert_eq!(
+        named("invoice.pdf", &content(Format::Pdf, RECEIPT)).category,
+        Kind::Receipt
+    );
+}
+
+#[test]
+fn a_name_alone_gives_a_doubtful_kind_and_no_facts() {
+    let answer = named("Rechnung Dach.pdf", &Content::default());
+    assert_eq!(answer.category, Kind::Invoice);
+    assert!(answer.confidence < 0.5);
+    assert_eq!(
+        (answer.date, answer.total, answer.vendor),
+        (None, None, None)
+    );
+}
+
+#[test]
+fn a_picture_goes_by_its_nearest_description_at_any_scale_of_similarity() {
+    let descriptions = Prototypes::descriptions();
+    let picture = content(Format::Picture, "");
+    for (near, far) in [(0.9_f32, 0.1_f32), (0.62, 0.6)] {
+        let unit = |cosine: f32| vec![cosine, (1.0 - cosine * cosine).sqrt()];
+        let vectors = descriptions.iter().map(|text| {
+            unit(if *text == "a store receipt" {
+                near
+            } else {
+                far
+            })
+        });
+        let mut subject = Subject::new("IMG_2041.jpg", &picture);
+        subject.picture_vector = Some(&[1.0, 0.0]);
+        let answer = classify(&subject, Some(&Prototypes::new(vectors.collect())));
+        assert_eq!(answer.category, Kind::Receipt);
+        assert!(answer.confidence > 0.5);
+    }
+}
+
+#[test]
+fn vectors_of_another_model_are_ignored() {
+    let picture = content(Format::Picture, "");
+    let mut subject = Subject::new("IMG_2041.jpg", &picture);
+    subject.picture_vector = Some(&[1.0, 0.0]);
+    let prototypes = Prototypes::new(vec![vec![1.0]; Prototypes::descriptions().len()]);
+    assert_eq!(
+        classify(&subject, Some(&prototypes)),
+        classify(&subject, None)
+    );
+}
+
+#[test]
+fn kinds_and_answers_survive_being_stored() {
+    for kind in Kind::ALL {
+        assert_eq!(kind.to_string().parse(), Ok(kind));
+        assert_eq!(serde_json::to_value(kind).unwrap(), kind.as_str());
+    }
+    let answer = pdf(RECEIPT);
+    let stored = serde_json::to_string(&answer).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Classification>(&stored).unwrap(),
+        answer
+    );
+}

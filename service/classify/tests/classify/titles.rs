@@ -1,0 +1,54 @@
+use dz_read::Format;
+
+use crate::{RECEIPT, content, named, pdf};
+
+fn receipt_title(name: &str) -> String {
+    named(name, &content(Format::Pdf, RECEIPT)).title
+}
+
+#[test]
+fn a_name_that_says_nothing_gives_way_to_vendor_and_kind() {
+    for name in [
+        "scan0001.pdf",
+        "IMG_2041.pdf",
+        "document (3).pdf",
+        "fa3cbe9d.pdf",
+        "receipt.pdf",
+        "Receipt_88213.pdf",
+        "roof invoice.pdf",
+    ] {
+        assert_eq!(receipt_title(name), "juniper-market-receipt", "{name}");
+    }
+}
+
+#[test]
+fn a_good_name_is_kept_without_its_date_or_counter() {
+    assert_eq!(receipt_title("Picnic supplies (2).pdf"), "picnic-supplies");
+    assert_eq!(
+        receipt_title("2026-10-11-juniper-market-receipt.pdf"),
+        "juniper-market-receipt"
+    );
+}
+
+#[test]
+fn titles_keep_combining_marks() {
+    assert_eq!(receipt_title("किराना खरीदारी.pdf"), "किराना-खरीदारी");
+    assert_eq!(receipt_title("ค่าน้ำ.pdf"), "ค่าน้ำ");
+    assert_eq!(receipt_title("Gro\u{308}ßen.pdf"), "größen");
+}
+
+#[test]
+fn a_document_is_titled_by_its_heading() {
+    assert_eq!(
+        pdf("Rental Agreement\nThe parties hereby agree as follows.").title,
+        "rental-agreement"
+    );
+}
+
+#[test]
+fn a_long_title_is_cut_between_characters() {
+    assert_eq!(
+        receipt_title(&format!("{}.pdf", "한".repeat(100))),
+        "한".repeat(26)
+    );
+}
