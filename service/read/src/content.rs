@@ -81,6 +81,38 @@ pub struct Metadata {
     /// The share of pixels equal to their right neighbour: high in screenshots and drawings, low
     /// in photos. Known once the picture is decoded.
     pub flatness: Option<f32>,
+    /// The fields of an electronic invoice, embedded in a PDF or standing alone.
+    pub invoice: Option<Invoice>,
+}
+
+/// What a Factur-X, ZUGFeRD, CII or UBL invoice states in its XML.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Invoice {
+    /// The seller's number for it.
+    pub number: Option<String>,
+    /// The day of issue.
+    pub issued: Option<Date>,
+    /// The day by which it must be paid.
+    pub due: Option<Date>,
+    /// The total with tax, signed as stated and with at least two decimals, such as `1234.50`.
+    pub total: Option<String>,
+    /// An ISO 4217 code.
+    pub currency: Option<String>,
+    /// The seller's name.
+    pub seller: Option<String>,
+    /// Whether it gives money back.
+    pub credit_note: bool,
+}
+
+/// How much of a file to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Want {
+    /// Text and metadata. No pixel is decoded and no page is rendered.
+    Text,
+    /// Also [`Content::pictures`], [`Metadata::transparent`] and [`Metadata::flatness`].
+    Pictures,
 }
 
 /// A picture file, or a rendered page: upright, and flattened on white.

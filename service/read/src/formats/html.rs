@@ -1,0 +1,108 @@
+//! Web pages and the bodies of mail. Only tokens are read, so nesting costs nothing.
+
+use std::cell::RefCell;
+
+use html5ever::tokenizer::states::RawKind;
+use html5ever::tokenizer::{
+    BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+};
+
+use super::only_text;
+use crate::Content;
+use crate::text::Lines;
+
+pub(super) fn read(html: &str) -> Content {
+    let input = BufferQueue::default();
+    input.push_back(html.into());
+    let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
+    // Only a sink that runs scripts makes the tokenizer stop early.
+    let _ = tokenizer.feed(&input);
+    tokenizer.end();
+    let page = tokenizer.sink.0.take();
+    let mut content = only_text(page.lines.finish());
+    content.metadata.title = page.title;
+    content.metadata.heading = page.heading;
+    content
+}
+
+#[derive(Default)]
+struct Sink(RefCell<Page>);
+
+impl TokenSink for Sink {
+    type Handle = ();
+
+    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
+        let mut page = self.0.borrow_mut();
+        match token {
+            Token::CharacterTokens(text) => page.text(&text),
+            Token::TagToken(tag) => {
+                page.tag(&tag);
+                if page.in_code {
+                    return TokenSinkResult::RawData(RawKind::Rawtext);
+                }
+            }
+            _ => {}
+        }
+        TokenSinkResult::Continue
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    lines: Lines,
+    title: Option<String>,
+    heading: Option<String>,
+    /// Where the open title or heading began.
+    mark: usize,
+    in_code: bool,
+    in_preformatted: bool,
+}
+
+impl Page {
+    fn text(&mut self, text: &str) {
+        if self.in_code {
+            return;
+        }
+        for line in text.split_inclusive('\n') {
+            self.lines.push(line);
+            if self.in_preformatted && line.ends_with('\n') {
+                self.lines.end_line();
+            }
+        }
+    }
+
+    fn tag(&mut self, tag: &Tag) {
+        let opens = tag.kind == TagKind::StartTag;
+        match &*tag.name {
+            "script" | "style" | "noscript" | "template" => {
+                self.in_code = opens && !tag.self_closing
+            }
+            "table" | "tr" => self.lines.break_row(),
+            "td" | "th" => self.lines.end_cell(),
+            "dt" if opens => self.lines.break_row(),
+            "dt" => self.lines.end_cell(),
+            "pre" => {
+                self.in_preformatted = opens;
+                self.lines.end_line();
+            }
+            name @ ("title" | "h1" | "h2") => {
+                let field = if name == "title" {
+                    &mut self.title
+                } else {
+                    &mut self.heading
+                };
+                if opens {
+                    self.mark = self.lines.mark();
+                } else if field.is_none() {
+                    *field = self.lines.since(self.mark);
+                }
+                self.lines.end_line();
+            }
+            "address" | "article" | "aside" | "blockquote" | "br" | "caption" | "dd" | "div"
+            | "figcaption" | "footer" | "form" | "h3" | "h4" | "h5" | "h6" | "header" | "hr"
+            | "li" | "main" | "nav" | "option" | "p" | "section" => self.lines.end_line(),
+            "button" | "img" | "input" | "label" => self.lines.push(" "),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,101 @@
+use super::make::{self, zip};
+use super::{read, refusal};
+use crate::sniff::mime;
+use crate::{Format, ReadError};
+
+#[test]
+fn a_docx_gives_paragraphs_and_rows_without_deleted_text() {
+    let content = read(
+        make::docx(
+            r#"<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:t>Le</w:t><w:t>ase</w:t></w:p>
+            <w:p><w:del><w:t>Old</w:t></w:del><w:t>R&amp;D</w:t><w:tab/><w:t>room</w:t></w:p>
+            <w:tbl><w:tr><w:tc><w:p><w:t>Rent</w:t></w:p></w:tc><w:tc><w:p/></w:tc>
+            <w:tc><w:p><w:t>900</w:t></w:p></w:tc></w:tr></w:tbl><w:p><w:t>End</w:t></w:p>"#,
+        ),
+        "lease.zip",
+    );
+    assert_eq!(content.format, Format::WordProcessor);
+    assert_eq!(content.text, "Lease\nR&D  room\nRent  900\nEnd");
+    assert_eq!(content.metadata.heading.as_deref(), Some("Lease"));
+}
+
+#[test]
+fn slides_come_in_the_order_shown() {
+    let slide = |title| format!(r#"<p:sp><p:ph type="title"/><a:p><a:t>{title}</a:t></a:p></p:sp>"#);
+    let deck = zip(&[
+        ("ppt/presentation.xml", r#"<l><p:sldId r:id="b" id="1"/><p:sldId id="2" r:id="a"/></l>"#),
+        (
+            "ppt/_rels/presentation.xml.rels",
+            r#"<l><Relationship Id="a" Target="slides/slide1.xml"/>
+            <Relationship Id="b" Target="/ppt/slides/slide2.xml"/></l>"#,
+        ),
+        ("ppt/slides/slide1.xml", &slide("Questions")),
+        ("ppt/slides/slide2.xml", &slide("Welcome")),
+    ]);
+    let content = read(deck, "");
+    assert_eq!((content.format, &*content.text), (Format::Slides, "Welcome\nQuestions"));
+    assert_eq!(content.metadata.heading.as_deref(), Some("Welcome"));
+    assert_eq!(content.metadata.pages, Some(2));
+}
+
+#[test]
+fn a_workbook_shows_dates_as_dates_and_survives_a_far_cell() {
+    let book = make::xlsx(
+        r#"<row r="1"><c r="A1" s="1"><v>45720</v></c><c r="C1"><v>0.30000000000000004</v></c></row>
+        <row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>far</t></is></c></row>"#,
+    );
+    let content = read(book, "");
+    assert_eq!((content.format, &*content.text), (Format::Workbook, "Costs\n2025-03-04  0.3\nfar"));
+}
+
+fn open_document(mime: &str, body: &str, manifest: &str) -> Vec<u8> {
+    let content = format!("<office:document-content><office:body>{body}</office:body></office:document-content>");
+    zip(&[("mimetype", mime), ("content.xml", &content), ("META-INF/manifest.xml", manifest)])
+}
+
+#[test]
+fn open_documents_are_read() {
+    let body = "<text:h>Minutes</text:h><text:p>All<text:s/>agreed</text:p>";
+    let text = read(open_document(mime::ODT, body, ""), "");
+    assert_eq!((text.format, &*text.text), (Format::WordProcessor, "Minutes\nAll agreed"));
+
+    let slides = read(open_document(mime::ODP, &format!("<draw:page>{body}</draw:page>"), ""), "");
+    assert_eq!((slides.format, slides.metadata.pages), (Format::Slides, Some(1)));
+
+    let table = r#"<office:spreadsheet><table:table table:name="Costs"><table:table-row><table:table-cell
+        office:value-type="float" office:value="4.5"/></table:table-row></table:table></office:spreadsheet>"#;
+    let book = read(open_document(mime::ODS, table, ""), "");
+    assert_eq!((book.format, &*book.text), (Format::Workbook, "Costs\n4.5"));
+}
+
+#[test]
+fn locked_office_files_say_so() {
+    assert_eq!(refusal(&make::compound("EncryptedPackage")), ReadError::Locked);
+    assert_eq!(refusal(&open_document(mime::ODT, "", "<manifest:encryption-data/>")), ReadError::Locked);
+}
+
+#[test]
+fn rtf_gives_its_text_without_its_tables_of_settings() {
+    assert_eq!(read(make::RTF, "letter.doc").text, "Café 😀\nTotal  4.50");
+}
+
+#[test]
+fn a_pass_gives_translated_labels_with_their_values() {
+    let pass = r#"{"organizationName": "Lake Ferries", "description": "Ticket",
+        "relevantDate": "2025-03-04T23:30-08:00",
+        "boardingPass": {"primaryFields": [{"label": "seat_key", "value": 12}]}}"#;
+    let strings = r#""seat_key" = "Seat";"#;
+    let content = read(zip(&[("pass.json", pass), ("en.lproj/pass.strings", strings)]), "");
+    assert_eq!(content.text, "Lake Ferries\nTicket\nDate: 2025-03-04\nSeat: 12");
+    assert_eq!(content.metadata.pass_style.as_deref(), Some("boardingPass"));
+}
+
+#[test]
+fn archives_give_their_listing() {
+    let names = ["tax/2024.pdf", "__MACOSX/tax/._2024.pdf", "notes.txt"];
+    let tar = make::tar(&names);
+    for archive in [zip(&names.map(|name| (name, "x"))), make::gzip(&tar), tar] {
+        let content = read(archive, "");
+        assert_eq!((content.format, &*content.text), (Format::Archive, "tax/2024.pdf\nnotes.txt"));
+    }
+}

@@ -1,0 +1,140 @@
+//! Makes small files.
+
+use std::io::{Cursor, Write};
+
+use image::{DynamicImage, ImageFormat};
+
+pub(super) fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub(super) fn tar(names: &[&str]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for name in names {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(5);
+        archive.append_data(&mut header, name, &b"%PDF-"[..]).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+pub(super) fn compound(stream: &str) -> Vec<u8> {
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream(stream).unwrap().write_all(b"data").unwrap();
+    file.into_inner().into_inner()
+}
+
+pub(super) fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+pub(super) fn picture(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+pub(super) fn docx(body: &str) -> Vec<u8> {
+    zip(&[("word/document.xml", &format!("<w:document><w:body>{body}</w:body></w:document>"))])
+}
+
+pub(super) fn xlsx(rows: &str) -> Vec<u8> {
+    let relation = |kind: &str, target: &str| {
+        format!(
+            r#"<Relationships><Relationship Id="r1" Target="{target}"
+            Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"/>
+            </Relationships>"#
+        )
+    };
+    zip(&[
+        ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/workbook.xml",
+            r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
+            <sheets><sheet name="Costs" sheetId="1" r:id="r1"/></sheets></workbook>"#,
+        ),
+        ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
+        (
+            "xl/styles.xml",
+            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#,
+        ),
+        ("xl/worksheets/sheet1.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ])
+}
+
+/// A PDF of these objects, numbered from 1. The first is the catalogue.
+pub(super) fn pdf_of_objects(objects: &[String]) -> Vec<u8> {
+    let mut file = String::from("%PDF-1.7\n");
+    let size = objects.len() + 1;
+    let mut table = format!("xref\n0 {size}\n0000000000 65535 f \n");
+    for (number, object) in (1..).zip(objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let start = file.len();
+    format!("{file}{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{start}\n%%EOF\n").into()
+}
+
+fn stream(entries: &str, data: &str) -> String {
+    format!("<<{entries}/Length {}>>\nstream\n{data}\nendstream", data.len())
+}
+
+pub(super) fn pdf(pages: &[&str]) -> Vec<u8> {
+    pdf_with(pages, "/MediaBox[0 0 600 800]", "")
+}
+
+/// Pages may use the font `/F`, the font `/Junk` with unknown glyphs, and the grey picture `/Scan`.
+pub(super) fn pdf_with(pages: &[&str], page_entries: &str, attachment: &str) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 5 + 2 * page)).collect();
+    let mut objects = vec![
+        "<</Type/Catalog/Pages 2 0 R/Names<</EmbeddedFiles<</Names[(a.xml)<</EF<</F 3 0 R>>>>]>>>>>>".into(),
+        format!("<</Type/Pages/Count {}/Kids[{kids}]>>", pages.len()),
+        stream("", attachment),
+        stream(
+            "/Subtype/Image/Width 300/Height 400/ColorSpace/DeviceGray/BitsPerComponent 1",
+            &"U".repeat(38 * 400),
+        ),
+    ];
+    let font = "/Type/Font/Subtype/Type1/BaseFont/Helvetica";
+    for page in pages {
+        objects.push(format!(
+            "<</Type/Page/Parent 2 0 R{page_entries}/Contents {} 0 R/Resources<</XObject<</Scan 4 0 R>>\
+             /Font<</F<<{font}>>/Junk<<{font}/Encoding<</Differences[97/g1/g2/g3]>>>>>>>>>>",
+            objects.len() + 2
+        ));
+        objects.push(stream("", page));
+    }
+    pdf_of_objects(&objects)
+}
+
+/// Operators that show `text` in 10-point type.
+pub(super) fn show(x: u32, y: u32, text: &str) -> String {
+    format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET\n")
+}
+
+pub(super) const CALENDAR: &str = "BEGIN:VCALENDAR\r\nBEGIN:VTIMEZONE\r\nTZID:Europe/Oslo\r\n\
+    BEGIN:STANDARD\r\nDTSTART:19701025T030000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n\r\nBEGIN:VEVENT\r\n\
+    SUMMARY:Boiler ser\r\n vice\r\nDTSTART;TZID=Europe/Oslo:20250304T233000\r\nDTEND:20250305T010000Z\r\n\
+    LOCATION:Cellar\\, left\r\nDESCRIPTION:Bring\\nthe key\r\n\
+    ORGANIZER;CN=Warm Homes:mailto:desk@example.com\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n";
+
+pub(super) const MAIL: &str = "From: =?utf-8?q?Caf=C3=A9_Nord?= <till@example.com>\r\n\
+    To: home@example.org\r\nSubject: Your order\r\nDate: Tue, 4 Mar 2025 23:30:00 -0800\r\n\
+    MIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
+    Content-Type: text/html\r\n\r\n<table><tr><td>Total<td>4.50</table>\r\n--b\r\n\
+    Content-Type: application/pdf\r\nContent-Disposition: attachment; filename=bill.pdf\r\n\r\n\
+    %PDF-\r\n--b--\r\n";
+
+pub(super) const RTF: &str = r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}{\*\generator X;}
+Caf\'e9 \u-10179?\u-8704?\par\trowd Total\cell 4.50\cell\row}";

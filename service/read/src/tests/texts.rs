@@ -1,0 +1,84 @@
+use super::{make, read};
+use crate::Format;
+use crate::limits::MAX_TEXT_BYTES;
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let semicolons = "Konto\r\n\r\nEmpfänger;Betrag\r\nBäckerei Süd;4,50\r\n;\r\n";
+    for bytes in [
+        semicolons.as_bytes().to_vec(),
+        make::utf16(&semicolons.replace(';', "\t")),
+        encoding_rs::WINDOWS_1252.encode(semicolons).0.into(),
+        format!("\u{feff}sep=;\n{semicolons}").into(),
+        "Konto\nEmpfänger,Betrag\n\"Bäckerei Süd\",\"4,50\"".into(),
+    ] {
+        let content = read(bytes, "Export.CSV");
+        assert_eq!(content.format, Format::Csv);
+        assert_eq!(content.text, "Konto\nEmpfänger  Betrag\nBäckerei Süd  4,50");
+    }
+}
+
+#[test]
+fn legacy_encodings_are_recognised() {
+    let text = "오늘 회의는 오후 세 시에 시작합니다.";
+    assert_eq!(read(encoding_rs::EUC_KR.encode(text).0, "memo.txt").text, text);
+}
+
+#[test]
+fn text_is_composed_and_cannot_steer_a_terminal() {
+    assert_eq!(read("Cafe\u{301}\r\n\u{1b}[2J\u{202e}ok", "a.txt").text, "Café\n[2Jok");
+}
+
+#[test]
+fn long_text_is_cut_with_a_note() {
+    let content = read("한".repeat(MAX_TEXT_BYTES / 2), "long.txt");
+    assert_eq!(content.text, "한".repeat(MAX_TEXT_BYTES / 3));
+    assert_eq!(content.notes.len(), 1);
+}
+
+#[test]
+fn markdown_gives_its_first_heading() {
+    let content = read("```\n# comment\n```\n## Packing list\n", "a.md");
+    assert_eq!(content.metadata.heading.as_deref(), Some("Packing list"));
+}
+
+#[test]
+fn a_page_gives_what_a_browser_shows() {
+    let page = "<!DOCTYPE html><title>Order</title><script>if (a<b) '<p>no'</script><style>p{}</style>
+        <h1>Thank <b>you</b></h1><table><tr><td><p>Total</p><td>&euro;4.50<tr><td>Paid</table>";
+    let content = read(page, "order.pdf");
+    assert_eq!((content.format, &*content.text), (Format::Html, "Order\nThank you\nTotal  €4.50\nPaid"));
+    assert_eq!(content.metadata.title.as_deref(), Some("Order"));
+    assert_eq!(content.metadata.heading.as_deref(), Some("Thank you"));
+}
+
+#[test]
+fn mail_gives_headers_body_and_attachment_names() {
+    let content = read(make::MAIL, "");
+    assert_eq!(
+        content.text,
+        "From: Café Nord <till@example.com>\nTo: home@example.org\nSubject: Your order\n\
+         Date: 2025-03-04\n\nTotal  4.50\n\nAttachment: bill.pdf"
+    );
+    assert_eq!(content.metadata.sender.as_deref(), Some("Café Nord"));
+    assert_eq!(read(make::utf16(make::MAIL), ""), content);
+}
+
+#[test]
+fn a_calendar_is_dated_by_its_first_event() {
+    let content = read(make::CALENDAR, "");
+    assert_eq!(
+        content.text,
+        "Boiler service\nStart: 2025-03-04 23:30 Europe/Oslo\nEnd: 2025-03-05 01:00 UTC\n\
+         Place: Cellar, left\nOrganiser: Warm Homes\nBring\nthe key"
+    );
+    assert_eq!(content.metadata.date, "2025-03-04".parse().ok());
+    assert_eq!(read(make::utf16(&make::CALENDAR.replace('\r', "")), ""), content);
+}
+
+#[test]
+fn a_drawing_gives_its_words_and_no_picture() {
+    let content = read("<svg><title>Plan</title><style>a{}</style><g><text>Hall</text></g></svg>", "");
+    assert_eq!((content.format, &*content.text), (Format::Picture, "Plan\nHall"));
+    assert!(content.picture_pages.is_empty());
+}
