@@ -11,6 +11,8 @@ mod os;
 mod protocol;
 mod reader;
 mod sniff;
+#[cfg(test)]
+mod tests;
 mod text;
 mod worker;
 mod xml;

@@ -18,7 +18,10 @@ fn docx_claiming(size: u32) -> Vec<u8> {
 
 #[test]
 fn a_zip_bomb_is_never_unpacked() {
-    assert_eq!(refusal(&docx_claiming(600 << 20)), ReadError::UnpacksTooLarge);
+    assert_eq!(
+        refusal(&docx_claiming(600 << 20)),
+        ReadError::UnpacksTooLarge
+    );
     assert_eq!(refusal(&docx_claiming(100)), ReadError::Damaged);
 }
 
@@ -28,21 +31,32 @@ fn a_tar_bomb_is_listed_up_to_the_limit() {
     header.set_path("zeros").unwrap();
     header.set_size(600 << 20);
     header.set_cksum();
-    let bomb = [make::gzip(header.as_bytes()), make::gzip(&vec![0; 1 << 20]).repeat(600)].concat();
+    let bomb = [
+        make::gzip(header.as_bytes()),
+        make::gzip(&vec![0; 1 << 20]).repeat(600),
+    ]
+    .concat();
     let content = read(bomb, "");
     assert_eq!((&*content.text, content.notes.len()), ("zeros", 1));
 }
 
 #[test]
 fn entities_are_not_expanded() {
-    let svg = r#"<!DOCTYPE svg [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><svg><text>x&b;</text></svg>"#;
+    let svg =
+        r#"<!DOCTYPE svg [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><svg><text>x&b;</text></svg>"#;
     assert_eq!(read(svg, "").text, "x");
 }
 
 #[test]
 fn cut_files_are_called_damaged() {
     let png = make::picture(RgbImage::new(64, 64), ImageFormat::Png);
-    for whole in [make::docx(""), make::xlsx(""), png, make::compound("Workbook"), make::CALENDAR.into()] {
+    for whole in [
+        make::docx(""),
+        make::xlsx(""),
+        png,
+        make::compound("Workbook"),
+        make::CALENDAR.into(),
+    ] {
         assert_eq!(refusal(&whole[..whole.len() / 2]), ReadError::Damaged);
     }
 }
@@ -89,7 +103,7 @@ proptest! {
         prop_assert_ne!(identify(&bytes, "").format, Format::Empty);
         if let Ok(content) = formats::read(&bytes, "", Want::Text) {
             prop_assert!(unicode_normalization::is_nfc(&content.text));
-            prop_assert!(!content.text.contains(|c: char| c.is_control() && !"\n\t\u{c}".contains(c)));
+            prop_assert!(!content.text.contains(|c: char| c.is_control() && !"\n\t\x0c".contains(c)));
         }
     }
 }

@@ -21,9 +21,13 @@ fn a_docx_gives_paragraphs_and_rows_without_deleted_text() {
 
 #[test]
 fn slides_come_in_the_order_shown() {
-    let slide = |title| format!(r#"<p:sp><p:ph type="title"/><a:p><a:t>{title}</a:t></a:p></p:sp>"#);
+    let slide =
+        |title| format!(r#"<p:sp><p:ph type="title"/><a:p><a:t>{title}</a:t></a:p></p:sp>"#);
     let deck = zip(&[
-        ("ppt/presentation.xml", r#"<l><p:sldId r:id="b" id="1"/><p:sldId id="2" r:id="a"/></l>"#),
+        (
+            "ppt/presentation.xml",
+            r#"<l><p:sldId r:id="b" id="1"/><p:sldId id="2" r:id="a"/></l>"#,
+        ),
         (
             "ppt/_rels/presentation.xml.rels",
             r#"<l><Relationship Id="a" Target="slides/slide1.xml"/>
@@ -33,7 +37,10 @@ fn slides_come_in_the_order_shown() {
         ("ppt/slides/slide2.xml", &slide("Welcome")),
     ]);
     let content = read(deck, "");
-    assert_eq!((content.format, &*content.text), (Format::Slides, "Welcome\nQuestions"));
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Slides, "Welcome\nQuestions")
+    );
     assert_eq!(content.metadata.heading.as_deref(), Some("Welcome"));
     assert_eq!(content.metadata.pages, Some(2));
 }
@@ -45,22 +52,40 @@ fn a_workbook_shows_dates_as_dates_and_survives_a_far_cell() {
         <row r="1048576"><c r="XFD1048576" t="inlineStr"><is><t>far</t></is></c></row>"#,
     );
     let content = read(book, "");
-    assert_eq!((content.format, &*content.text), (Format::Workbook, "Costs\n2025-03-04  0.3\nfar"));
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Workbook, "Costs\n2025-03-04  0.3\nfar")
+    );
 }
 
 fn open_document(mime: &str, body: &str, manifest: &str) -> Vec<u8> {
-    let content = format!("<office:document-content><office:body>{body}</office:body></office:document-content>");
-    zip(&[("mimetype", mime), ("content.xml", &content), ("META-INF/manifest.xml", manifest)])
+    let content = format!(
+        "<office:document-content><office:body>{body}</office:body></office:document-content>"
+    );
+    zip(&[
+        ("mimetype", mime),
+        ("content.xml", &content),
+        ("META-INF/manifest.xml", manifest),
+    ])
 }
 
 #[test]
 fn open_documents_are_read() {
     let body = "<text:h>Minutes</text:h><text:p>All<text:s/>agreed</text:p>";
     let text = read(open_document(mime::ODT, body, ""), "");
-    assert_eq!((text.format, &*text.text), (Format::WordProcessor, "Minutes\nAll agreed"));
+    assert_eq!(
+        (text.format, &*text.text),
+        (Format::WordProcessor, "Minutes\nAll agreed")
+    );
 
-    let slides = read(open_document(mime::ODP, &format!("<draw:page>{body}</draw:page>"), ""), "");
-    assert_eq!((slides.format, slides.metadata.pages), (Format::Slides, Some(1)));
+    let slides = read(
+        open_document(mime::ODP, &format!("<draw:page>{body}</draw:page>"), ""),
+        "",
+    );
+    assert_eq!(
+        (slides.format, slides.metadata.pages),
+        (Format::Slides, Some(1))
+    );
 
     let table = r#"<office:spreadsheet><table:table table:name="Costs"><table:table-row><table:table-cell
         office:value-type="float" office:value="4.5"/></table:table-row></table:table></office:spreadsheet>"#;
@@ -70,8 +95,14 @@ fn open_documents_are_read() {
 
 #[test]
 fn locked_office_files_say_so() {
-    assert_eq!(refusal(&make::compound("EncryptedPackage")), ReadError::Locked);
-    assert_eq!(refusal(&open_document(mime::ODT, "", "<manifest:encryption-data/>")), ReadError::Locked);
+    assert_eq!(
+        refusal(&make::compound("EncryptedPackage")),
+        ReadError::Locked
+    );
+    assert_eq!(
+        refusal(&open_document(mime::ODT, "", "<manifest:encryption-data/>")),
+        ReadError::Locked
+    );
 }
 
 #[test]
@@ -85,8 +116,14 @@ fn a_pass_gives_translated_labels_with_their_values() {
         "relevantDate": "2025-03-04T23:30-08:00",
         "boardingPass": {"primaryFields": [{"label": "seat_key", "value": 12}]}}"#;
     let strings = r#""seat_key" = "Seat";"#;
-    let content = read(zip(&[("pass.json", pass), ("en.lproj/pass.strings", strings)]), "");
-    assert_eq!(content.text, "Lake Ferries\nTicket\nDate: 2025-03-04\nSeat: 12");
+    let content = read(
+        zip(&[("pass.json", pass), ("en.lproj/pass.strings", strings)]),
+        "",
+    );
+    assert_eq!(
+        content.text,
+        "Lake Ferries\nTicket\nDate: 2025-03-04\nSeat: 12"
+    );
     assert_eq!(content.metadata.pass_style.as_deref(), Some("boardingPass"));
 }
 
@@ -96,6 +133,9 @@ fn archives_give_their_listing() {
     let tar = make::tar(&names);
     for archive in [zip(&names.map(|name| (name, "x"))), make::gzip(&tar), tar] {
         let content = read(archive, "");
-        assert_eq!((content.format, &*content.text), (Format::Archive, "tax/2024.pdf\nnotes.txt"));
+        assert_eq!(
+            (content.format, &*content.text),
+            (Format::Archive, "tax/2024.pdf\nnotes.txt")
+        );
     }
 }

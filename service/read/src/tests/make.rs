@@ -7,7 +7,9 @@ use image::{DynamicImage, ImageFormat};
 pub(super) fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in entries {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -18,7 +20,9 @@ pub(super) fn tar(names: &[&str]) -> Vec<u8> {
     for name in names {
         let mut header = tar::Header::new_gnu();
         header.set_size(5);
-        archive.append_data(&mut header, name, &b"%PDF-"[..]).unwrap();
+        archive
+            .append_data(&mut header, name, &b"%PDF-"[..])
+            .unwrap();
     }
     archive.into_inner().unwrap()
 }
@@ -31,12 +35,18 @@ pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 pub(super) fn compound(stream: &str) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
-    file.create_stream(stream).unwrap().write_all(b"data").unwrap();
+    file.create_stream(stream)
+        .unwrap()
+        .write_all(b"data")
+        .unwrap();
     file.into_inner().into_inner()
 }
 
 pub(super) fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 pub(super) fn picture(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -46,7 +56,10 @@ pub(super) fn picture(image: impl Into<DynamicImage>, format: ImageFormat) -> Ve
 }
 
 pub(super) fn docx(body: &str) -> Vec<u8> {
-    zip(&[("word/document.xml", &format!("<w:document><w:body>{body}</w:body></w:document>"))])
+    zip(&[(
+        "word/document.xml",
+        &format!("<w:document><w:body>{body}</w:body></w:document>"),
+    )])
 }
 
 pub(super) fn xlsx(rows: &str) -> Vec<u8> {
@@ -58,18 +71,27 @@ pub(super) fn xlsx(rows: &str) -> Vec<u8> {
         )
     };
     zip(&[
-        ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
+        (
+            "_rels/.rels",
+            &relation("officeDocument", "xl/workbook.xml"),
+        ),
         (
             "xl/workbook.xml",
             r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">
             <sheets><sheet name="Costs" sheetId="1" r:id="r1"/></sheets></workbook>"#,
         ),
-        ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
+        (
+            "xl/_rels/workbook.xml.rels",
+            &relation("worksheet", "worksheets/sheet1.xml"),
+        ),
         (
             "xl/styles.xml",
             r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#,
         ),
-        ("xl/worksheets/sheet1.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+        (
+            "xl/worksheets/sheet1.xml",
+            &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ),
     ])
 }
 
@@ -87,7 +109,10 @@ pub(super) fn pdf_of_objects(objects: &[String]) -> Vec<u8> {
 }
 
 fn stream(entries: &str, data: &str) -> String {
-    format!("<<{entries}/Length {}>>\nstream\n{data}\nendstream", data.len())
+    format!(
+        "<<{entries}/Length {}>>\nstream\n{data}\nendstream",
+        data.len()
+    )
 }
 
 pub(super) fn pdf(pages: &[&str]) -> Vec<u8> {
@@ -96,7 +121,9 @@ pub(super) fn pdf(pages: &[&str]) -> Vec<u8> {
 
 /// Pages may use the font `/F`, the font `/Junk` with unknown glyphs, and the grey picture `/Scan`.
 pub(super) fn pdf_with(pages: &[&str], page_entries: &str, attachment: &str) -> Vec<u8> {
-    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 5 + 2 * page)).collect();
+    let kids: String = (0..pages.len())
+        .map(|page| format!("{} 0 R ", 5 + 2 * page))
+        .collect();
     let mut objects = vec![
         "<</Type/Catalog/Pages 2 0 R/Names<</EmbeddedFiles<</Names[(a.xml)<</EF<</F 3 0 R>>>>]>>>>>>".into(),
         format!("<</Type/Pages/Count {}/Kids[{kids}]>>", pages.len()),

@@ -17,7 +17,10 @@ fn a_label_stays_with_its_amount_whatever_the_drawing_order() {
     assert_eq!(content.format, Format::Pdf);
     assert_eq!(content.text, "Corner Shop\nTotal due  12.50\u{c}Thanks");
     assert_eq!(content.metadata.heading.as_deref(), Some("Corner Shop"));
-    assert_eq!((content.metadata.pages, content.metadata.size), (Some(2), Some((600, 800))));
+    assert_eq!(
+        (content.metadata.pages, content.metadata.size),
+        (Some(2), Some((600, 800)))
+    );
     assert!(content.picture_pages.is_empty());
 }
 
@@ -26,21 +29,31 @@ fn rotated_pages_read_like_upright_ones() {
     let page = show(50, 700, "Tea") + &show(300, 700, "2.00") + &show(50, 680, "Paid");
     for degrees in [90, 180, 270] {
         let entries = format!("/MediaBox[0 0 600 800]/Rotate {degrees}");
-        assert_eq!(read(pdf_with(&[&page], &entries, ""), "").text, "Tea  2.00\nPaid");
+        assert_eq!(
+            read(pdf_with(&[&page], &entries, ""), "").text,
+            "Tea  2.00\nPaid"
+        );
     }
 }
 
 #[test]
 fn spaced_out_and_overprinted_type_reads_as_plain_words() {
-    let page = format!("q 3 Tc {} Q", show(50, 720, "TAX INVOICE")) + &show(50, 700, "Bold").repeat(2);
+    let page =
+        format!("q 3 Tc {} Q", show(50, 720, "TAX INVOICE")) + &show(50, 700, "Bold").repeat(2);
     assert_eq!(read(pdf(&[&page]), "").text, "TAX INVOICE\nBold");
 }
 
 #[test]
 fn two_columns_of_prose_are_read_one_after_the_other() {
-    let (left, right) = ("the left column runs on and on and on", "the right column comes only after it");
+    let (left, right) = (
+        "the left column runs on and on and on",
+        "the right column comes only after it",
+    );
     let text = read(pdf(&[&(paragraph(50, left) + &paragraph(240, right))]), "").text;
-    assert_eq!(text.lines().collect::<Vec<_>>(), [[left; 8], [right; 8]].concat());
+    assert_eq!(
+        text.lines().collect::<Vec<_>>(),
+        [[left; 8], [right; 8]].concat()
+    );
 }
 
 #[test]
@@ -59,7 +72,11 @@ fn only_pages_without_trustworthy_text_are_picture_pages() {
         "",
     );
     assert_eq!(content.picture_pages, [1, 2, 3, 4, 6]);
-    let has_text: Vec<bool> = content.text.split('\u{c}').map(|page| !page.is_empty()).collect();
+    let has_text: Vec<bool> = content
+        .text
+        .split('\u{c}')
+        .map(|page| !page.is_empty())
+        .collect();
     assert_eq!(has_text, [false, false, true, true, false, true, false]);
     assert!(content.pictures.is_empty());
 }
@@ -67,21 +84,37 @@ fn only_pages_without_trustworthy_text_are_picture_pages() {
 #[test]
 fn the_first_three_and_the_last_scan_are_rendered_at_their_own_resolution() {
     let pictures = read_pictures(&pdf(&[SCAN; 6])).pictures;
-    assert_eq!(pictures.iter().map(|it| it.page).collect::<Vec<_>>(), [0, 1, 2, 5]);
+    assert_eq!(
+        pictures.iter().map(|it| it.page).collect::<Vec<_>>(),
+        [0, 1, 2, 5]
+    );
     assert_eq!(pictures[0].pixels.dimensions(), (300, 400));
     assert!(pictures[0].pixels.pixels().any(|pixel| pixel.0[0] < 200));
 }
 
 #[test]
 fn a_long_till_roll_keeps_its_width() {
-    let roll = pdf_with(&["BT /Junk 9 Tf 9 9 Td (abc) Tj ET"], "/MediaBox[0 0 216 2160]", "");
-    assert_eq!(read_pictures(&roll).pictures[0].pixels.dimensions(), (600, 6000));
+    let roll = pdf_with(
+        &["BT /Junk 9 Tf 9 9 Td (abc) Tj ET"],
+        "/MediaBox[0 0 216 2160]",
+        "",
+    );
+    assert_eq!(
+        read_pictures(&roll).pictures[0].pixels.dimensions(),
+        (600, 6000)
+    );
 }
 
 #[test]
 fn only_a_user_password_locks_a_pdf() {
-    assert_eq!(refusal(include_bytes!("fixtures/locked.pdf")), ReadError::Locked);
-    assert_eq!(read(include_bytes!("fixtures/owner-locked.pdf"), "").text, "Total 12.50");
+    assert_eq!(
+        refusal(include_bytes!("fixtures/locked.pdf")),
+        ReadError::Locked
+    );
+    assert_eq!(
+        read(include_bytes!("fixtures/owner-locked.pdf"), "").text,
+        "Total 12.50"
+    );
 }
 
 #[test]
@@ -127,7 +160,17 @@ fn every_invoice_syntax_gives_the_same_fields() {
         ubl.to_owned(),
     ] {
         assert_eq!(read(make::utf16(&xml), "").metadata.invoice, expected);
-        assert_eq!(read(pdf_with(&[""], "/MediaBox[0 0 9 9]", &xml), "").metadata.invoice, expected);
+        assert_eq!(
+            read(pdf_with(&[""], "/MediaBox[0 0 9 9]", &xml), "")
+                .metadata
+                .invoice,
+            expected
+        );
     }
-    assert_eq!(read("<Invoice><ID>1</ID></Invoice>", "a.xml").metadata.invoice, None);
+    assert_eq!(
+        read("<Invoice><ID>1</ID></Invoice>", "a.xml")
+            .metadata
+            .invoice,
+        None
+    );
 }

@@ -17,7 +17,10 @@ fn every_type_is_decoded_but_only_on_request() {
     for format in [Bmp, Gif, Jpeg, Png, Tiff, WebP] {
         let bytes = make::picture(halves(), format);
         let cheap = read(&bytes, "a.jpg");
-        assert_eq!((cheap.format, cheap.metadata.size), (Format::Picture, Some((32, 16))));
+        assert_eq!(
+            (cheap.format, cheap.metadata.size),
+            (Format::Picture, Some((32, 16)))
+        );
         assert_eq!(cheap.metadata.mime.as_deref(), Some(format.to_mime_type()));
         assert_eq!((cheap.picture_pages, cheap.pictures.len()), (vec![0], 0));
         let full = read_pictures(&bytes);
@@ -36,7 +39,11 @@ fn exif_turns_dates_and_credits_a_photo() {
         (Tag::DateTime, ascii("2026:01:01 00:00:00")),
         (Tag::DateTimeOriginal, ascii("2025:03:04 10:00:00")),
     ]
-    .map(|(tag, value)| Field { tag, ifd_num: In::PRIMARY, value });
+    .map(|(tag, value)| Field {
+        tag,
+        ifd_num: In::PRIMARY,
+        value,
+    });
     let mut writer = exif::experimental::Writer::new();
     fields.iter().for_each(|field| writer.push_field(field));
     let mut tags = Cursor::new(Vec::new());
@@ -44,7 +51,14 @@ fn exif_turns_dates_and_credits_a_photo() {
     let tags = tags.into_inner();
     let length = (tags.len() as u16 + 8).to_be_bytes();
     let plain = make::picture(halves(), Jpeg);
-    let photo = [&b"\xFF\xD8\xFF\xE1"[..], &length, b"Exif\0\0", &tags, &plain[2..]].concat();
+    let photo = [
+        &b"\xFF\xD8\xFF\xE1"[..],
+        &length,
+        b"Exif\0\0",
+        &tags,
+        &plain[2..],
+    ]
+    .concat();
 
     let content = read_pictures(&photo);
     assert_eq!(content.metadata.size, Some((16, 32)));
@@ -61,8 +75,14 @@ fn a_png_names_the_program_that_made_it() {
     let mut checksum = flate2::Crc::new();
     checksum.update(chunk);
     let length = (chunk.len() as u32 - 4).to_be_bytes();
-    png.splice(33..33, [&length[..], chunk, &checksum.sum().to_be_bytes()].concat());
-    assert_eq!(read(png, "").metadata.software.as_deref(), Some("Screenshot"));
+    png.splice(
+        33..33,
+        [&length[..], chunk, &checksum.sum().to_be_bytes()].concat(),
+    );
+    assert_eq!(
+        read(png, "").metadata.software.as_deref(),
+        Some("Screenshot")
+    );
 }
 
 #[test]
@@ -94,5 +114,8 @@ fn heic_is_decoded_or_noted() {
     assert!(pixels[(10, 30)].0[0] < 50 && pixels[(120, 30)].0[0] > 200);
 
     let cut = read_pictures(&heic[..100]);
-    assert_eq!((cut.format, cut.notes.len(), cut.picture_pages.len()), (Format::Picture, 1, 0));
+    assert_eq!(
+        (cut.format, cut.notes.len(), cut.picture_pages.len()),
+        (Format::Picture, 1, 0)
+    );
 }

@@ -21,12 +21,18 @@ fn a_table_reads_the_same_however_it_was_saved() {
 #[test]
 fn legacy_encodings_are_recognised() {
     let text = "오늘 회의는 오후 세 시에 시작합니다.";
-    assert_eq!(read(encoding_rs::EUC_KR.encode(text).0, "memo.txt").text, text);
+    assert_eq!(
+        read(encoding_rs::EUC_KR.encode(text).0, "memo.txt").text,
+        text
+    );
 }
 
 #[test]
 fn text_is_composed_and_cannot_steer_a_terminal() {
-    assert_eq!(read("Cafe\u{301}\r\n\u{1b}[2J\u{202e}ok", "a.txt").text, "Café\n[2Jok");
+    assert_eq!(
+        read("Cafe\u{301}\r\n\u{1b}[2J\u{202e}ok", "a.txt").text,
+        "Café\n[2Jok"
+    );
 }
 
 #[test]
@@ -44,10 +50,14 @@ fn markdown_gives_its_first_heading() {
 
 #[test]
 fn a_page_gives_what_a_browser_shows() {
-    let page = "<!DOCTYPE html><title>Order</title><script>if (a<b) '<p>no'</script><style>p{}</style>
+    let page =
+        "<!DOCTYPE html><title>Order</title><script>if (a<b) '<p>no'</script><style>p{}</style>
         <h1>Thank <b>you</b></h1><table><tr><td><p>Total</p><td>&euro;4.50<tr><td>Paid</table>";
     let content = read(page, "order.pdf");
-    assert_eq!((content.format, &*content.text), (Format::Html, "Order\nThank you\nTotal  €4.50\nPaid"));
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Html, "Order\nThank you\nTotal  €4.50\nPaid")
+    );
     assert_eq!(content.metadata.title.as_deref(), Some("Order"));
     assert_eq!(content.metadata.heading.as_deref(), Some("Thank you"));
 }
@@ -73,12 +83,21 @@ fn a_calendar_is_dated_by_its_first_event() {
          Place: Cellar, left\nOrganiser: Warm Homes\nBring\nthe key"
     );
     assert_eq!(content.metadata.date, "2025-03-04".parse().ok());
-    assert_eq!(read(make::utf16(&make::CALENDAR.replace('\r', "")), ""), content);
+    assert_eq!(
+        read(make::utf16(&make::CALENDAR.replace('\r', "")), ""),
+        content
+    );
 }
 
 #[test]
 fn a_drawing_gives_its_words_and_no_picture() {
-    let content = read("<svg><title>Plan</title><style>a{}</style><g><text>Hall</text></g></svg>", "");
-    assert_eq!((content.format, &*content.text), (Format::Picture, "Plan\nHall"));
+    let content = read(
+        "<svg><title>Plan</title><style>a{}</style><g><text>Hall</text></g></svg>",
+        "",
+    );
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Picture, "Plan\nHall")
+    );
     assert!(content.picture_pages.is_empty());
 }

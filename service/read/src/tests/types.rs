@@ -26,7 +26,12 @@ fn binary_files_are_known_by_their_bytes() {
     ];
     for (bytes, format) in cases {
         let content = read(&bytes, "holiday.txt");
-        assert_eq!((content.format, &*content.text), (format, ""), "{:?}", &bytes[..12]);
+        assert_eq!(
+            (content.format, &*content.text),
+            (format, ""),
+            "{:?}",
+            &bytes[..12]
+        );
         assert_eq!(identify(&bytes, "holiday.txt"), content);
     }
 }
@@ -38,7 +43,11 @@ fn the_name_only_decides_between_kinds_of_text() {
         ("Files start with %PDF-1.7", "a.pdf", Format::Text),
         ("From: the office\nSubject: keys", "memo.txt", Format::Text),
         ("[x] milk", "list", Format::Text),
-        ("one, two, three\nfour, five, six\nseven, eight, nine", "poem", Format::Text),
+        (
+            "one, two, three\nfour, five, six\nseven, eight, nine",
+            "poem",
+            Format::Text,
+        ),
         ("a,b,c\n1,2,3\n4,5,6", "export", Format::Csv),
         (r#"{"a": [1, "#, "cut.txt", Format::Data),
         ("port = 80", "app.toml", Format::Data),
@@ -51,13 +60,25 @@ fn the_name_only_decides_between_kinds_of_text() {
 
 #[test]
 fn containers_are_known_from_their_start() {
-    assert_eq!(identify(&make::docx("")[..60], "").format, Format::WordProcessor);
-    assert_eq!(identify(&make::compound("x")[..512], "Setup.MSI").format, Format::Program);
-    assert_eq!(identify(&binary(0, b"\x78\xDA"), "App.dmg").format, Format::Program);
+    assert_eq!(
+        identify(&make::docx("")[..60], "").format,
+        Format::WordProcessor
+    );
+    assert_eq!(
+        identify(&make::compound("x")[..512], "Setup.MSI").format,
+        Format::Program
+    );
+    assert_eq!(
+        identify(&binary(0, b"\x78\xDA"), "App.dmg").format,
+        Format::Program
+    );
 }
 
 #[test]
 fn an_old_word_file_is_named_and_noted() {
     let content = read(make::compound("WordDocument"), "");
-    assert_eq!((content.format, content.notes.len()), (Format::WordProcessor, 1));
+    assert_eq!(
+        (content.format, content.notes.len()),
+        (Format::WordProcessor, 1)
+    );
 }

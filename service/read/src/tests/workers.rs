@@ -6,13 +6,20 @@ use std::process::{self, Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, test_kill_process, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, test_kill_process, waitid,
+};
 
 use super::make;
 use crate::error::Result;
 use crate::{Content, Format, MAX_FILE_BYTES, ReadError, Reader, Want, formats, protocol};
 
-const WORKER_ARGS: [&str; 4] = ["--exact", "tests::workers::worker", "--ignored", "--nocapture"];
+const WORKER_ARGS: [&str; 4] = [
+    "--exact",
+    "tests::workers::worker",
+    "--ignored",
+    "--nocapture",
+];
 
 #[test]
 #[ignore = "the other tests start this as their worker"]
@@ -25,7 +32,11 @@ fn worker() {
 /// The real parser, unless the name asks for a fault or for a fact about the process.
 fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
     fn recurse(depth: u64) -> u64 {
-        if black_box(true) { black_box(recurse(depth + 1)) + 1 } else { depth }
+        if black_box(true) {
+            black_box(recurse(depth + 1)) + 1
+        } else {
+            depth
+        }
     }
     let text = match name {
         "id" => process::id().to_string(),
@@ -33,7 +44,9 @@ fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
         "abort" => process::abort(),
         "panic" => panic!("on request"),
         "recurse" => recurse(0).to_string(),
-        "allocate" => black_box(Vec::<u8>::with_capacity(3 << 30)).len().to_string(),
+        "allocate" => black_box(Vec::<u8>::with_capacity(3 << 30))
+            .len()
+            .to_string(),
         "spin" => loop {
             std::hint::spin_loop();
         },
@@ -45,15 +58,23 @@ fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
         },
         _ => return formats::read(bytes, name, want),
     };
-    Ok(Content { text, ..Content::default() })
+    Ok(Content {
+        text,
+        ..Content::default()
+    })
 }
 
 fn reader() -> Reader {
-    Reader::new(env::current_exe().unwrap(), WORKER_ARGS.map(Into::into).into())
+    Reader::new(
+        env::current_exe().unwrap(),
+        WORKER_ARGS.map(Into::into).into(),
+    )
 }
 
 fn ask(reader: &mut Reader, name: &str) -> Result<String> {
-    reader.read(b"text", name, Want::Text).map(|content| content.text)
+    reader
+        .read(b"text", name, Want::Text)
+        .map(|content| content.text)
 }
 
 fn worker_id(reader: &mut Reader) -> Pid {
@@ -63,7 +84,10 @@ fn worker_id(reader: &mut Reader) -> Pid {
 #[test]
 fn a_worker_returns_exactly_what_was_parsed() {
     let pdf = make::pdf(&[&make::show(9, 9, "Text"), "600 0 0 800 0 0 cm /Scan Do"]);
-    assert_eq!(reader().read(&pdf, "file", Want::Pictures), Ok(super::read_pictures(&pdf)));
+    assert_eq!(
+        reader().read(&pdf, "file", Want::Pictures),
+        Ok(super::read_pictures(&pdf))
+    );
 }
 
 #[test]
@@ -71,7 +95,10 @@ fn one_worker_without_an_environment_serves_many_files_and_ends_with_its_reader(
     let mut reader = reader();
     let id = worker_id(&mut reader);
     assert_eq!(ask(&mut reader, "path").unwrap(), "");
-    assert_eq!(reader.read(b"%PDF-", "", Want::Text), Err(ReadError::Damaged));
+    assert_eq!(
+        reader.read(b"%PDF-", "", Want::Text),
+        Err(ReadError::Damaged)
+    );
     assert_eq!(worker_id(&mut reader), id);
     drop(reader);
     assert!(test_kill_process(id).is_err());
@@ -81,7 +108,10 @@ fn one_worker_without_an_environment_serves_many_files_and_ends_with_its_reader(
 fn a_crash_costs_one_file() {
     let mut reader = reader();
     let limits_memory = cfg!(target_os = "linux").then_some("allocate");
-    for fault in ["abort", "panic", "recurse", "flood"].into_iter().chain(limits_memory) {
+    for fault in ["abort", "panic", "recurse", "flood"]
+        .into_iter()
+        .chain(limits_memory)
+    {
         assert_eq!(ask(&mut reader, fault), Err(ReadError::Crashed), "{fault}");
         assert_eq!(ask(&mut reader, "next").unwrap(), "text");
     }
@@ -96,15 +126,26 @@ fn a_hang_costs_one_file() {
         reader = reader.with_time_limit(limit);
         assert_eq!(ask(&mut reader, fault), Err(ReadError::TimedOut(limit)));
         assert!(test_kill_process(id).is_err());
-        assert_eq!(ask(&mut reader.with_time_limit(Duration::MAX), "next").unwrap(), "text");
+        assert_eq!(
+            ask(&mut reader.with_time_limit(Duration::MAX), "next").unwrap(),
+            "text"
+        );
     }
 }
 
 #[test]
 fn a_cyclic_page_tree_is_an_error() {
-    let objects = ["<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Count 1/Kids[2 0 R]>>"];
+    let objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[2 0 R]>>",
+    ];
     let pdf = make::pdf_of_objects(&objects.map(String::from));
-    assert!(reader().read(&pdf, "", Want::Text).unwrap_err().is_about_the_file());
+    assert!(
+        reader()
+            .read(&pdf, "", Want::Text)
+            .unwrap_err()
+            .is_about_the_file()
+    );
 }
 
 #[test]
@@ -112,14 +153,21 @@ fn a_worker_that_died_while_idle_is_not_blamed_on_the_next_file() {
     let mut reader = reader();
     let id = worker_id(&mut reader);
     kill_process(id, Signal::KILL).unwrap();
-    waitid(WaitId::Pid(id), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+    waitid(
+        WaitId::Pid(id),
+        WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+    )
+    .unwrap();
     assert_eq!(ask(&mut reader, "next").unwrap(), "text");
 }
 
 #[test]
 fn a_hung_worker_ends_when_its_parent_goes() {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args(WORKER_ARGS).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .args(WORKER_ARGS)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     protocol::await_greeting(&mut BufReader::new(child.stdout.as_mut().unwrap())).unwrap();
     protocol::send_request(&mut child.stdin.take().unwrap(), b"x", "sleep", Want::Text).unwrap();
@@ -128,7 +176,10 @@ fn a_hung_worker_ends_when_its_parent_goes() {
 
 #[test]
 fn a_worker_that_cannot_start_is_not_the_files_fault() {
-    for (program, args) in [("/no/such/program", vec![]), ("/bin/sh", vec!["-c".into(), "exit".into()])] {
+    for (program, args) in [
+        ("/no/such/program", vec![]),
+        ("/bin/sh", vec!["-c".into(), "exit".into()]),
+    ] {
         let error = ask(&mut Reader::new(program.into(), args), "a.txt").unwrap_err();
         assert!(!error.is_about_the_file(), "{error}");
     }
@@ -137,7 +188,12 @@ fn a_worker_that_cannot_start_is_not_the_files_fault() {
 #[test]
 fn empty_and_oversized_files_need_no_worker() {
     let mut reader = Reader::new("/no/such/program".into(), Vec::new());
-    assert_eq!(reader.read(b"", "a.pdf", Want::Text).unwrap().format, Format::Empty);
-    let error = reader.read(&vec![0; MAX_FILE_BYTES as usize + 1], "", Want::Text).unwrap_err();
+    assert_eq!(
+        reader.read(b"", "a.pdf", Want::Text).unwrap().format,
+        Format::Empty
+    );
+    let error = reader
+        .read(&vec![0; MAX_FILE_BYTES as usize + 1], "", Want::Text)
+        .unwrap_err();
     assert_eq!(error.to_string(), "it is too large: the limit is 256 MB");
 }

@@ -7,27 +7,31 @@ use crate::text::COLUMN_GAP;
 /// The cells of one printed row, from left to right. Never empty.
 pub(super) type Row = Vec<Phrase>;
 
-/// The page's rows in the order of reading. Stamps and margin notes at other angles come last.
-pub(super) fn rows(glyphs: &[Glyph]) -> Vec<Row> {
+/// The rows of each direction of writing. Stamps and margin notes come after the body.
+pub(super) fn rows(glyphs: &[Glyph]) -> Vec<Vec<Row>> {
     words::phrases(glyphs)
         .into_iter()
         .map(stack)
-        .flat_map(unfold_columns)
+        .map(unfold_columns)
         .collect()
 }
 
-pub(super) fn text(rows: &[Row]) -> String {
+pub(super) fn text(rows: &[Vec<Row>]) -> String {
     let line = |row: &Row| {
         let cells = row.iter().map(|cell| words::in_reading_order(&cell.text));
         cells.collect::<Vec<_>>().join(COLUMN_GAP)
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    rows.iter()
+        .flatten()
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
-/// The first cell in the largest type that holds a word.
-pub(super) fn heading(rows: &[Row]) -> Option<String> {
+/// The body's first cell in the largest type that holds a word.
+pub(super) fn heading(rows: &[Vec<Row>]) -> Option<String> {
     let has_word = |cell: &&Phrase| cell.text.chars().filter(|c| c.is_alphabetic()).count() >= 2;
-    let cells = rows.iter().flatten().filter(has_word);
+    let cells = rows.first()?.iter().flatten().filter(has_word);
     let largest = cells.reduce(|best, cell| {
         if cell.size > best.size * 1.02 {
             cell

@@ -89,9 +89,9 @@ fn read_pages<'a>(pages: &'a [Page<'a>], content: &mut Content) -> Vec<(u32, f64
         let text = layout::text(&rows);
         let verdict = verdict::judge(&marks, &text);
         if verdict != Verdict::Junk {
-            content.text.push_str(&text);
+            content.text.push_str(&without_unmapped(&text));
             if number == 0 {
-                content.metadata.heading = layout::heading(&rows);
+                content.metadata.heading = layout::heading(&rows).map(|it| without_unmapped(&it));
             }
         }
         if verdict != Verdict::Text {
@@ -99,6 +99,18 @@ fn read_pages<'a>(pages: &'a [Page<'a>], content: &mut Content) -> Vec<(u32, f64
         }
     }
     scales
+}
+
+/// On a readable page, the few glyphs without a meaning are bullets, tabs and ornaments.
+fn without_unmapped(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for part in text.split(char::REPLACEMENT_CHARACTER) {
+        if kept.ends_with(char::is_alphanumeric) && part.starts_with(char::is_alphanumeric) {
+            kept.push(' ');
+        }
+        kept.push_str(part);
+    }
+    kept
 }
 
 /// A bare scan keeps its own resolution. Anything with type or drawings gets 200 dpi at least.

@@ -167,7 +167,9 @@ fn is_right_to_left(c: char) -> bool {
 
 /// Turns Hebrew and Arabic from the order on the page into the order of reading.
 pub(super) fn in_reading_order(text: &str) -> String {
-    if !text.contains(is_right_to_left) {
+    // A stray letter, as a scanner's text has many, must not turn a line's numbers round.
+    let turned = text.chars().filter(|c| is_right_to_left(*c)).count();
+    if turned < 3 || turned * 2 < text.chars().filter(|c| c.is_alphabetic()).count() {
         return text.to_owned();
     }
     let words: Vec<&str> = text.split(' ').collect();
