@@ -18,7 +18,7 @@ const HEAD_ROWS: usize = 20;
 
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern("[0-2]?[0-9]:[0-5][0-9]"));
 static NET_DAYS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)\b(?:net ?|(?:due|payable) (?:with)?in )([0-9]{1,3})(?: days|$|[ .,][^0-9])")
+    pattern(r"(?i)(?-u:\b)(?:net ?|(?:due|payable) (?:with)?in )([0-9]{1,3})(?: days|$|[ .,][^0-9])")
 });
 static DURATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
