@@ -1,1 +1,73 @@
-//! The catalogue, keyword index and vector search of Dropzone Zero.
+//! What dz knows about folders, and how it is searched.
+//!
+//! An [`Index`] has three parts. The catalogue (SQLite) lists each folder's files, and holds text
+//! and vectors by content hash, so that a copy or a rename costs nothing. Each folder's keywords
+//! (tantivy) follow the catalogue through a queue. A [`Graph`] (HNSW) is built from the stored
+//! vectors by processes that live long enough to gain from it. All of it can be rebuilt from the
+//! files, so damage is answered with [`Index::reset`].
+
+mod contents;
+mod files;
+mod graph;
+mod keywords;
+mod rank;
+mod search;
+mod store;
+mod vectors;
+mod why;
+mod words;
+
+pub use contents::{Hash, Stored};
+pub use files::{Change, File, FileId, Stamp};
+pub use graph::Graph;
+pub use search::{Filter, Hit, Query};
+pub use store::{Folder, Index, Writer};
+pub use vectors::Part;
+
+use rusqlite::ErrorCode;
+
+/// Why the index cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Its files are damaged, or of another version. [`Index::reset`] mends that.
+    #[error("the index is damaged ({0})")]
+    Damaged(String),
+    /// It cannot be read or written.
+    #[error("cannot use the index: {0}")]
+    Storage(String),
+}
+
+type Result<T> = std::result::Result<T, Error>;
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
+        let corrupt = matches!(
+            error.sqlite_error_code(),
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+        );
+        if corrupt
+            || matches!(
+                error,
+                FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..)
+            )
+        {
+            Self::Damaged(error.to_string())
+        } else {
+            Self::Storage(error.to_string())
+        }
+    }
+}
+
+impl From<tantivy::TantivyError> for Error {
+    fn from(error: tantivy::TantivyError) -> Self {
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Storage(error.to_string())
+    }
+}

@@ -1,1 +1,47 @@
-//! The pipeline behind every Dropzone Zero front end.
+//! The pipeline that every front end of Dropzone Zero shares.
+//!
+//! An [`Engine`] is made from [`Settings`], and indexes, finds and classifies. It returns values,
+//! and tells of progress and trouble through [`Event`]s; it never prints.
+//!
+//! ```no_run
+//! use dz_core::{Engine, Search, Settings};
+//!
+//! let engine = Engine::new(Settings::from_env()?, |event| eprintln!("{event:?}"));
+//! let found = engine.find(&Search::new("photo of a receipt"), "demo/inbox".as_ref())?;
+//! println!("{}", found.hits[0].path.display());
+//! # Ok::<(), dz_core::Error>(())
+//! ```
+
+mod changes;
+mod classify;
+mod doctor;
+mod embedder;
+mod engine;
+mod error;
+mod find;
+mod ignore;
+mod indexing;
+mod labels;
+mod models;
+mod passages;
+mod period;
+mod pipeline;
+mod record;
+mod settings;
+mod source;
+mod time_words;
+mod walk;
+mod workers;
+
+pub use classify::Classified;
+pub use doctor::{Check, Health};
+pub use dz_classify::{Classification, Kind};
+pub use engine::{Engine, Event, Task};
+pub use error::Error;
+pub use find::{Found, Hit, Search, Wait};
+pub use indexing::Indexed;
+pub use models::ModelStatus;
+pub use period::Period;
+pub use settings::Settings;
+
+type Result<T> = std::result::Result<T, Error>;

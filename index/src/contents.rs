@@ -1,0 +1,116 @@
+//! What was read from files, kept by content hash.
+
+use std::{fmt, path::Path};
+
+use jiff::Timestamp;
+use rusqlite::params;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Index, Result,
+    store::{bytes, path_in},
+};
+
+/// How long the content of a file outside the indexed folders stays cached.
+const LOOSE_SECONDS: i64 = 30 * 24 * 60 * 60;
+
+/// The SHA-256 of a file's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hash(pub(crate) [u8; 32]);
+
+impl Hash {
+    /// The hash of `bytes`.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&hex::encode(self.0))
+    }
+}
+
+/// One content in the catalogue.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stored {
+    /// Its text, all of which is searched.
+    pub text: String,
+    /// A model's description of it, which is searched too.
+    pub description: String,
+    /// Whatever else the caller keeps about it.
+    pub details: String,
+}
+
+impl Index {
+    /// The content with this hash.
+    pub fn content(&self, hash: &Hash) -> Result<Option<Stored>> {
+        let sql = "SELECT text, description, details FROM contents WHERE hash = ?";
+        let read = |row: &rusqlite::Row| {
+            Ok(Stored {
+                text: row.get(0)?,
+                description: row.get(1)?,
+                details: row.get(2)?,
+            })
+        };
+        Ok(self.rows(sql, [hash.0], read)?.pop())
+    }
+
+    /// Stores a content. Vectors made from an earlier text or description are dropped.
+    pub fn put_content(&self, hash: &Hash, content: &Stored) -> Result<()> {
+        self.db()
+            .prepare_cached(
+                "INSERT INTO contents (hash, text, description, details) VALUES (?1, ?2, ?3, ?4)
+                 ON CONFLICT DO UPDATE SET text = ?2, description = ?3, details = ?4",
+            )?
+            .execute(params![
+                hash.0,
+                content.text,
+                content.description,
+                content.details
+            ])?;
+        Ok(())
+    }
+
+    /// Keeps the content of the file at the absolute `path` for 30 days, though no folder lists it.
+    pub fn keep_loose(&self, path: &Path, hash: &Hash) -> Result<()> {
+        self.write(|db| {
+            db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
+            let now = Timestamp::now().as_second();
+            db.execute(
+                "INSERT INTO loose_files VALUES (?, ?, ?)",
+                params![bytes(path), hash.0, now],
+            )?;
+            Ok(())
+        })
+    }
+
+    /// Deletes the contents that no file has any more. Loose files count until they are old, or
+    /// `is_wanted` turns their path down.
+    pub fn sweep(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        let oldest = Timestamp::now().as_second() - LOOSE_SECONDS;
+        let mut loose = self.rows("SELECT path, used FROM loose_files", [], |row| {
+            Ok((path_in(row, 0)?, row.get::<_, i64>(1)?))
+        })?;
+        loose.retain(|(path, used)| *used < oldest || !is_wanted(path));
+        let deleted = self.write(|db| {
+            for (path, _) in &loose {
+                db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
+            }
+            let deleted = db.execute(
+                "DELETE FROM contents WHERE hash IN (SELECT hash FROM orphans o
+                 WHERE NOT EXISTS (SELECT 1 FROM files WHERE hash = o.hash)
+                 AND NOT EXISTS (SELECT 1 FROM loose_files WHERE hash = o.hash))",
+                [],
+            )?;
+            db.execute("DELETE FROM orphans WHERE true", [])?;
+            Ok(deleted)
+        })?;
+        if deleted > 0 {
+            // The write-ahead log still holds the deleted text.
+            self.db().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+        }
+        Ok(())
+    }
+}

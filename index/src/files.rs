@@ -1,0 +1,229 @@
+//! The catalogue's list of each folder's files.
+
+use std::{
+    fmt, fs,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use rusqlite::{Row, params};
+
+use crate::{
+    Folder, Hash, Index, Result, Writer,
+    store::{bytes, path_in},
+};
+
+/// Names a file in the index. It survives a rename, and is never given out again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub(crate) i64);
+
+impl fmt::Display for FileId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// What tells, without opening a file, that it is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    size: i64,
+    modified: i64,
+    /// Catches an edit that kept the modification time, and a change of permissions.
+    changed: i64,
+    inode: i64,
+}
+
+impl Stamp {
+    /// The stamp of a file with this metadata.
+    pub fn of(metadata: &fs::Metadata) -> Self {
+        let nanoseconds =
+            |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+        Self {
+            size: metadata.size().cast_signed(),
+            modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+            changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+            inode: metadata.ino().cast_signed(),
+        }
+    }
+
+    /// Whether the file needs no second look. Some file systems renumber inodes on every mount.
+    pub fn is_unchanged(&self, now: &Self) -> bool {
+        (self.size, self.modified, self.changed) == (now.size, now.modified, now.changed)
+    }
+
+    /// The part of the stamp that a rename keeps.
+    pub fn identity(&self) -> impl Eq + std::hash::Hash + use<> {
+        (self.inode, self.size, self.modified)
+    }
+
+    fn modified_on(&self, zone: &TimeZone) -> String {
+        let moment = Timestamp::from_nanosecond(self.modified.into()).unwrap_or_default();
+        zone.to_datetime(moment).date().to_string()
+    }
+}
+
+/// A file in the catalogue.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// Its id.
+    pub id: FileId,
+    /// Its path within its folder.
+    pub path: PathBuf,
+    /// Its stamp when it was last listed.
+    pub stamp: Stamp,
+    /// Its content, once it has been read.
+    pub hash: Option<Hash>,
+    /// The work that it still needs, as bits that the caller defines.
+    pub pending: u32,
+    /// Its kind.
+    pub category: Option<String>,
+    /// Its own date, as opposed to its modification time.
+    pub date: Option<Date>,
+    /// Words for what it is, which are searched beside its name and text.
+    pub labels: String,
+}
+
+impl File {
+    pub(crate) const COLUMNS: &str =
+        "id, path, size, modified, changed, inode, hash, pending, category, date, labels";
+
+    pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: FileId(row.get(0)?),
+            path: path_in(row, 1)?,
+            stamp: Stamp {
+                size: row.get(2)?,
+                modified: row.get(3)?,
+                changed: row.get(4)?,
+                inode: row.get(5)?,
+            },
+            hash: row.get::<_, Option<_>>(6)?.map(Hash),
+            pending: row.get(7)?,
+            category: row.get(8)?,
+            date: row
+                .get::<_, Option<String>>(9)?
+                .and_then(|date| date.parse().ok()),
+            labels: row.get(10)?,
+        })
+    }
+}
+
+/// A difference between a folder and its list.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Change {
+    /// A new file.
+    Added(PathBuf, Stamp),
+    /// A file whose stamp is new.
+    Touched(FileId, Stamp),
+    /// A file under a new path. Its old name stays searchable.
+    Moved(FileId, PathBuf, Stamp),
+    /// A file that is gone.
+    Removed(FileId),
+}
+
+impl Index {
+    /// The files of `folder`.
+    pub fn files(&self, folder: &Folder) -> Result<Vec<File>> {
+        let sql = format!(
+            "SELECT {} FROM files WHERE folder = ? ORDER BY id",
+            File::COLUMNS
+        );
+        self.rows(&sql, [folder.id], File::from_row)
+    }
+
+    /// The files of `folder` that have any of the `pending` bits, newest first.
+    pub fn pending(&self, folder: &Folder, pending: u32) -> Result<Vec<File>> {
+        let sql = format!(
+            "SELECT {} FROM files WHERE folder = ? AND pending & ? ORDER BY modified DESC",
+            File::COLUMNS
+        );
+        self.rows(&sql, params![folder.id, pending], File::from_row)
+    }
+
+    /// Gives the `pending` bits to every file with this content, in any folder.
+    pub fn mark_pending(&self, hash: &Hash, pending: u32) -> Result<()> {
+        self.db().execute(
+            "UPDATE files SET pending = pending | ? WHERE hash = ?",
+            params![pending, hash.0],
+        )?;
+        Ok(())
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> Result<Option<File>> {
+        let sql = format!("SELECT {} FROM files WHERE id = ?", File::COLUMNS);
+        Ok(self.rows(&sql, [id.0], File::from_row)?.pop())
+    }
+}
+
+impl Writer<'_> {
+    /// Applies `changes` at once. Every file that they leave gets the `pending` bits.
+    pub fn apply(&self, changes: &[Change], pending: u32) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let zone = TimeZone::system();
+        self.index.write(|db| {
+            let restamp = |id: &FileId, s: &Stamp| {
+                db.prepare_cached(
+                    "UPDATE files SET size = ?, modified = ?, changed = ?, inode = ?, modified_on = ?,
+                     pending = pending | ? WHERE id = ?",
+                )?
+                .execute(params![s.size, s.modified, s.changed, s.inode, s.modified_on(&zone), pending, id.0])
+            };
+            for change in changes {
+                match change {
+                    Change::Added(path, s) => db
+                        .prepare_cached(
+                            "INSERT INTO files (folder, path, size, modified, changed, inode, modified_on, pending)
+                             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                        )?
+                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.inode, s.modified_on(&zone), pending])?,
+                    Change::Touched(id, stamp) => restamp(id, stamp)?,
+                    Change::Moved(id, path, stamp) => {
+                        let (old, names): (_, String) = db
+                            .prepare_cached("SELECT path, former_names FROM files WHERE id = ?")?
+                            .query_row([id.0], |row| Ok((path_in(row, 0)?, row.get(1)?)))?;
+                        db.prepare_cached("UPDATE files SET path = ?, former_names = ? WHERE id = ?")?
+                            .execute(params![bytes(path), former_names(&names, &old, path), id.0])?;
+                        restamp(id, stamp)?
+                    }
+                    Change::Removed(id) => db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([id.0])?,
+                };
+            }
+            Ok(())
+        })
+    }
+
+    /// Stores what was learned about `file`, and what it still needs.
+    pub fn update(&self, file: &File) -> Result<()> {
+        let (hash, date) = (
+            file.hash.map(|hash| hash.0),
+            file.date.map(|date| date.to_string()),
+        );
+        self.index
+            .db()
+            .prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ? WHERE id = ?")?
+            .execute(params![hash, file.pending, file.category, date, file.labels, file.id.0])?;
+        Ok(())
+    }
+}
+
+/// Adds the name of `old` to a list of names. `/` separates them, since no name holds one.
+fn former_names(known: &str, old: &Path, new: &Path) -> String {
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let (old, new) = (name(old), name(new));
+    let earlier = known.split('/').filter(|name| *name != old);
+    let names: Vec<_> = earlier
+        .chain([old.as_str()])
+        .filter(|name| !name.is_empty() && *name != new)
+        .collect();
+    names.join("/")
+}

@@ -1,0 +1,144 @@
+//! Answers a query from the catalogue, the keywords and the vectors.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
+use rusqlite::params;
+
+use crate::{
+    File, FileId, Folder, Graph, Index, Result,
+    keywords::{Matches, words_of},
+    rank::rank,
+    vectors::Similarities,
+    why::why,
+};
+
+/// Narrows a search. Dates are inclusive, and apply to a file's own date, else its modification time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only files of this kind.
+    pub category: Option<String>,
+    /// Only files of this day or later.
+    pub after: Option<Date>,
+    /// Only files of this day or earlier.
+    pub before: Option<Date>,
+}
+
+/// What to look for.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Query<'a> {
+    /// The words. With none, the files that pass the filter are listed, newest first.
+    pub text: &'a str,
+    /// The text as a unit vector. Without it, only keywords count.
+    pub vector: Option<&'a [f32]>,
+    /// The folder's graph. Without it, and with a filter, every vector is compared.
+    pub graph: Option<&'a Graph>,
+    /// Which files may be found.
+    pub filter: Filter,
+    /// The most hits to give.
+    pub limit: usize,
+}
+
+impl<'a> Query<'a> {
+    /// A search for ten files by keywords.
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            vector: None,
+            graph: None,
+            filter: Filter::default(),
+            limit: 10,
+        }
+    }
+}
+
+/// A file that fits a query.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The file.
+    pub file: File,
+    /// Higher is better. Scores of one query can be compared across folders.
+    pub score: f32,
+    /// What matched, for the user.
+    pub why: String,
+}
+
+impl Index {
+    /// The files of `folder` that fit `query`, best first; none if nothing fits.
+    pub fn search(&self, folder: &Folder, query: &Query) -> Result<Vec<Hit>> {
+        let is_filtered = query.filter != Filter::default();
+        let passing = if is_filtered {
+            self.passing(folder, &query.filter)?
+        } else {
+            Vec::new()
+        };
+        if query.text.trim().is_empty() {
+            let files = passing
+                .into_iter()
+                .take(query.limit)
+                .filter_map(|id| self.file(id).transpose());
+            return files
+                .map(|file| {
+                    Ok(Hit {
+                        file: file?,
+                        score: 0.0,
+                        why: "it passes the filter".into(),
+                    })
+                })
+                .collect();
+        }
+
+        let words = words_of(query.text);
+        let matches = Matches::find(&self.keywords_path(folder), query.text, &words)?;
+        let similarities = match (query.vector, query.graph) {
+            (Some(vector), Some(graph)) if !is_filtered => graph.nearest(vector),
+            (Some(vector), _) => self.scan(folder, vector)?,
+            (None, _) => Similarities::new(),
+        };
+        let passing: HashSet<_> = passing.into_iter().collect();
+        let ranked = rank(&words, &matches, &similarities, |id| {
+            !is_filtered || passing.contains(&id)
+        });
+
+        let mut hits = Vec::new();
+        for candidate in ranked {
+            if hits.len() == query.limit {
+                break;
+            }
+            // Keywords can be a moment behind the catalogue.
+            let Some(file) = self.file(candidate.id)? else {
+                continue;
+            };
+            let content = file
+                .hash
+                .map(|hash| self.content(&hash))
+                .transpose()?
+                .flatten();
+            let why = why(&candidate, &words, &content.unwrap_or_default());
+            hits.push(Hit {
+                file,
+                score: candidate.score,
+                why,
+            });
+        }
+        Ok(hits)
+    }
+
+    /// The files that pass `filter`, newest first.
+    fn passing(&self, folder: &Folder, filter: &Filter) -> Result<Vec<FileId>> {
+        let sql = "SELECT id, coalesce(date, modified_on) AS day FROM files
+                   WHERE folder = ?1 AND (?2 IS NULL OR category = ?2) AND (?3 IS NULL OR day >= ?3)
+                   AND (?4 IS NULL OR day <= ?4) ORDER BY day DESC, path";
+        let text = |date: Option<Date>| date.map(|date| date.to_string());
+        let parameters = params![
+            folder.id,
+            filter.category,
+            text(filter.after),
+            text(filter.before)
+        ];
+        self.rows(sql, parameters, |row| Ok(FileId(row.get(0)?)))
+    }
+}

@@ -1,0 +1,161 @@
+//! Stored vectors: a byte for each dimension, and the exact scan over them.
+
+use std::collections::HashMap;
+
+use rusqlite::params;
+
+use crate::{FileId, Folder, Hash, Index, Result};
+
+/// Which side of a content a vector stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The picture, or the first scanned page.
+    Picture,
+    /// A model's description of it.
+    Description,
+    /// A passage of its text; 0 is the start.
+    Passage(u16),
+}
+
+impl Part {
+    fn code(self) -> i32 {
+        match self {
+            Self::Description => -2,
+            Self::Picture => -1,
+            Self::Passage(number) => number.into(),
+        }
+    }
+
+    pub(crate) fn from_code(code: i32) -> Self {
+        match u16::try_from(code) {
+            Ok(number) => Self::Passage(number),
+            Err(_) if code == -1 => Self::Picture,
+            Err(_) => Self::Description,
+        }
+    }
+}
+
+/// The cosine of each part of a file with a query.
+pub(crate) type Similarities = HashMap<FileId, Vec<(Part, f32)>>;
+
+/// A scale, then one signed byte a dimension. The error in a cosine is about 0.001.
+pub(crate) fn encode(vector: &[f32]) -> Vec<u8> {
+    let top = vector
+        .iter()
+        .fold(f32::MIN_POSITIVE, |top, value| top.max(value.abs()));
+    let values = vector
+        .iter()
+        .map(|value| ((value * 127.0 / top).round() as i8).cast_unsigned());
+    (top / 127.0)
+        .to_le_bytes()
+        .into_iter()
+        .chain(values)
+        .collect()
+}
+
+fn split(encoded: &[u8]) -> (f32, &[u8]) {
+    encoded
+        .split_first_chunk()
+        .map_or((0.0, &[]), |(scale, values)| {
+            (f32::from_le_bytes(*scale), values)
+        })
+}
+
+fn decode(encoded: &[u8]) -> Vec<f32> {
+    let (scale, values) = split(encoded);
+    values
+        .iter()
+        .map(|value| f32::from(value.cast_signed()) * scale)
+        .collect()
+}
+
+/// The cosine of two encoded unit vectors; 0 if they are of different models' sizes.
+pub(crate) fn cosine(left: &[u8], right: &[u8]) -> f32 {
+    let ((left_scale, left), (right_scale, right)) = (split(left), split(right));
+    if left.len() != right.len() {
+        return 0.0;
+    }
+    let products = left
+        .iter()
+        .zip(right)
+        .map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed()));
+    products.sum::<i32>() as f32 * left_scale * right_scale
+}
+
+/// Holds only while the stored model is the first parameter, which another process may change.
+const SAME_MODEL: &str = "(SELECT version FROM versions WHERE stage = 'model') = ?1";
+
+impl Index {
+    /// Names the model whose vectors are stored. If it was another, its vectors are dropped, every
+    /// file gets the `pending` bits, and its name is returned.
+    pub fn use_model(&self, model: &str, pending: u32) -> Result<Option<String>> {
+        self.change_version(
+            "model",
+            model,
+            pending,
+            "DELETE FROM vectors; DELETE FROM phrases",
+        )
+    }
+
+    /// The vector of one part of a content.
+    pub fn vector(&self, hash: &Hash, part: Part) -> Result<Option<Vec<f32>>> {
+        let sql = "SELECT vector FROM vectors WHERE hash = ? AND part = ?";
+        Ok(self
+            .rows(sql, params![hash.0, part.code()], |row| {
+                Ok(decode(&row.get::<_, Vec<u8>>(0)?))
+            })?
+            .pop())
+    }
+
+    /// Stores a unit vector that `model` made for a stored content.
+    pub fn put_vector(&self, model: &str, hash: &Hash, part: Part, vector: &[f32]) -> Result<()> {
+        let sql = format!(
+            "REPLACE INTO vectors (hash, part, vector) SELECT hash, ?3, ?4 FROM contents WHERE hash = ?2 AND {SAME_MODEL}"
+        );
+        self.db().prepare_cached(&sql)?.execute(params![
+            model,
+            hash.0,
+            part.code(),
+            encode(vector)
+        ])?;
+        Ok(())
+    }
+
+    /// The vector of a fixed phrase.
+    pub fn phrase(&self, text: &str) -> Result<Option<Vec<f32>>> {
+        let sql = "SELECT vector FROM phrases WHERE text = ?";
+        Ok(self
+            .rows(sql, [text], |row| Ok(decode(&row.get::<_, Vec<u8>>(0)?)))?
+            .pop())
+    }
+
+    /// Stores the unit vector that `model` made for a fixed phrase.
+    pub fn put_phrase(&self, model: &str, text: &str, vector: &[f32]) -> Result<()> {
+        let sql = format!("REPLACE INTO phrases SELECT ?2, ?3 WHERE {SAME_MODEL}");
+        self.db()
+            .prepare_cached(&sql)?
+            .execute(params![model, text, encode(vector)])?;
+        Ok(())
+    }
+
+    /// Compares `query` with every vector of `folder`.
+    pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
+        let query = encode(query);
+        let mut similarities = Similarities::new();
+        let sql =
+            "SELECT files.id, part, vector FROM files JOIN vectors USING (hash) WHERE folder = ?";
+        self.rows(sql, [folder.id], |row| {
+            let similarity = (
+                Part::from_code(row.get(1)?),
+                cosine(&query, row.get_ref(2)?.as_blob()?),
+            );
+            similarities
+                .entry(FileId(row.get(0)?))
+                .or_default()
+                .push(similarity);
+            Ok(())
+        })?;
+        Ok(similarities)
+    }
+}

@@ -1,0 +1,78 @@
+//! `dz classify`.
+
+use std::{io, path::PathBuf};
+
+use anyhow::Result;
+use dz_core::Classified;
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::{Outcome, terminal};
+
+pub(super) fn classify(context: &Context, files: &[PathBuf]) -> Result<Outcome> {
+    let (mut all_read, mut printed) = (true, Ok(()));
+    context.engine.classify(files, |classified| {
+        all_read &= classified.error.is_none();
+        for text in classified.error.iter().chain(&classified.notes) {
+            terminal::note(&format!("{}: {text}", terminal::path(&classified.file)));
+        }
+        if printed.is_ok() {
+            printed = if context.json {
+                terminal::json(&as_json(&classified))
+            } else {
+                print(&classified)
+            };
+        }
+    })?;
+    printed?;
+    Ok(Outcome::done_if(all_read))
+}
+
+pub(super) fn as_json(classified: &Classified) -> Value {
+    let answer = &classified.classification;
+    let mut line = json!({
+        "file": classified.file.to_string_lossy(),
+        "category": answer.category,
+        // Rounded down, so that a doubtful answer never shows as 0.5.
+        "confidence": (f64::from(answer.confidence) * 100.0 + 1e-4).floor() / 100.0,
+        "date": answer.date,
+        "title": answer.title,
+        "vendor": answer.vendor,
+        "total": answer.total,
+        "currency": answer.currency,
+        "dueDate": answer.due_date,
+        "documentNumber": answer.document_number,
+        "engine": answer.engine,
+        "description": answer.description,
+        "unverified": answer.unverified,
+    });
+    if let Some(error) = &classified.error {
+        line["error"] = json!(error);
+    }
+    line
+}
+
+fn print(classified: &Classified) -> io::Result<()> {
+    let answer = &classified.classification;
+    let total = answer
+        .total
+        .as_ref()
+        .map(|total| format!("{total} {}", answer.currency.as_deref().unwrap_or_default()));
+    let facts = [
+        Some(answer.title.clone()),
+        answer.date.map(|date| date.to_string()),
+        answer.vendor.clone(),
+        total.map(|total| total.trim_end().into()),
+        answer.due_date.map(|date| format!("due {date}")),
+    ];
+    let facts: Vec<_> = facts.into_iter().flatten().collect();
+    let (file, percent) = (
+        terminal::path(&classified.file),
+        (answer.confidence * 100.0).floor(),
+    );
+    terminal::line(&format!(
+        "{file}: {} ({percent}%)  {}",
+        answer.category,
+        facts.join("  ")
+    ))
+}

@@ -1,0 +1,81 @@
+//! `dz demo`, `dz models` and `dz doctor`.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use dz_core::{Error, Health};
+use serde_json::json;
+
+use super::Context;
+use crate::{Outcome, cli::ModelsAction, terminal};
+
+pub(super) fn demo(context: &Context, dir: &Path) -> Result<Outcome> {
+    let shown = terminal::path(dir);
+    let files = dz_demo::write(dir).with_context(|| format!("cannot write the demo to {shown}"))?;
+    if context.json {
+        terminal::json(&json!({ "files": files }))?;
+    } else {
+        terminal::line(&format!(
+            "Wrote {files} made-up files. Try: dz find \"photo of a receipt\" {shown}"
+        ))?;
+    }
+    Ok(Outcome::Done)
+}
+
+pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<Outcome> {
+    let engine = &context.engine;
+    let mut all_fetched = true;
+    if let Some(ModelsAction::Fetch { mut names }) = action {
+        if names.is_empty() {
+            names = engine
+                .model_statuses()
+                .iter()
+                .map(|model| model.name.into())
+                .collect();
+        }
+        for name in names {
+            match engine.fetch_model(&name) {
+                Err(Error::Model(cause)) => {
+                    terminal::note(&cause);
+                    all_fetched = false;
+                }
+                outcome => outcome?,
+            }
+        }
+    }
+
+    let (folder, models) = (&engine.settings().models, engine.model_statuses());
+    if context.json {
+        terminal::json(&json!({ "folder": folder.to_string_lossy(), "models": models }))?;
+    } else {
+        for model in models {
+            let state = if model.present { "present" } else { "missing" };
+            let megabytes = model.bytes / 1_000_000;
+            terminal::line(&format!(
+                "{:<26} {state} {megabytes:>4} MB  {} ({})",
+                model.name, model.purpose, model.licence
+            ))?;
+        }
+        terminal::line(&format!("They are kept in {}", terminal::path(folder)))?;
+    }
+    Ok(Outcome::done_if(all_fetched))
+}
+
+pub(super) fn doctor(context: &Context) -> Result<Outcome> {
+    let checks = context.engine.doctor();
+    if context.json {
+        terminal::json(&json!({ "checks": checks }))?;
+    } else {
+        for check in &checks {
+            let mark = match check.health {
+                Health::Ok => "ok",
+                Health::Broken => "BROKEN",
+                _ => "absent",
+            };
+            terminal::line(&format!("{mark:<6} {}: {}", check.name, check.detail))?;
+        }
+    }
+    Ok(Outcome::done_if(
+        checks.iter().all(|check| check.health != Health::Broken),
+    ))
+}

@@ -1,0 +1,143 @@
+//! Results go to stdout; notes and progress to stderr. Text from files is made harmless first.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::Path,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use dz_core::{Event, Task};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+/// The bars of the running tasks. A download can interrupt another task; the last one is shown.
+static BARS: Mutex<Vec<(Task, ProgressBar)>> = Mutex::new(Vec::new());
+
+fn bars() -> MutexGuard<'static, Vec<(Task, ProgressBar)>> {
+    BARS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn above_the_bar<T>(write: impl FnOnce() -> T) -> T {
+    match bars().last() {
+        Some((_, bar)) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Prints one line of the result.
+pub(crate) fn line(text: &str) -> io::Result<()> {
+    above_the_bar(|| writeln!(io::stdout(), "{}", harmless(text)))
+}
+
+/// Prints a result as one line of JSON.
+pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
+    let escape = |c: char| {
+        if acts_on_terminal(c) {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.into()
+        }
+    };
+    line(
+        &serde_json::to_string(value)?
+            .chars()
+            .map(escape)
+            .collect::<String>(),
+    )
+}
+
+/// Prints a line beside the result. A closed stderr is no reason to stop.
+pub(crate) fn note(text: &str) {
+    let _ = above_the_bar(|| writeln!(io::stderr(), "{}", harmless(text)));
+}
+
+/// A path as text, with bytes that are not UTF-8 spelt out.
+pub(crate) fn path(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
+}
+
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Control characters, and those that reorder text to disguise an extension.
+fn acts_on_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn harmless(text: &str) -> String {
+    text.chars()
+        .map(|c| {
+            if acts_on_terminal(c) {
+                c.escape_default().to_string()
+            } else {
+                c.into()
+            }
+        })
+        .collect()
+}
+
+pub(crate) fn show(event: Event) {
+    match event {
+        Event::Note(text) => note(text),
+        Event::File(file, text) => note(&format!("{}: {text}", path(file))),
+        Event::Progress(task, done, total) => progress(task, done, total),
+        _ => {}
+    }
+}
+
+fn progress(task: Task, done: u64, total: u64) {
+    let mut bars = bars();
+    match bars.iter().position(|(running, _)| *running == task) {
+        Some(at) if done < total => bars[at].1.set_position(done),
+        Some(at) => bars.remove(at).1.finish_and_clear(),
+        None if done < total => bars.push((task, start(task, done, total))),
+        None => {}
+    }
+}
+
+fn start(task: Task, done: u64, total: u64) -> ProgressBar {
+    let (title, amount) = match task {
+        Task::Download(model) => (
+            format!("Downloading {model}"),
+            "{decimal_bytes}/{decimal_total_bytes}",
+        ),
+        Task::Read => ("Reading".into(), "{pos}/{len}"),
+        Task::Deepen => ("Indexing long files".into(), "{pos}/{len}"),
+        Task::Understand => ("Indexing".into(), "{pos}/{len}"),
+        _ => ("Classifying".into(), "{pos}/{len}"),
+    };
+    // A log shows no bar, but should still show that the network is in use.
+    if matches!(task, Task::Download(_)) && !io::stderr().is_terminal() {
+        let _ = writeln!(io::stderr(), "{title} ({} MB).", total / 1_000_000);
+    }
+    let style =
+        ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {amount}, {{eta}} left"))
+            .expect("a fixed template");
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(title)
+        .with_position(done)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    use super::*;
+
+    #[test]
+    fn names_cannot_act_on_the_terminal() {
+        assert_eq!(
+            harmless("a\x1b[2J\n\u{202e}fdp.exe ü"),
+            "a\\u{1b}[2J\\n\\u{202e}fdp.exe ü"
+        );
+        assert_eq!(
+            path(OsStr::from_bytes(b"caf\xe9.txt").as_ref()),
+            "caf\\xe9.txt"
+        );
+    }
+}

@@ -1,0 +1,190 @@
+//! Tries each part of dz, and says how to mend what does not work.
+
+use std::fs;
+
+use dz_index::Index;
+use dz_models::Model;
+use dz_read::Want;
+use serde::Serialize;
+
+use crate::{Engine, indexing::count, models::DEFAULT_GEMMA, settings::Choice};
+
+/// How one part is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Health {
+    /// It works.
+    Ok,
+    /// dz works without it, or will get it when it is needed.
+    Absent,
+    /// Commands will fail or mislead until it is mended.
+    Broken,
+}
+
+/// The state of one part.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Check {
+    /// The part.
+    pub name: &'static str,
+    /// How it is doing.
+    pub health: Health,
+    /// What was found, and what to do about it.
+    pub detail: String,
+}
+
+type Finding = (Health, String);
+
+fn works_or_broken(outcome: Result<String, impl ToString>) -> Finding {
+    outcome.map_or_else(
+        |error| (Health::Broken, error.to_string()),
+        |detail| (Health::Ok, detail),
+    )
+}
+
+impl Engine {
+    /// Checks every part. It downloads nothing.
+    pub fn doctor(&self) -> Vec<Check> {
+        let parts = [
+            ("folder", self.check_inbox()),
+            ("index", self.check_index()),
+            ("reader", self.check_reader()),
+        ];
+        let models = dz_models::ALL
+            .iter()
+            .map(|model| (model.name, self.check_model(model)));
+        let engines = [
+            ("embedder", self.check_embedder()),
+            ("classifier", self.check_classifier()),
+        ];
+        let all = parts.into_iter().chain(models).chain(engines);
+        all.map(|(name, (health, detail))| Check {
+            name,
+            health,
+            detail,
+        })
+        .collect()
+    }
+
+    fn check_inbox(&self) -> Finding {
+        let inbox = match self.settings.inbox() {
+            Ok(inbox) => inbox,
+            Err(error) => return (Health::Absent, error.to_string()),
+        };
+        match fs::read_dir(&inbox) {
+            Ok(_) => (Health::Ok, inbox.display().to_string()),
+            Err(error) => (
+                Health::Absent,
+                format!(
+                    "cannot read {}: {error}. Name a folder in each command, or set DZ_INBOX",
+                    inbox.display()
+                ),
+            ),
+        }
+    }
+
+    fn check_index(&self) -> Finding {
+        let root = self.settings.index_folder();
+        match Index::open(&root).and_then(|index| index.folders()) {
+            Ok(folders) => (
+                Health::Ok,
+                format!("{} in {}", count(folders.len(), "folder"), root.display()),
+            ),
+            Err(error @ dz_index::Error::Damaged(_)) => {
+                (Health::Absent, format!("{error}; `dz index` rebuilds it"))
+            }
+            Err(error) => (
+                Health::Broken,
+                format!("{error}. Make {} writable, or set DZ_HOME", root.display()),
+            ),
+        }
+    }
+
+    fn check_reader(&self) -> Finding {
+        let read = self
+            .reader()
+            .read(b"A line of text.", "check.txt", Want::Text);
+        works_or_broken(read.map(|_| "reads files in a limited child process".into()))
+    }
+
+    fn check_model(&self, model: &Model) -> Finding {
+        let shelf = self.shelf();
+        if shelf.is_intact(model) {
+            (
+                Health::Ok,
+                format!("checksums match in {}", shelf.folder(model).display()),
+            )
+        } else if shelf.has(model) {
+            (
+                Health::Broken,
+                "its files are damaged; `dz models fetch` replaces them".into(),
+            )
+        } else if shelf.is_out_of_reach(model) {
+            (Health::Absent, "its download failed; run `dz models fetch`, or copy another machine's models to DZ_MODELS_DIR".into())
+        } else {
+            (
+                Health::Absent,
+                format!(
+                    "{} MB are downloaded on first use, or by `dz models fetch`",
+                    model.bytes() / 1_000_000
+                ),
+            )
+        }
+    }
+
+    fn check_embedder(&self) -> Finding {
+        match &self.settings.embedder {
+            None => (
+                Health::Absent,
+                "off by DZ_EMBED_MODEL, so search goes by keywords".into(),
+            ),
+            Some(Choice::Builtin) if !self.shelf().has(&dz_models::EMBEDDER_TEXT) => {
+                (Health::Absent, "waits for its model".into())
+            }
+            Some(_) => {
+                works_or_broken(self.embedder().map_err(|error| error.to_string()).and_then(
+                    |embedder| {
+                        let embedder = embedder.ok_or("it cannot be loaded")?;
+                        Ok(format!(
+                            "{} gives {} dimensions",
+                            embedder.id(),
+                            embedder.query("a receipt")?.len()
+                        ))
+                    },
+                ))
+            }
+        }
+    }
+
+    fn check_classifier(&self) -> Finding {
+        let name = match &self.settings.classifier {
+            Some(Choice::Builtin) => {
+                return (Health::Ok, "the built-in engine, by DZ_MODEL".into());
+            }
+            Some(Choice::Ollama(name)) => name,
+            None => DEFAULT_GEMMA,
+        };
+        match self
+            .ollama()
+            .and_then(|ollama| ollama.chat_model(name)?.sees())
+        {
+            Ok(true) => (
+                Health::Ok,
+                format!("{name} through Ollama; it sees pictures"),
+            ),
+            Ok(false) => (
+                Health::Ok,
+                format!(
+                    "{name} through Ollama; it cannot see pictures, so it gets their text only"
+                ),
+            ),
+            Err(error) if self.settings.classifier.is_none() => (
+                Health::Ok,
+                format!("the built-in engine. Gemma is optional: {error}"),
+            ),
+            Err(error) => (Health::Broken, error.to_string()),
+        }
+    }
+}

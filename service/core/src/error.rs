@@ -1,0 +1,52 @@
+//! Why a command could not run at all. Trouble with one file is an event, not an error.
+
+use std::{io, path::PathBuf};
+
+/// Why a command could not run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument or a setting makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// The folder cannot be listed. It is never taken for empty.
+    #[error("cannot read the folder {}: {cause}", path.display())]
+    Folder {
+        /// The folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// An ignore file cannot be used, so nothing that it may protect is touched.
+    #[error("cannot use {}: {cause}. Mend or remove it, and try again", path.display())]
+    IgnoreFile {
+        /// The ignore file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The process that reads files cannot be started.
+    #[error("{0}")]
+    Reader(String),
+    /// A model that was asked for cannot be used.
+    #[error("{0}")]
+    Model(String),
+    /// The index cannot be used.
+    #[error(transparent)]
+    Index(#[from] dz_index::Error),
+}
+
+impl Error {
+    pub(crate) fn folder(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Folder {
+            path: path.into(),
+            cause,
+        }
+    }
+}
+
+impl From<dz_ml::ollama::Error> for Error {
+    fn from(error: dz_ml::ollama::Error) -> Self {
+        Self::Model(error.to_string())
+    }
+}

@@ -1,0 +1,182 @@
+//! Gets each model when it is first needed, and says once if it cannot be had.
+
+use std::{path::PathBuf, sync::OnceLock};
+
+use dz_ml::{
+    embedder::{PictureEmbedder, TextEmbedder},
+    ollama::{self, ChatModel},
+};
+use dz_models::{EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, Shelf};
+use serde::Serialize;
+
+use crate::{Engine, Error, Event, Result, Task, embedder::Embedder, settings::Choice};
+
+/// The model that classifies when Ollama has it and no other is named.
+pub(crate) const DEFAULT_GEMMA: &str = "gemma4:e4b";
+
+/// A model that is loaded, missing but not essential, or the cause of an error.
+type Slot<T> = OnceLock<std::result::Result<Option<T>, String>>;
+
+#[derive(Default)]
+pub(crate) struct Models {
+    embedder: Slot<Embedder>,
+    picture_embedder: OnceLock<Option<PictureEmbedder>>,
+    gemma: Slot<ChatModel>,
+}
+
+/// A model that dz downloads.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ModelStatus {
+    /// Its name.
+    pub name: &'static str,
+    /// What it is for.
+    pub purpose: &'static str,
+    /// Its licence.
+    pub licence: &'static str,
+    /// The size of its download.
+    pub bytes: u64,
+    /// Whether it is in the models folder.
+    pub present: bool,
+}
+
+impl Engine {
+    /// The models that dz downloads, and whether each is there.
+    pub fn model_statuses(&self) -> Vec<ModelStatus> {
+        let status = |model: &&Model| ModelStatus {
+            name: model.name,
+            purpose: model.purpose,
+            licence: model.licence,
+            bytes: model.bytes(),
+            present: self.shelf().has(model),
+        };
+        dz_models::ALL.iter().map(status).collect()
+    }
+
+    /// Checks the named model against its checksums, and downloads what is missing or damaged.
+    pub fn fetch_model(&self, name: &str) -> Result<()> {
+        let Some(model) = dz_models::ALL.iter().find(|model| model.name == name) else {
+            return Err(Error::Invalid(format!(
+                "there is no model called {name}; `dz models` lists them"
+            )));
+        };
+        self.downloading(model, |progress| self.shelf().repair(model, progress))
+            .map_err(|error| Error::Model(format!("cannot fetch {name}: {error}")))
+    }
+
+    pub(crate) fn shelf(&self) -> Shelf {
+        Shelf::new(self.settings.models.clone(), self.settings.hub.as_deref())
+    }
+
+    pub(crate) fn ollama(&self) -> std::result::Result<ollama::Client, ollama::Error> {
+        ollama::Client::new(
+            self.settings.ollama_host.as_deref(),
+            self.settings.allow_remote_ollama,
+        )
+    }
+
+    /// The text embedder, unless it is off or cannot be had.
+    pub(crate) fn embedder(&self) -> Result<Option<&Embedder>> {
+        const LOSS: &str = "Going by keywords, format and wording alone";
+        filled(&self.models.embedder, || match &self.settings.embedder {
+            None => Ok(None),
+            Some(Choice::Builtin) => {
+                let model = self.load(&EMBEDDER_TEXT, LOSS, |folder| TextEmbedder::open(&folder));
+                Ok(model.map(|model| Embedder::Builtin(Box::new(model))))
+            }
+            Some(Choice::Ollama(name)) => {
+                match self.ollama().and_then(|ollama| ollama.embed_model(name)) {
+                    Ok(model) => Ok(Some(Embedder::Ollama(model))),
+                    Err(error) if error.is_unavailable() => {
+                        self.note(format!("{LOSS}: {error}"));
+                        Ok(None)
+                    }
+                    Err(error) => Err(error),
+                }
+            }
+        })
+    }
+
+    /// The picture tower, which only the built-in embedder has a use for.
+    pub(crate) fn picture_embedder(&self) -> Option<&PictureEmbedder> {
+        let load = || {
+            self.load(
+                &EMBEDDER_PICTURES,
+                "Pictures are not searched by what they show",
+                |folder| PictureEmbedder::open(&folder),
+            )
+        };
+        self.models.picture_embedder.get_or_init(load).as_ref()
+    }
+
+    /// The model that classifies through Ollama, unless the built-in engine does.
+    pub(crate) fn gemma(&self) -> Result<Option<&ChatModel>> {
+        let connect = |name: &str| self.ollama()?.chat_model(name);
+        filled(&self.models.gemma, || match &self.settings.classifier {
+            Some(Choice::Builtin) => Ok(None),
+            Some(Choice::Ollama(name)) => connect(name).map(Some),
+            None => {
+                let model = connect(DEFAULT_GEMMA);
+                self.note(match &model {
+                    Ok(_) => format!("Using {DEFAULT_GEMMA} through Ollama."),
+                    Err(error) if error.is_unavailable() => format!(
+                        "Using the built-in engine, as no local Ollama has {DEFAULT_GEMMA}."
+                    ),
+                    Err(error) => format!("Using the built-in engine: {error}"),
+                });
+                Ok(model.ok())
+            }
+        })
+    }
+
+    /// Downloads and opens `model`. If that fails, notes the `loss` and the way out.
+    fn load<T, E: ToString>(
+        &self,
+        model: &Model,
+        loss: &str,
+        open: impl FnOnce(PathBuf) -> std::result::Result<T, E>,
+    ) -> Option<T> {
+        let folder = self.downloading(model, |progress| self.shelf().get(model, progress));
+        let opened = folder
+            .map_err(|error| error.to_string())
+            .and_then(|folder| open(folder).map_err(|error| error.to_string()));
+        let name = model.name;
+        opened
+            .map_err(|cause| {
+                self.note(format!(
+                    "{loss}: the model {name} is missing ({cause}). `dz models fetch` tries again."
+                ))
+            })
+            .ok()
+    }
+
+    fn downloading<T>(&self, model: &Model, work: impl FnOnce(&mut dyn FnMut(u64)) -> T) -> T {
+        let tell = |done| {
+            self.tell(Event::Progress(
+                Task::Download(model.name),
+                done,
+                model.bytes(),
+            ))
+        };
+        let mut last = None;
+        let outcome = work(&mut |done| {
+            last = Some(done);
+            tell(done);
+        });
+        if last.is_some_and(|done| done < model.bytes()) {
+            tell(model.bytes());
+        }
+        outcome
+    }
+}
+
+fn filled<T>(
+    slot: &Slot<T>,
+    fill: impl FnOnce() -> std::result::Result<Option<T>, ollama::Error>,
+) -> Result<Option<&T>> {
+    match slot.get_or_init(|| fill().map_err(|error| error.to_string())) {
+        Ok(model) => Ok(model.as_ref()),
+        Err(cause) => Err(Error::Model(cause.clone())),
+    }
+}

@@ -1,0 +1,348 @@
+//! Takes one file through the stages, doing only what is not yet stored for its content.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use dz_classify::{Classification, Prototypes, Subject};
+use dz_index::{Hash, Index, Part};
+use dz_read::{Format, Reader};
+
+use crate::{
+    Engine, Result,
+    embedder::Embedder,
+    passages::passages,
+    record::Record,
+    source::{self, Unopened, name_of},
+};
+
+/// The stages of work, as the bits that the index keeps for each file. Their values are stored.
+pub(crate) mod stage {
+    pub(crate) const READ: u32 = 1;
+    pub(crate) const CLASSIFY: u32 = 1 << 1;
+    /// Decoding its pictures.
+    pub(crate) const LOOK: u32 = 1 << 2;
+    /// Embedding the start of its text, and its description.
+    pub(crate) const EMBED_TEXT: u32 = 1 << 3;
+    pub(crate) const EMBED_PICTURE: u32 = 1 << 4;
+    pub(crate) const EMBED_PASSAGES: u32 = 1 << 5;
+
+    pub(crate) const EMBED: u32 = EMBED_TEXT | EMBED_PICTURE | EMBED_PASSAGES;
+    /// What a file's kind rests on, once it is read.
+    pub(crate) const UNDERSTAND: u32 = LOOK | EMBED_TEXT | EMBED_PICTURE;
+    pub(crate) const ALL: u32 = READ | CLASSIFY | UNDERSTAND | EMBED_PASSAGES;
+}
+
+/// The engine with its index open, for the length of one command.
+pub(crate) struct Pipeline<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) index: Index,
+    model_is_recorded: AtomicBool,
+    embedder_failed: AtomicBool,
+    prototypes: OnceLock<Option<Prototypes>>,
+}
+
+/// A file on its way through the pipeline.
+pub(crate) struct Item {
+    pub(crate) path: PathBuf,
+    pub(crate) name: String,
+    /// `None` if it is known by its name alone.
+    pub(crate) hash: Option<Hash>,
+    pub(crate) record: Record,
+}
+
+impl Item {
+    pub(crate) fn new(path: &Path, hash: Option<Hash>, record: Record) -> Self {
+        Self {
+            path: path.into(),
+            name: name_of(path),
+            hash,
+            record,
+        }
+    }
+
+    pub(crate) fn unopened(path: &Path, cause: Unopened) -> Self {
+        let mut record = Record::default();
+        match cause {
+            Unopened::Skipped(reason) => record
+                .content
+                .notes
+                .push(format!("Not opened, as {reason}.")),
+            Unopened::Failed(problem) => record.problem = Some(problem),
+        }
+        Self::new(path, None, record)
+    }
+
+    /// The texts that stand for it, each with its stage.
+    fn texts(&self) -> impl Iterator<Item = (u32, Part, String)> {
+        let Record {
+            content,
+            description,
+            ..
+        } = &self.record;
+        // The rest of a table or a listing means what its start means.
+        let is_prose = !matches!(
+            content.format,
+            Format::Csv | Format::Workbook | Format::Data | Format::Archive
+        );
+        let passages = passages(&content.text)
+            .into_iter()
+            .zip(0..)
+            .take_while(move |(_, number)| is_prose || *number == 0);
+        let passages = passages.map(|(text, number)| {
+            (
+                if number == 0 {
+                    stage::EMBED_TEXT
+                } else {
+                    stage::EMBED_PASSAGES
+                },
+                Part::Passage(number),
+                text,
+            )
+        });
+        passages.chain(
+            (!description.is_empty())
+                .then(|| (stage::EMBED_TEXT, Part::Description, description.clone())),
+        )
+    }
+}
+
+impl<'a> Pipeline<'a> {
+    pub(crate) fn new(engine: &'a Engine, index: Index) -> Result<Self> {
+        index.use_version("read", &dz_read::VERSION.to_string(), stage::ALL)?;
+        index.use_version(
+            "classify",
+            &dz_classify::VERSION.to_string(),
+            stage::CLASSIFY,
+        )?;
+        let (model_is_recorded, embedder_failed, prototypes) = Default::default();
+        Ok(Self {
+            engine,
+            index,
+            model_is_recorded,
+            embedder_failed,
+            prototypes,
+        })
+    }
+
+    /// The embedder, once the index holds no vectors of any other.
+    pub(crate) fn embedder(&self) -> Result<Option<&'a Embedder>> {
+        let Some(embedder) = self
+            .engine
+            .embedder()?
+            .filter(|_| !self.embedder_failed.load(Relaxed))
+        else {
+            return Ok(None);
+        };
+        if !self.model_is_recorded.load(Relaxed) {
+            if let Some(old) = self.index.use_model(&embedder.id(), stage::EMBED)? {
+                self.engine.note(format!(
+                    "Rebuilding the index's vectors, since the model changed from {old} to {}.",
+                    embedder.id()
+                ));
+            }
+            self.model_is_recorded.store(true, Relaxed);
+        }
+        Ok(Some(embedder))
+    }
+
+    /// Passes a vector on. After a failure the command goes on without the embedder, and what is
+    /// left stays pending for the next one.
+    pub(crate) fn embedded(
+        &self,
+        outcome: std::result::Result<Vec<f32>, String>,
+    ) -> Option<Vec<f32>> {
+        if let Err(cause) = &outcome
+            && !self.embedder_failed.swap(true, Relaxed)
+        {
+            self.engine.note(format!(
+                "Going on by keywords, format and wording alone, since embedding failed: {cause}"
+            ));
+        }
+        outcome.ok()
+    }
+
+    /// The stages that can be done, as far as is known without fetching more than the embedder.
+    pub(crate) fn possible_stages(&self) -> Result<u32> {
+        let impossible = match self.embedder()? {
+            None => stage::EMBED,
+            Some(Embedder::Builtin(_))
+                if !self
+                    .engine
+                    .shelf()
+                    .is_out_of_reach(&dz_models::EMBEDDER_PICTURES) =>
+            {
+                0
+            }
+            Some(_) => stage::EMBED_PICTURE,
+        };
+        Ok(stage::ALL & !impossible)
+    }
+
+    /// Gets the models for `stages`, and gives the stages that can then be done.
+    pub(crate) fn fetch_models(&self, stages: u32) -> Result<u32> {
+        let wants_pictures = stages & stage::EMBED_PICTURE != 0
+            && matches!(self.embedder()?, Some(Embedder::Builtin(_)));
+        let lacks_pictures = wants_pictures && self.engine.picture_embedder().is_none();
+        Ok(self.possible_stages()?
+            & !(if lacks_pictures {
+                stage::EMBED_PICTURE
+            } else {
+                0
+            }))
+    }
+
+    /// Hashes the file at `path`, and parses it unless its content is known.
+    pub(crate) fn read(&self, reader: &mut Reader, path: &Path) -> Result<Item> {
+        let source = match source::open(path) {
+            Ok(source) => source,
+            Err(cause) => return Ok(Item::unopened(path, cause)),
+        };
+        let name = name_of(path);
+        let record = match Record::load(&self.index, &source.hash)? {
+            Some(record) if record.is_current(&name) => record,
+            _ => {
+                let mut record = Record::read(reader, &source, &name)?;
+                record.save(&self.index, &source.hash)?;
+                record
+            }
+        };
+        Ok(Item::new(path, Some(source.hash), record))
+    }
+
+    /// The stages that `item` still needs.
+    pub(crate) fn missing_stages(&self, item: &Item) -> Result<u32> {
+        let Some(hash) = &item.hash else { return Ok(0) };
+        let mut parts: Vec<_> = item.texts().map(|(stage, part, _)| (stage, part)).collect();
+        let mut missing = 0;
+        if item.record.has_pictures() {
+            parts.push((stage::EMBED_PICTURE, Part::Picture));
+            missing |= if item.record.looked { 0 } else { stage::LOOK };
+        }
+        for (stage, part) in parts {
+            missing |= if self.index.vector(hash, part)?.is_some() {
+                0
+            } else {
+                stage
+            };
+        }
+        Ok(missing)
+    }
+
+    /// Does those of `stages` that `item` still needs, as far as the models allow.
+    pub(crate) fn advance(&self, reader: &mut Reader, item: &mut Item, stages: u32) -> Result<()> {
+        let Some(hash) = item.hash else { return Ok(()) };
+        let missing = self.missing_stages(item)? & stages;
+        let towers = match missing & stage::EMBED_PICTURE {
+            0 => None,
+            _ => match self.embedder()? {
+                Some(embedder @ Embedder::Builtin(text)) => self
+                    .engine
+                    .picture_embedder()
+                    .map(|pictures| (embedder, text, pictures)),
+                _ => None,
+            },
+        };
+        if missing & stage::LOOK != 0 || towers.is_some() {
+            self.look(reader, item)?;
+        }
+        if let (Some((embedder, text, pictures)), Some(picture)) =
+            (towers, item.record.content.pictures.first())
+            && let Some(vector) = self.embedded(
+                pictures
+                    .embed(text, &picture.pixels)
+                    .map_err(|error| error.to_string()),
+            )
+        {
+            self.index
+                .put_vector(&embedder.id(), &hash, Part::Picture, &vector)?;
+        }
+
+        for (_, part, text) in item.texts().filter(|(stage, ..)| stage & stages != 0) {
+            if let Some(embedder) = self.embedder()?
+                && self.index.vector(&hash, part)?.is_none()
+                && let Some(vector) = self.embedded(embedder.passage(&text))
+            {
+                self.index
+                    .put_vector(&embedder.id(), &hash, part, &vector)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the pictures of `item` in memory. A file that has changed since it was read gets none.
+    pub(crate) fn look(&self, reader: &mut Reader, item: &mut Item) -> Result<()> {
+        if item.record.has_pictures()
+            && item.record.content.pictures.is_empty()
+            && let Ok(source) = source::open(&item.path)
+            && Some(source.hash) == item.hash
+        {
+            item.record.look(reader, &source, &item.name)?;
+            item.record.save(&self.index, &source.hash)?;
+        }
+        Ok(())
+    }
+
+    /// Classifies `item` with the built-in engine.
+    pub(crate) fn classify(&self, item: &Item) -> Result<Classification> {
+        self.with_subject(item, dz_classify::classify)
+    }
+
+    /// Shows `item` to a classifier, with the vectors that it has so far.
+    pub(crate) fn with_subject<T>(
+        &self,
+        item: &Item,
+        judge: impl FnOnce(&Subject, Option<&Prototypes>) -> T,
+    ) -> Result<T> {
+        let mut subject = Subject::new(&item.name, &item.record.content);
+        let vector = |part| {
+            item.hash
+                .map_or(Ok(None), |hash| self.index.vector(&hash, part))
+        };
+        // Without a stored vector the embedder is not asked for, so keywords never wait for it.
+        let has_vectors = vector(Part::Passage(0))?
+            .or(vector(Part::Picture)?)
+            .is_some();
+        let Some(prototypes) = (if has_vectors {
+            self.prototypes()?
+        } else {
+            None
+        }) else {
+            return Ok(judge(&subject, None));
+        };
+        let (text, picture) = (vector(Part::Passage(0))?, vector(Part::Picture)?);
+        (subject.text_vector, subject.picture_vector) = (text.as_deref(), picture.as_deref());
+        Ok(judge(&subject, Some(prototypes)))
+    }
+
+    fn prototypes(&self) -> Result<Option<&Prototypes>> {
+        let Some(embedder) = self.embedder()? else {
+            return Ok(None);
+        };
+        let mut failure = None;
+        let prototypes = self.prototypes.get_or_init(|| {
+            let vectors = Prototypes::descriptions()
+                .into_iter()
+                .map(|text| self.phrase(embedder, text));
+            let vectors = vectors
+                .collect::<Result<Option<_>>>()
+                .map_err(|error| failure = Some(error));
+            vectors.ok()?.map(Prototypes::new)
+        });
+        failure.map_or(Ok(prototypes.as_ref()), Err)
+    }
+
+    /// The vector of a fixed phrase, as stored, so that the first run judges like every later one.
+    fn phrase(&self, embedder: &Embedder, text: &str) -> Result<Option<Vec<f32>>> {
+        if self.index.phrase(text)?.is_none()
+            && let Some(vector) = self.embedded(embedder.phrase(text))
+        {
+            self.index.put_phrase(&embedder.id(), text, &vector)?;
+        }
+        Ok(self.index.phrase(text)?)
+    }
+}

@@ -1,0 +1,131 @@
+//! Everything that dz has learned from one content, as the index keeps it.
+
+use std::{collections::BTreeMap, mem, path::Path};
+
+use dz_index::{Hash, Index, Stored};
+use dz_read::{Content, Format, MAX_FILE_BYTES, ReadError, Reader, Want};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Result,
+    source::{Extent, Source},
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Record {
+    pub(crate) content: Content,
+    /// Why the file, or its pictures, could not be read. It is not tried again by this reader.
+    pub(crate) problem: Option<String>,
+    /// Whether its pictures have been decoded.
+    pub(crate) looked: bool,
+    /// Gemma's raw replies, by model and prompt version.
+    pub(crate) replies: BTreeMap<String, String>,
+    /// Gemma's description of its picture.
+    #[serde(skip)]
+    pub(crate) description: String,
+    reader_version: u32,
+    /// The name settles which kind of text a file is, so a new extension means a new reading.
+    extension: String,
+}
+
+impl Record {
+    /// Reads the text and metadata of `source`.
+    pub(crate) fn read(reader: &mut Reader, source: &Source, name: &str) -> Result<Self> {
+        let outline = || dz_read::identify(&source.bytes, name);
+        let (content, problem) = match source.extent {
+            Extent::Start => (outline(), None),
+            Extent::TooLarge if outline().format == Format::Archive => (outline(), None),
+            Extent::TooLarge => (
+                outline(),
+                Some(format!(
+                    "it is larger than the limit of {} MB",
+                    MAX_FILE_BYTES >> 20
+                )),
+            ),
+            Extent::Whole => match reader.read(&source.bytes, name, Want::Text) {
+                Ok(content) if content.format == Format::Empty => {
+                    (content, Some("it is empty".into()))
+                }
+                Ok(content) => (content, None),
+                Err(error) => (outline(), Some(problem(&error)?)),
+            },
+        };
+        Ok(Self {
+            content,
+            problem,
+            reader_version: dz_read::VERSION,
+            extension: extension(name),
+            ..Self::default()
+        })
+    }
+
+    /// Decodes the pictures of `source`, which stay in memory but are not stored.
+    pub(crate) fn look(&mut self, reader: &mut Reader, source: &Source, name: &str) -> Result<()> {
+        match reader.read(&source.bytes, name, Want::Pictures) {
+            Ok(seen) => {
+                self.content.metadata = seen.metadata;
+                self.content.notes = seen.notes;
+                self.content.pictures = seen.pictures;
+            }
+            Err(error) => self.problem = Some(problem(&error)?),
+        }
+        if self.content.pictures.is_empty() {
+            self.content.picture_pages.clear();
+        }
+        self.looked = true;
+        Ok(())
+    }
+
+    /// Whether reading the same bytes under `name` today would give this record.
+    pub(crate) fn is_current(&self, name: &str) -> bool {
+        let goes_by_name = matches!(
+            self.content.format,
+            Format::Text | Format::Csv | Format::Markdown | Format::Data | Format::Unknown
+        );
+        self.reader_version == dz_read::VERSION
+            && (!goes_by_name || self.extension == extension(name))
+    }
+
+    pub(crate) fn has_pictures(&self) -> bool {
+        !self.content.picture_pages.is_empty()
+    }
+
+    /// The stored record. One that cannot be understood counts as missing, and is read again.
+    pub(crate) fn load(index: &Index, hash: &Hash) -> Result<Option<Self>> {
+        Ok(index.content(hash)?.and_then(|stored| {
+            let mut record: Self = serde_json::from_str(&stored.details).ok()?;
+            record.content.text = stored.text;
+            record.description = stored.description;
+            Some(record)
+        }))
+    }
+
+    pub(crate) fn save(&mut self, index: &Index, hash: &Hash) -> Result<()> {
+        let mut stored = Stored::default();
+        // The text has a column of its own.
+        stored.text = mem::take(&mut self.content.text);
+        stored.description.clone_from(&self.description);
+        stored.details = serde_json::to_string(self).expect("a record is plain data");
+        let outcome = index.put_content(hash, &stored);
+        self.content.text = stored.text;
+        Ok(outcome?)
+    }
+}
+
+/// A fault of the file, for its record. Any other fault stops the run, so that none is blamed.
+fn problem(error: &ReadError) -> Result<String> {
+    if error.is_about_the_file() {
+        Ok(error.to_string())
+    } else {
+        Err(Error::Reader(error.to_string()))
+    }
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}

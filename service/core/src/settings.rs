@@ -1,0 +1,96 @@
+//! What the user set in the environment.
+
+use std::{env, ffi::OsString, path::PathBuf};
+
+use crate::{Error, Result};
+
+const APPLICATION: &str = "dropzone-zero";
+
+/// Which model does a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Builtin,
+    Ollama(String),
+}
+
+/// Where dz keeps things, and which models it uses.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The state folder, which holds the index.
+    pub home: PathBuf,
+    /// The folder of downloaded models.
+    pub models: PathBuf,
+    /// The program and arguments that start a process which runs `dz_read::serve`.
+    pub reader: (PathBuf, Vec<OsString>),
+    inbox: Option<PathBuf>,
+    /// With none, Gemma is used if it is there.
+    pub(crate) classifier: Option<Choice>,
+    /// With none, only keywords are used.
+    pub(crate) embedder: Option<Choice>,
+    pub(crate) hub: Option<String>,
+    pub(crate) ollama_host: Option<String>,
+    pub(crate) allow_remote_ollama: bool,
+}
+
+impl Settings {
+    /// Reads the `DZ_` variables, `OLLAMA_HOST` and `HF_ENDPOINT`. An empty one counts as unset.
+    pub fn from_env() -> Result<Self> {
+        let folder = |variable: &str, default: Option<PathBuf>| {
+            let path = path(variable)
+                .or(default)
+                .and_then(|path| std::path::absolute(path).ok());
+            path.ok_or_else(|| Error::Invalid(format!("there is no home folder; set {variable}")))
+        };
+        let state = dirs::state_dir().or_else(dirs::data_local_dir);
+        let program = env::current_exe()
+            .map_err(|error| Error::Reader(format!("cannot find dz itself: {error}")))?;
+        Ok(Self {
+            home: folder("DZ_HOME", state.map(|state| state.join(APPLICATION)))?,
+            models: folder(
+                "DZ_MODELS_DIR",
+                dirs::cache_dir().map(|cache| cache.join(APPLICATION).join("models")),
+            )?,
+            reader: (program, vec!["read-worker".into()]),
+            inbox: path("DZ_INBOX"),
+            classifier: text("DZ_MODEL").map(choice),
+            embedder: match text("DZ_EMBED_MODEL") {
+                Some(name) if name.eq_ignore_ascii_case("off") => None,
+                name => Some(name.map_or(Choice::Builtin, choice)),
+            },
+            hub: text("HF_ENDPOINT"),
+            ollama_host: text("OLLAMA_HOST"),
+            allow_remote_ollama: text("DZ_ALLOW_REMOTE_OLLAMA").as_deref() == Some("1"),
+        })
+    }
+
+    /// The folder to work on when none is named: `DZ_INBOX`, else the user's Downloads folder.
+    pub fn inbox(&self) -> Result<PathBuf> {
+        let downloads =
+            || dirs::download_dir().or_else(|| Some(dirs::home_dir()?.join("Downloads")));
+        (self.inbox.clone().or_else(downloads))
+            .ok_or_else(|| Error::Invalid("name a folder, or set DZ_INBOX".into()))
+    }
+
+    pub(crate) fn index_folder(&self) -> PathBuf {
+        self.home.join("index")
+    }
+}
+
+fn path(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+}
+
+fn text(variable: &str) -> Option<String> {
+    Some(env::var(variable).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn choice(name: String) -> Choice {
+    if name.eq_ignore_ascii_case("builtin") {
+        Choice::Builtin
+    } else {
+        Choice::Ollama(name)
+    }
+}

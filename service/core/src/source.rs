@@ -1,0 +1,110 @@
+//! Gets a file's bytes without following links, hanging on pipes, or loading more than is parsed.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::Path,
+};
+
+use dz_index::Hash;
+use dz_read::{Format, MAX_FILE_BYTES};
+use rustix::fs::{Mode, OFlags};
+
+use crate::walk::{has_extension, is_bundle, is_placeholder};
+
+/// Enough to tell a file's type.
+const HEAD_BYTES: u64 = 64 << 10;
+const PARTIAL_DOWNLOADS: &[&str] = &["crdownload", "download", "opdownload", "part", "partial"];
+
+/// The bytes of a file that dz looks at.
+pub(crate) struct Source {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) hash: Hash,
+    pub(crate) extent: Extent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    /// Only its start, which is all that is needed of a file of its type.
+    Start,
+    /// Only its start, as it is past the limit.
+    TooLarge,
+}
+
+/// Why a file is known by its name alone.
+pub(crate) enum Unopened {
+    /// It is as it should be.
+    Skipped(&'static str),
+    Failed(String),
+}
+
+impl From<io::Error> for Unopened {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(format!("it cannot be opened: {error}"))
+    }
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
+    let metadata = fs::symlink_metadata(path)?;
+    if metadata.is_symlink() {
+        return Err(match fs::metadata(path) {
+            Ok(_) => Unopened::Skipped("it is a symbolic link"),
+            Err(_) => {
+                Unopened::Failed("it is a symbolic link that leads nowhere, or in a loop".into())
+            }
+        });
+    } else if metadata.is_dir() {
+        fs::read_dir(path)?;
+        return Err(if is_bundle(path) {
+            Unopened::Skipped("it is a bundle")
+        } else {
+            Unopened::Failed("it is a folder, not a file".into())
+        });
+    } else if !metadata.is_file() {
+        return Err(not_regular());
+    } else if is_placeholder(&metadata) {
+        return Err(Unopened::Skipped("its content is in the cloud only"));
+    } else if has_extension(path, PARTIAL_DOWNLOADS) {
+        return Err(Unopened::Skipped("it is an unfinished download"));
+    }
+
+    // The flags and the second check cover a file that was swapped since the first.
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).map_err(io::Error::from)?);
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(not_regular());
+    }
+    let mut bytes = Vec::new();
+    (&file).take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    let extent = match dz_read::identify(&bytes, &name_of(path)).format {
+        Format::Program | Format::Audio | Format::Video => Extent::Start,
+        _ if metadata.len() > MAX_FILE_BYTES => Extent::TooLarge,
+        _ => Extent::Whole,
+    };
+    let hash = if extent == Extent::Whole {
+        bytes.reserve_exact((metadata.len() as usize).saturating_sub(bytes.len()));
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        Hash::of(&bytes)
+    } else {
+        // Hashing gigabytes that are never read would tell nothing more.
+        Hash::of(&[&metadata.len().to_le_bytes(), bytes.as_slice()].concat())
+    };
+    Ok(Source {
+        bytes,
+        hash,
+        extent,
+    })
+}
+
+fn not_regular() -> Unopened {
+    Unopened::Failed("it is not a regular file".into())
+}

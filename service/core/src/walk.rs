@@ -1,0 +1,125 @@
+//! Lists a folder without opening any of its files.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use dz_index::Stamp;
+
+use crate::{Error, Result, ignore::Ignores};
+
+/// Folders that are one thing to their user. They are listed, but not entered.
+const BUNDLES: &[&str] = &[
+    "app",
+    "appex",
+    "bundle",
+    "framework",
+    "key",
+    "numbers",
+    "pages",
+    "photoslibrary",
+    "pkg",
+    "rtfd",
+    "xcodeproj",
+];
+const STALE_DOWNLOAD: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// What a folder holds. Paths are relative to it.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub(crate) files: Vec<(PathBuf, Stamp)>,
+    /// Subfolders that could not be listed. What is known of their files still stands.
+    pub(crate) closed: Vec<PathBuf>,
+    /// Safari's download folders that have not changed for a day.
+    pub(crate) stale_downloads: Vec<PathBuf>,
+    /// Files whose content is in the cloud only. Opening one would download it.
+    pub(crate) placeholders: usize,
+}
+
+/// Lists the absolute `root`, leaving out the folders in `own`: dz must not read its own databases.
+pub(crate) fn list(root: &Path, own: &[PathBuf]) -> Result<Listing> {
+    let mut listing = Listing::default();
+    let mut waiting =
+        Vec::from_iter(Ignores::above(root)?.map(|ignores| (PathBuf::new(), ignores)));
+    while let Some((folder, ignores)) = waiting.pop() {
+        let absolute = root.join(&folder);
+        let entries = match entries(&absolute) {
+            Ok(entries) => entries,
+            Err(error) if folder.as_os_str().is_empty() => return Err(Error::folder(root)(error)),
+            Err(_) => {
+                // Listed as a file, so that it is reported once, and again only if it changes.
+                listing.files.extend(
+                    fs::metadata(&absolute).map(|metadata| (folder.clone(), Stamp::of(&metadata))),
+                );
+                listing.closed.push(folder);
+                continue;
+            }
+        };
+        let ignores = ignores.entering(&absolute)?;
+        for (name, metadata) in entries {
+            let (path, absolute) = (folder.join(&name), absolute.join(&name));
+            if name.as_os_str().as_encoded_bytes().starts_with(b".") {
+                listing.placeholders += usize::from(has_extension(&name, &["icloud"]));
+            } else if ignores.matches(&absolute, metadata.is_dir()) {
+                continue;
+            } else if !metadata.is_dir() || is_bundle(&name) {
+                listing.placeholders += usize::from(is_placeholder(&metadata));
+                listing.files.push((path, Stamp::of(&metadata)));
+            } else if has_extension(&name, &["download"]) {
+                let age = metadata
+                    .modified()
+                    .ok()
+                    .and_then(|time| time.elapsed().ok());
+                listing
+                    .stale_downloads
+                    .extend(age.filter(|age| *age > STALE_DOWNLOAD).map(|_| path));
+            } else if name != Path::new("node_modules") && !own.contains(&absolute) {
+                waiting.push((path, ignores.clone()));
+            }
+        }
+    }
+    listing
+        .files
+        .sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
+    Ok(listing)
+}
+
+/// Symbolic links are not followed, so there are no loops and no ways out of the folder.
+fn entries(folder: &Path) -> io::Result<Vec<(PathBuf, fs::Metadata)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match entry.metadata() {
+            Ok(metadata) => entries.push((entry.file_name().into(), metadata)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(entries)
+}
+
+pub(crate) fn is_bundle(path: &Path) -> bool {
+    has_extension(path, BUNDLES)
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|extension| found.eq_ignore_ascii_case(extension))
+    })
+}
+
+/// Whether macOS keeps the file's content in the cloud only.
+#[cfg(target_os = "macos")]
+pub(crate) fn is_placeholder(metadata: &fs::Metadata) -> bool {
+    const SF_DATALESS: u32 = 0x4000_0000;
+    std::os::macos::fs::MetadataExt::st_flags(metadata) & SF_DATALESS != 0
+}
+
+#[cfg(not(target_os = "macos"))]
+pub(crate) fn is_placeholder(_: &fs::Metadata) -> bool {
+    false
+}
