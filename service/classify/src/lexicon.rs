@@ -31,6 +31,7 @@ pub(crate) enum DateRole {
     Ordered,
     Plain,
     Due,
+    Deadline,
     Travel,
     Arrival,
     Period,
@@ -63,6 +64,7 @@ pub(crate) enum AmountRole {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Party {
     Seller,
+    Origin,
     Greeting,
     Buyer,
     Name,

@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::facts::vendor::without_legal_form;
 use crate::lexicon::is_cjk;
-use crate::name::without_date;
+use crate::name::{Name, without_date};
 use crate::reading::Reading;
 use crate::row::word_count;
 use crate::{Evidence, Kind};
@@ -85,8 +85,13 @@ fn heading(reading: &Reading, kind: Kind) -> Option<String> {
     let property = metadata
         .title
         .as_deref()
-        .filter(|title| !title.contains(".doc") && crate::name::Name::new(title).is_descriptive());
-    let first_rows = reading.rows.iter().take(5).map(|row| row.text.as_str());
+        .filter(|title| !title.contains(".doc") && Name::new(title).is_descriptive());
+    let first_rows = reading
+        .rows
+        .iter()
+        .take(5)
+        .filter(|row| !row.text.ends_with(','))
+        .map(|row| row.text.as_str());
     metadata
         .heading
         .as_deref()

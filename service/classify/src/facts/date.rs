@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::dates::Dated;
 use super::{Ballot, STRUCTURED, label, pattern};
-use crate::lexicon::{DateRole, Tag};
+use crate::lexicon::{DateRole, Strength, Tag};
 use crate::reading::Reading;
 use crate::row::word_count;
 use crate::{Evidence, Field, Kind};
@@ -18,7 +18,9 @@ const HEAD_ROWS: usize = 20;
 
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern("[0-2]?[0-9]:[0-5][0-9]"));
 static NET_DAYS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)(?-u:\b)(?:net ?|(?:due|payable) (?:with)?in )([0-9]{1,3})(?: days|$|[ .,][^0-9])")
+    pattern(
+        r"(?i)(?-u:\b)(?:net ?|(?:due|payable) (?:with)?in )([0-9]{1,3})(?: days|$|[ .,][^0-9])",
+    )
 });
 static DURATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -86,7 +88,7 @@ pub(crate) fn due(
     for row in &reading.rows {
         let days = NET_DAYS
             .captures(&row.text)
-            .filter(|_| row.has(Tag::Cue(crate::lexicon::Strength::Strong, Kind::Invoice)));
+            .filter(|_| row.has(Tag::Cue(Strength::Strong, Kind::Invoice)));
         if let Some(date) = days.and_then(|days| {
             issued?
                 .checked_add(Span::new().days(days[1].parse::<i16>().ok()?))

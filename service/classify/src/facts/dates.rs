@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::spelling::{self, Form, Spelt};
 use super::{currency, pattern};
-use crate::lexicon::{DateRole, Order, Tag, is_cjk};
+use crate::lexicon::{DateRole, Mark, Order, Tag, is_cjk};
 use crate::row::{Row, word_count};
 
 static US_ADDRESS_OR_PHONE: LazyLock<Regex> = LazyLock::new(|| {
@@ -91,10 +91,15 @@ fn role_in(row: &Row, span: Range<usize>) -> Option<DateRole> {
         .marks_in(span.clone())
         .rev()
         .filter_map(|mark| match mark.tag {
-            Tag::Date(role) => Some((role, mark.span.clone())),
+            Tag::Date(role) if role != DateRole::Deadline => Some((role, mark.span.clone())),
             _ => None,
         });
-    let (role, at) = roles.next()?;
+    let Some((role, at)) = roles.next() else {
+        let is_deadline = |mark: &Mark| {
+            mark.tag == Tag::Date(DateRole::Deadline) && mark.span.end + 1 == span.end
+        };
+        return row.marks.iter().any(is_deadline).then_some(DateRole::Due);
+    };
     let between = &row.text[at.end.min(span.end)..span.end];
     if word_count(between) > 5 {
         return None;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Ballot, amounts::Money, pattern, spelling};
-use crate::lexicon::{Mark, Tag, is_cjk};
+use crate::lexicon::{Mark, Tag};
 use crate::reading::Reading;
 use crate::row::Row;
 use crate::{Evidence, Field, Kind};
@@ -85,17 +85,7 @@ fn labels<'a>(
 ) -> impl Iterator<Item = (&'a Mark, bool)> {
     let under_title = above.is_some_and(|above| above.titles().any(|(said, _)| said == kind));
     row.marks.iter().filter_map(move |mark| match mark.tag {
-        Tag::Number => Some((
-            mark,
-            mark.phrase.contains(is_cjk)
-                || ["n", "ref", "co", "loca", "id"].iter().any(|start| {
-                    mark.phrase
-                        .rsplit([' ', '-'])
-                        .next()
-                        .is_some_and(|last| last.starts_with(start) && last != "note")
-                })
-                || mark.phrase.contains("num"),
-        )),
+        Tag::Number => Some((mark, says_number(row, mark))),
         Tag::NumberWord if under_title && mark.span.start == 0 => Some((mark, false)),
         _ => None,
     })
@@ -117,4 +107,13 @@ fn code(text: &str, may_be_letters: bool) -> Option<String> {
     let is_code = (2..=40).contains(&code.len())
         && (is_locator || code.contains(|c: char| c.is_ascii_digit()));
     (is_code && !is_date && !is_amount).then(|| code.to_owned())
+}
+
+/// Whether a label is more than the name of a kind: "Rechnungsnummer" and not just "Rechnung".
+fn says_number(row: &Row, label: &Mark) -> bool {
+    !row.titles().any(|(_, title)| title.span == label.span)
+        && !row
+            .marks
+            .iter()
+            .any(|mark| mark.tag == Tag::Refund && mark.span == label.span)
 }

@@ -85,7 +85,7 @@ fn label_score(amount: &Amount) -> f32 {
         Some(_) => -3.0,
     };
     let heading_doubt = if amount.headed && score > 0.0 {
-        0.6
+        0.5
     } else {
         1.0
     };

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use dz_read::Format;
 use regex::Regex;
 
-use super::{Ballot, pattern};
+use super::{Ballot, pattern, spelling};
 use crate::lexicon::{Mark, Party, Strength, Tag, fold, is_cjk};
 use crate::reading::Reading;
 use crate::row::{Row, word_count};
@@ -17,6 +17,10 @@ const HEAD_ROWS: usize = 8;
 static DOMAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)(?:www\.|@|://)([a-z0-9-]{4,})\.|\b([a-z0-9-]{4,})\.com\b"));
 
+/// What stands before the name in a copyright notice.
+static NOTICE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:Copyright|\(c\)|[© ])*(?:19|20)[0-9]{2}(?:[-–][0-9]{4})?,? "));
+
 /// What ends a name within a line of addresses or registration numbers.
 static NAME_END: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r" [-–—] | ?[·•●]| ?\([A-Za-z .:]*[0-9]|, [^A-Z]|, [^ ]+ [0-9]| #| <|!")
@@ -24,7 +28,7 @@ static NAME_END: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The seller, bank, carrier or maker.
 pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Option<String> {
-    if !kind.is_commercial() {
+    if !kind.is_commercial() && kind != Kind::Manual {
         return None;
     }
     let mut ballot = Ballot::new(Field::Vendor);
@@ -46,15 +50,20 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
         .filter_map(|parts| Some(squeezed(parts.get(1).or(parts.get(2))?.as_str())))
         .collect();
     let is_table = reading.subject.content.format == Format::Csv;
-    let mut letterhead = if is_table { 0.0 } else { 2.4 };
+    // A manual opens with its product, not its maker.
+    let mut letterhead = if is_table || kind == Kind::Manual {
+        0.0
+    } else {
+        2.4
+    };
     for (index, row) in rows.iter().enumerate() {
         for mark in row
             .marks
             .iter()
-            .filter(|mark| matches!(mark.tag, Tag::Party(Party::Seller | Party::Greeting)))
+            .filter(|mark| introduces_seller(row, mark, kind))
         {
             if let Some((name, source)) = introduced(rows, index, mark).filter(|_| !is_table) {
-                let is_seller = mark.tag == Tag::Party(Party::Seller);
+                let is_seller = mark.tag != Tag::Party(Party::Greeting);
                 ballot.add(
                     name,
                     if is_seller { 5.0 } else { 3.0 },
@@ -108,6 +117,22 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
     ballot.choose(evidence)
 }
 
+fn introduces_seller(row: &Row, mark: &Mark, kind: Kind) -> bool {
+    let is_seller = |mark: &Mark| mark.tag == Tag::Party(Party::Seller);
+    match mark.tag {
+        // Of two labels in a row, as in "Supplier / Merchant", the second introduces the name.
+        Tag::Party(Party::Seller) => !row
+            .marks_in(mark.span.end..mark.span.end + 4)
+            .any(is_seller),
+        Tag::Party(Party::Origin) => {
+            matches!(kind, Kind::Receipt | Kind::Invoice)
+                && row.text[mark.span.end..].starts_with(':')
+        }
+        Tag::Party(Party::Greeting) => kind != Kind::Manual,
+        _ => false,
+    }
+}
+
 /// The name after a label such as "Sold by", in its row or under it.
 fn introduced<'a>(rows: &'a [Row], index: usize, mark: &Mark) -> Option<(String, &'a str)> {
     let row = &rows[index];
@@ -142,6 +167,8 @@ fn introduced<'a>(rows: &'a [Row], index: usize, mark: &Mark) -> Option<(String,
         return None;
     } else if let Some(name) = value(rest).filter(|_| !row.has(Tag::Party(Party::Buyer))) {
         Some(name)
+    } else if rest.contains(|c: char| c.is_ascii_digit()) {
+        return None;
     } else {
         let below = rows.get(index + 1..)?;
         let labelled = below
@@ -180,6 +207,10 @@ fn names_buyer(rows: &[Row], index: usize, cell: Range<usize>) -> bool {
 
 /// The name that a cell holds, less a title such as "Invoice" at either end.
 fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
+    let is_field_value = row.text[..cell.start].trim_end().ends_with(':');
+    if is_field_value || !spelling::find(&row.text[cell.clone()]).is_empty() {
+        return None;
+    }
     let mut span = cell.clone();
     for mark in row
         .marks_in(cell.clone())
@@ -188,6 +219,8 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
         if mark.span.start == cell.start {
             let rest = row.text.get(mark.span.end..cell.end)?;
             span.start = cell.end - rest.trim_start().strip_prefix(['-', '–', '—'])?.len();
+        } else if row.text[..mark.span.start].ends_with(|c: char| c == '-') {
+            return None;
         } else {
             span.end = span.end.min(mark.span.start);
         }
@@ -211,6 +244,10 @@ fn name(text: &str) -> Option<String> {
         .split(text)
         .next()?
         .trim_matches(|c: char| !c.is_alphanumeric() && !".()".contains(c));
+    let text = NOTICE
+        .find(text)
+        .map_or(text, |notice| &text[notice.end()..])
+        .trim_start_matches([')', '.']);
     let letters = text.chars().filter(|c| c.is_alphabetic()).count();
     let digits = text.chars().filter(char::is_ascii_digit).count();
     let lower_case_words = text

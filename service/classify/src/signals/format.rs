@@ -75,6 +75,7 @@ fn decided(reading: &Reading) -> Option<(Kind, &'static str)> {
 pub(super) fn settles(reading: &Reading, kind: Kind) -> bool {
     let is_picture = reading.subject.content.format == Format::Picture;
     decided(reading).is_some_and(|(decided, _)| decided == kind)
+        || (kind == Image && is_drawing(reading))
         || (is_picture && kind == Photo && reading.metadata.camera.is_some())
         || (is_picture
             && kind == Screenshot
@@ -98,12 +99,16 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
         ),
         Format::Html => tally.add(Document, 2.5, "it is a web page"),
         Format::Workbook | Format::Csv => tally.add(Spreadsheet, 6.5, "it is a table"),
+        Format::Text if reading.name.usual_kind == Some(Other) => {
+            tally.add(Other, 6.0, "it is named as code, settings or a log")
+        }
         Format::Text => tally.add_each(&[(Note, 2.5), (Document, 1.0)], "it is plain text"),
         Format::Markdown => tally.add_each(&[(Note, 4.5), (Document, 1.0)], "it is Markdown"),
         Format::Mail => tally.add_each(&[(Note, 3.0), (Document, 1.0)], "it is a mail message"),
         Format::Data => tally.add(Other, 9.0, "it is text meant for programs"),
         Format::Pass if is_travel_pass => tally.add(Booking, 10.0, "it is a wallet ticket"),
         Format::Pass => tally.add_each(&[(Other, 4.0), (Booking, 2.0)], "it is a wallet pass"),
+        Format::Picture if is_drawing(reading) => tally.add(Image, 7.0, "it is a vector drawing"),
         Format::Picture => weigh_picture(reading, tally),
         _ => match reading.name.usual_kind {
             Some(kind @ (Spreadsheet | Presentation | Calendar | Booking | Other)) => {
@@ -170,7 +175,7 @@ fn weigh_picture(reading: &Reading, tally: &mut Tally) {
         .mime
         .as_deref()
         .map_or(reading.name.usual_kind == Some(Image), |mime| {
-            mime.ends_with("png") || mime.ends_with("gif") || mime.contains("svg")
+            mime.ends_with("png") || mime.ends_with("gif")
         });
     if is_png {
         tally.add_each(
@@ -220,4 +225,8 @@ fn weigh_picture(reading: &Reading, tally: &mut Tally) {
             "it is full of text",
         );
     }
+}
+
+fn is_drawing(reading: &Reading) -> bool {
+    reading.metadata.mime.as_deref() == Some("image/svg+xml")
 }

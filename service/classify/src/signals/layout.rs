@@ -6,6 +6,7 @@ use super::Tally;
 use crate::Kind::{
     Booking, Document, Invoice, Manual, Note, Receipt, Spreadsheet, Statement, Warranty,
 };
+use crate::facts::date::has_time;
 use crate::lexicon::{AmountRole, Column, DateRole, Tag};
 use crate::reading::Reading;
 use crate::row::word_count;
@@ -61,7 +62,7 @@ fn weigh_payment(reading: &Reading, tally: &mut Tally) {
         .dates
         .iter()
         .take(3)
-        .any(|dated| crate::facts::date::has_time(&reading.rows[dated.row].text));
+        .any(|dated| has_time(&reading.rows[dated.row].text));
     let is_narrow = reading
         .rows
         .iter()
@@ -146,6 +147,13 @@ fn weigh_prose(reading: &Reading, tally: &mut Tally) {
             ],
             "it is long",
         );
+    }
+    let is_step = |text: &str| {
+        text.split_once(". ")
+            .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
+    };
+    if reading.rows.iter().filter(|row| is_step(&row.text)).count() >= 2 {
+        tally.add(Manual, 0.8, "it has numbered steps");
     }
     let is_item = |text: &str| {
         ["- ", "* ", "[ ]", "[x]", "☐"]

@@ -68,6 +68,14 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
         }
         words += word_count(&row.text);
     }
+    // Tills and help desks say "ticket" too.
+    if titles.contains_key(&Kind::Booking) && phrases[&Kind::Booking].len() == 1 {
+        tally.add(
+            Kind::Booking,
+            -1.5,
+            "nothing else speaks of a journey or an event",
+        );
+    }
     for (kind, (weight, phrase)) in titles {
         tally.add(
             kind,
