@@ -1,12 +1,13 @@
 //! The transformer block that both towers are built from.
 
 use candle_core::{DType, Device, Tensor};
-use candle_nn::{ops::rms_norm, rotary_emb::rope_thd};
+use candle_nn::ops::rms_norm;
 
 use super::{
     Error,
-    kernels::{gated_gelu, softmax},
-    product::{Arithmetic, Linear, between_activations},
+    attention::{Rotary, attend},
+    kernels::{NORM_EPSILON, gated_gelu, normalise, with_values},
+    product::{Arithmetic, Linear},
     weights::Weights,
 };
 
@@ -23,53 +24,41 @@ impl Norm {
     }
 
     pub(super) fn apply(&self, input: &Tensor) -> Result<Tensor, Error> {
-        Ok(rms_norm(input, &self.0, 1e-6)?)
-    }
-}
-
-/// Rotary position angles for a sequence.
-pub(super) struct Rotary {
-    cos: Tensor,
-    sin: Tensor,
-    /// The channels that turn with one position.
-    width: usize,
-}
-
-impl Rotary {
-    /// `positions` holds, token by token, one position for each `width` channels of a head.
-    pub(super) fn new(positions: &[usize], width: usize, theta: f32) -> Result<Self, Error> {
-        let speeds: Vec<_> = (0..width / 2)
-            .map(|i| theta.powf(-2.0 * i as f32 / width as f32))
-            .collect();
-        let angles = positions
-            .iter()
-            .flat_map(|&at| speeds.iter().map(move |speed| at as f32 * speed));
-        let angles =
-            Tensor::from_iter(angles, &Device::Cpu)?.reshape((positions.len(), width / 2))?;
-        Ok(Self {
-            cos: angles.cos()?,
-            sin: angles.sin()?,
-            width,
-        })
+        Ok(rms_norm(input, &self.0, NORM_EPSILON)?)
     }
 
-    /// Turns `[tokens, heads, channels]`, and gives `[heads, tokens, channels]`.
-    fn apply(&self, input: &Tensor) -> Result<Tensor, Error> {
-        let (tokens, heads, channels) = input.dims3()?;
-        // Heads go first, so that the axes of a picture patch count as successive positions.
-        let rows = input
-            .transpose(0, 1)?
-            .contiguous()?
-            .reshape((heads, (), 1, self.width))?;
-        Ok(rope_thd(&rows, &self.cos, &self.sin)?.reshape((heads, tokens, channels))?)
+    /// `(residual + norm(input)) * scale`.
+    pub(super) fn add_to(
+        &self,
+        residual: &Tensor,
+        input: &Tensor,
+        scale: f32,
+    ) -> Result<Tensor, Error> {
+        Ok(with_values(residual, |residual| {
+            normalise(input, &self.0, |start, run| {
+                run.iter_mut()
+                    .zip(&residual[start..])
+                    .for_each(|(value, kept)| *value = (*value + kept) * scale);
+            })
+        })??)
+    }
+
+    /// Normalises each head of `[tokens, heads * channels]`, and turns it by its token's position.
+    fn apply_to_heads(&self, input: &Tensor, rotary: Option<&Rotary>) -> Result<Tensor, Error> {
+        let width = input.dim(1)?;
+        Ok(normalise(input, &self.0, |start, head| {
+            if let Some(rotary) = rotary {
+                rotary.turn(start / width, head);
+            }
+        })?)
     }
 }
 
 /// What a block needs to know about the sequence.
 pub(super) struct Context {
     pub(super) rotary: Rotary,
-    /// Added to the attention scores, `[tokens, tokens]`.
-    pub(super) mask: Option<Tensor>,
+    /// How far to each side a token sees.
+    pub(super) window: usize,
     pub(super) arithmetic: Arithmetic,
 }
 
@@ -125,45 +114,28 @@ impl Block {
     /// Maps `[tokens, width]` to the same shape.
     pub(super) fn forward(&self, input: &Tensor, context: &Context) -> Result<Tensor, Error> {
         let attended = self.attend(&self.before_attention.apply(input)?, context)?;
-        let hidden = (input + self.after_attention.apply(&attended)?)?;
+        let hidden = self.after_attention.add_to(input, &attended, 1.0)?;
 
         let normed = self.before_feed_forward.apply(&hidden)?;
         let [gate, up] = Linear::apply_all([&self.gate, &self.up], &normed, context.arithmetic)?;
         let fed = self
             .down
             .apply(&gated_gelu(&gate, &up)?, context.arithmetic)?;
-        Ok((hidden + self.after_feed_forward.apply(&fed)?)?)
+        self.after_feed_forward.add_to(&hidden, &fed, 1.0)
     }
 
     fn attend(&self, input: &Tensor, context: &Context) -> Result<Tensor, Error> {
-        let tokens = input.dim(0)?;
         let [query, key, value] = Linear::apply_all(
             [&self.query, &self.key, &self.value],
             input,
             context.arithmetic,
         )?;
-        let heads =
-            |all: Tensor, norm: &Norm| norm.apply(&all.reshape((tokens, (), self.head_width))?);
-        let query = context.rotary.apply(&heads(query, &self.query_norm)?)?;
-        let key = context.rotary.apply(&heads(key, &self.key_norm)?)?;
-        let value = heads(value, &self.value_norm)?
-            .transpose(0, 1)?
-            .contiguous()?;
-
-        // One head at a time keeps its scores in the cache. Neighbouring heads share a key.
-        let group = query.dim(0)? / key.dim(0)?;
-        let mut mixed = Vec::new();
-        for head in 0..query.dim(0)? {
-            let mut scores = between_activations(&query.get(head)?, &key.get(head / group)?.t()?)?;
-            if let Some(mask) = &context.mask {
-                scores = (scores + mask)?;
-            }
-            mixed.push(between_activations(
-                &softmax(&scores)?,
-                &value.get(head / group)?,
-            )?);
-        }
-        self.output
-            .apply(&Tensor::cat(&mixed, 1)?, context.arithmetic)
+        let query = self
+            .query_norm
+            .apply_to_heads(&query, Some(&context.rotary))?;
+        let key = self.key_norm.apply_to_heads(&key, Some(&context.rotary))?;
+        let value = self.value_norm.apply_to_heads(&value, None)?;
+        let mixed = attend(&query, &key, &value, self.head_width, context.window)?;
+        self.output.apply(&mixed, context.arithmetic)
     }
 }

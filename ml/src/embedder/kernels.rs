@@ -1,10 +1,12 @@
-//! Row-wise passes that candle would run on one core, or with a library call per value.
+//! Fused row-wise passes. candle's own take a library call per value, or spin on a second pool of
+//! threads, which starves the matrix products when several files are embedded at once.
 
 use candle_core::{CpuStorage, Device, Result, Storage, Tensor, bail};
 use rayon::prelude::*;
 
 /// Values handled side by side, so that sums and maxima compile to vector code.
-pub(super) const LANES: usize = 16;
+const LANES: usize = 16;
+pub(super) const NORM_EPSILON: f32 = 1e-6;
 
 /// Runs `work`, which must be inlined, compiled for AVX2 where the processor has it.
 #[inline(always)]
@@ -66,24 +68,69 @@ pub(super) fn gated_gelu(gate: &Tensor, value: &Tensor) -> Result<Tensor> {
     })?
 }
 
-/// Softmax over the last dimension.
-pub(super) fn softmax(scores: &Tensor) -> Result<Tensor> {
-    with_values(scores, |values| {
-        fill_rows(scores, |start, out| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    let row = &values[start..][..out.len()];
-                    let top = reduce(row, f32::MIN, larger);
-                    for (out, &score) in out.iter_mut().zip(row) {
-                        *out = exp(score - top);
-                    }
-                    let scale = 1.0 / reduce(out, 0.0, |sum, x| sum + x);
-                    out.iter_mut().for_each(|x| *x *= scale);
-                },
-            )
+/// Root-mean-square normalisation of each run of `weights.len()` values. `finish` then gets each
+/// normalised run, and where it starts.
+pub(super) fn normalise(
+    input: &Tensor,
+    weights: &Tensor,
+    finish: impl Fn(usize, &mut [f32]) + Sync,
+) -> Result<Tensor> {
+    let weights = weights.to_vec1::<f32>()?;
+    with_values(input, |values| {
+        fill_rows(input, |start, out| {
+            for (out, start) in out
+                .chunks_mut(weights.len())
+                .zip((start..).step_by(weights.len()))
+            {
+                let run = &values[start..][..out.len()];
+                let scale = (dot(run, run) / run.len() as f32 + NORM_EPSILON)
+                    .sqrt()
+                    .recip();
+                for ((out, value), weight) in out.iter_mut().zip(run).zip(&weights) {
+                    *out = value * scale * weight;
+                }
+                finish(start, out);
+            }
         })
     })?
+}
+
+/// Turns scores into weights that add up to 1.
+pub(super) fn softmax(row: &mut [f32]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            let top = reduce(row, f32::MIN, larger);
+            row.iter_mut().for_each(|score| *score = exp(*score - top));
+            let scale = 1.0 / reduce(row, 0.0, |sum, x| sum + x);
+            row.iter_mut().for_each(|x| *x *= scale);
+        },
+    )
+}
+
+/// For lengths that are a multiple of 32, as all of the model's are.
+#[inline(always)]
+pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
+    const WIDE: usize = 2 * LANES;
+    let mut sums = [0.0; WIDE];
+    for (left, right) in left
+        .as_chunks::<WIDE>()
+        .0
+        .iter()
+        .zip(right.as_chunks::<WIDE>().0)
+    {
+        for ((sum, left), right) in sums.iter_mut().zip(left).zip(right) {
+            *sum += left * right;
+        }
+    }
+    sums.as_chunks::<8>()
+        .0
+        .iter()
+        .fold([0.0; 8], |all, next| {
+            std::array::from_fn(|at| all[at] + next[at])
+        })
+        .iter()
+        .sum()
 }
 
 /// `f32::max` without its care for NaN, which would cost the vector instruction.

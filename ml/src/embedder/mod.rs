@@ -1,5 +1,6 @@
 //! EmbeddingGemma 2 on candle: texts and pictures as unit vectors in one space.
 
+mod attention;
 mod block;
 mod kernels;
 mod picture_tower;
@@ -53,7 +54,7 @@ impl From<serde_json::Error> for Error {
 
 /// Embeds text. Weights are mapped, so opening takes milliseconds.
 ///
-/// Calls use all cores through rayon, and must come from outside its pool.
+/// One call uses all cores. Calls from several threads share them, and waste less on waiting.
 pub struct TextEmbedder {
     tokenizer: Tokenizer,
     tower: TextTower,
@@ -101,7 +102,7 @@ impl TextEmbedder {
     }
 
     fn run(&self, tokens: &[u32], arithmetic: Arithmetic) -> Result<Vec<f32>, Error> {
-        self.tower.forward(&self.tower.look_up(tokens)?, arithmetic)
+        in_pool(|| self.tower.forward(&self.tower.look_up(tokens)?, arithmetic))
     }
 }
 
@@ -120,12 +121,19 @@ impl PictureEmbedder {
 
     /// Embeds `picture` as at most 70 tokens, which then pass through the text tower.
     pub fn embed(&self, text: &TextEmbedder, picture: &RgbImage) -> Result<Vec<f32>, Error> {
-        let inputs = [
-            text.tower.look_up(&[BEGIN, BEGIN_PICTURE])?,
-            text.tower.admit_picture(&self.tower.forward(picture)?)?,
-            text.tower.look_up(&[END_PICTURE, END])?,
-        ];
-        text.tower
-            .forward(&Tensor::cat(&inputs, 0)?, Arithmetic::Int8)
+        in_pool(|| {
+            let inputs = [
+                text.tower.look_up(&[BEGIN, BEGIN_PICTURE])?,
+                text.tower.admit_picture(&self.tower.forward(picture)?)?,
+                text.tower.look_up(&[END_PICTURE, END])?,
+            ];
+            text.tower
+                .forward(&Tensor::cat(&inputs, 0)?, Arithmetic::Int8)
+        })
     }
+}
+
+/// Runs a whole pass on one of rayon's threads, so that its many small steps need no hand-over.
+fn in_pool<T: Send>(pass: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|_| pass())
 }

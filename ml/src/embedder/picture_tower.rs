@@ -7,7 +7,8 @@ use image::{RgbImage, imageops};
 
 use super::{
     Error,
-    block::{Block, Context, Rotary},
+    attention::Rotary,
+    block::{Block, Context},
     product::{Arithmetic, Linear},
     weights::{Matrix, Weights},
 };
@@ -66,10 +67,10 @@ impl PictureTower {
             .positions
             .select(places.iter().map(|[_, y]| self.positions.rows / 2 + y))?;
         let mut hidden = (embedded + x + y)?;
-        let rotary = Rotary::new(places.as_flattened(), 32, 100.0)?;
+        let rotary = Rotary::new(places.as_flattened(), 32, 100.0);
         let context = Context {
             rotary,
-            mask: None,
+            window: usize::MAX,
             arithmetic: Arithmetic::Int8,
         };
         for block in &self.blocks {

@@ -13,7 +13,7 @@ use rten_tensor::NdTensorView;
 
 use super::{
     Error,
-    kernels::{LANES, ROUNDER, larger, reduce, vectorised, with_values},
+    kernels::{ROUNDER, dot, larger, reduce, vectorised, with_values},
     weights::Matrix,
 };
 
@@ -38,9 +38,17 @@ pub(super) enum Arithmetic {
     Int8,
 }
 
-/// The product of two batches of activations, as in attention.
-pub(super) fn between_activations(left: &Tensor, right: &Tensor) -> Result<Tensor, Error> {
-    Ok(left.matmul(right)?)
+/// The product of two matrices of activations, as in attention.
+pub(super) fn between_activations(
+    left: NdTensorView<f32, 2>,
+    right: NdTensorView<f32, 2>,
+) -> Result<Vec<f32>, Error> {
+    let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+    let mut product = vec![0.0; left.rows() * right.cols()];
+    GemmExecutor::<f32>::new()
+        .gemm(&mut product, left, right, GemmOptions::default())
+        .map_err(|error| Error(error.to_string()))?;
+    Ok(product)
 }
 
 /// A layer that multiplies each token by a weight matrix.
@@ -119,7 +127,11 @@ impl Linear {
     fn in_integers(&self, input: &[u8], token_scales: &[f32]) -> Result<Tensor, Error> {
         let Matrix { rows, columns, .. } = self.weights;
         let tokens = token_scales.len();
-        let packed = self.packed.get_or_init(|| self.pack());
+        // Packing inside `get_or_init` could deadlock: a waiting rayon thread takes up other work.
+        let fresh = self.packed.get().is_none().then(|| self.pack());
+        let packed = self
+            .packed
+            .get_or_init(|| fresh.expect("packed just above"));
         let mut sums = vec![0; tokens * rows];
         let left = GemmInputA::Unpacked(NdTensorView::from_data([tokens, columns], input));
         Kernel::new()
@@ -219,21 +231,4 @@ fn butterflies<const STRIDE: usize>(block: &mut [f32; BLOCK]) {
             (*low, *high) = (*low + *high, *low - *high);
         }
     }
-}
-
-#[inline(always)]
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    const WIDE: usize = 2 * LANES;
-    let mut sums = [0.0; WIDE];
-    for (left, right) in left
-        .as_chunks::<WIDE>()
-        .0
-        .iter()
-        .zip(right.as_chunks::<WIDE>().0)
-    {
-        for ((sum, left), right) in sums.iter_mut().zip(left).zip(right) {
-            *sum += left * right;
-        }
-    }
-    sums.iter().sum()
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use candle_core::{Device, Tensor};
+use candle_core::Tensor;
 
 use super::{
     Error,
-    block::{Block, Context, Norm, Rotary},
+    attention::Rotary,
+    block::{Block, Context, Norm},
     kernels::gated_gelu,
     product::{Arithmetic, Linear},
     weights::{Matrix, Weights},
@@ -34,7 +35,7 @@ struct Layer {
     input_gate: Linear,
     input_projection: Linear,
     input_norm: Norm,
-    scale: f64,
+    scale: f32,
 }
 
 impl TextTower {
@@ -59,7 +60,7 @@ impl TextTower {
                     &weights,
                     &format!("{name}.ple_block.post_per_layer_input_norm"),
                 )?,
-                scale: scale.into(),
+                scale,
             })
         };
         Ok(Self {
@@ -97,21 +98,19 @@ impl TextTower {
         let tokens = input.dim(0)?;
         let positions: Vec<_> = (0..tokens).collect();
         let local = Context {
-            rotary: Rotary::new(&positions, 256, 1e4)?,
-            mask: window(tokens)?,
+            rotary: Rotary::new(&positions, 256, 1e4),
+            window: WINDOW,
             arithmetic,
         };
         let global = Context {
-            rotary: Rotary::new(&positions, 512, 1e6)?,
-            mask: None,
+            rotary: Rotary::new(&positions, 512, 1e6),
+            window: usize::MAX,
             arithmetic,
         };
         let layer_inputs = self
             .to_layer_inputs
             .apply(&(input / (WIDTH as f64).sqrt())?, arithmetic)?;
-        let layer_inputs = self
-            .layer_input_norm
-            .apply(&layer_inputs.reshape((tokens, LAYERS, WIDTH))?)?;
+        let layer_inputs = layer_inputs.reshape((tokens, LAYERS, WIDTH))?;
 
         let mut hidden = input.clone();
         for (index, layer) in self.layers.iter().enumerate() {
@@ -122,11 +121,10 @@ impl TextTower {
             };
             hidden = layer.block.forward(&hidden, context)?;
             let gate = layer.input_gate.apply(&hidden, arithmetic)?;
-            let gated = gated_gelu(&gate, &layer_inputs.get_on_dim(1, index)?)?;
-            let added = layer
-                .input_norm
-                .apply(&layer.input_projection.apply(&gated, arithmetic)?)?;
-            hidden = ((hidden + added)? * layer.scale)?;
+            let layer_input = layer_inputs.get_on_dim(1, index)?.contiguous()?;
+            let gated = gated_gelu(&gate, &self.layer_input_norm.apply(&layer_input)?)?;
+            let added = layer.input_projection.apply(&gated, arithmetic)?;
+            hidden = layer.input_norm.add_to(&hidden, &added, layer.scale)?;
         }
 
         // The projection is linear, so it can follow the mean instead of preceding it.
@@ -144,20 +142,4 @@ impl TextTower {
         }
         Ok(vector.iter().map(|value| value / length).collect())
     }
-}
-
-/// Hides tokens that are too far apart, if there are any.
-fn window(tokens: usize) -> Result<Option<Tensor>, Error> {
-    if tokens <= WINDOW + 1 {
-        return Ok(None);
-    }
-    let hide = |cell: usize| {
-        if (cell / tokens).abs_diff(cell % tokens) > WINDOW {
-            -1e30f32
-        } else {
-            0.0
-        }
-    };
-    let mask = Tensor::from_iter((0..tokens * tokens).map(hide), &Device::Cpu)?;
-    Ok(Some(mask.reshape((tokens, tokens))?))
 }
