@@ -100,11 +100,17 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             } else {
                 0.0
             } + if owns_domain { 1.8 } else { 0.0 };
-            if index < HEAD_ROWS && (is_company || !has(Party::Address)) {
+            let is_phrase = word_count(&name) >= 3
+                && name
+                    .rsplit(' ')
+                    .next()
+                    .is_some_and(|last| last.starts_with(char::is_lowercase));
+            if index < HEAD_ROWS && (is_company || !(has(Party::Address) || is_phrase)) {
                 score += f32::max(letterhead - 0.3 * index as f32, 0.0);
                 letterhead /= 3.0;
             }
-            if score > 0.0 {
+            // A manual names other firms too; only a legal name is taken for its maker.
+            if score > 0.0 && (is_company || kind != Kind::Manual) {
                 ballot.add(
                     name,
                     score - 1.0,
@@ -208,7 +214,8 @@ fn names_buyer(rows: &[Row], index: usize, cell: Range<usize>) -> bool {
 /// The name that a cell holds, less a title such as "Invoice" at either end.
 fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
     let is_field_value = row.text[..cell.start].trim_end().ends_with(':');
-    if is_field_value || !spelling::find(&row.text[cell.clone()]).is_empty() {
+    let is_field_label = row.text[cell.clone()].ends_with(':');
+    if is_field_value || is_field_label || !spelling::find(&row.text[cell.clone()]).is_empty() {
         return None;
     }
     let mut span = cell.clone();
