@@ -89,10 +89,10 @@ fn is_descriptive_word(word: &str) -> bool {
     let hexadecimal = letters.len() < word.len() && word.chars().all(|c| c.is_ascii_hexdigit());
     let unpronounceable = letters.is_ascii() && !letters.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     let serial = letters.len() <= 4 && word.len() - letters.len() > 4;
-    letters.chars().count() >= shortest
-        && !letters.contains(|c: char| c.is_ascii_digit())
-        && !(hexadecimal || unpronounceable || serial)
-        && !FILLERS.iter().any(|filler| filler == letters)
+    let is_code =
+        hexadecimal || unpronounceable || serial || letters.contains(|c: char| c.is_ascii_digit());
+    let is_filler = FILLERS.iter().any(|filler| filler == letters);
+    letters.chars().count() >= shortest && !is_code && !is_filler
 }
 
 fn is_extension(ending: &str) -> bool {

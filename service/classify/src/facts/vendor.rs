@@ -226,7 +226,7 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
         if mark.span.start == cell.start {
             let rest = row.text.get(mark.span.end..cell.end)?;
             span.start = cell.end - rest.trim_start().strip_prefix(['-', '–', '—'])?.len();
-        } else if row.text[..mark.span.start].ends_with(|c: char| c == '-') {
+        } else if row.text[..mark.span.start].ends_with('-') {
             return None;
         } else {
             span.end = span.end.min(mark.span.start);
