@@ -81,6 +81,8 @@ pub struct Metadata {
     /// The share of pixels equal to their right neighbour: high in screenshots and drawings, low
     /// in photos. Known once the picture is decoded.
     pub flatness: Option<f32>,
+    /// The share of the print in its pictures that OCR could read. Set by whoever runs OCR.
+    pub legibility: Option<f32>,
     /// The fields of an electronic invoice, embedded in a PDF or standing alone.
     pub invoice: Option<Invoice>,
 }

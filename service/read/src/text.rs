@@ -10,14 +10,9 @@ use crate::limits::MAX_TEXT_BYTES;
 /// What stands between two cells of a row.
 pub(crate) const COLUMN_GAP: &str = "  ";
 
-/// Decodes text whose encoding is not declared, or only by a byte-order mark.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    const SAMPLE_BYTES: usize = 256 << 10;
-    let start = encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
-    let sample = &bytes[start..bytes.len().min(start + SAMPLE_BYTES)];
-    let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(sample, false);
-    detector.guess(None, true).decode(bytes).0
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// NFC, with plain spaces and line ends, and without characters that could steer a terminal.

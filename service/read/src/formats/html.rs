@@ -7,6 +7,8 @@ use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
 };
 
+use serde_json::Value;
+
 use super::only_text;
 use crate::Content;
 use crate::text::Lines;
@@ -18,11 +20,35 @@ pub(super) fn read(html: &str) -> Content {
     // Only a sink that runs scripts makes the tokenizer stop early.
     let _ = tokenizer.feed(&input);
     tokenizer.end();
-    let page = tokenizer.sink.0.take();
+    let mut page = tokenizer.sink.0.take();
+    page.lines.end_line();
+    for data in &page.reservations {
+        push_fields(&mut page.lines, "", data);
+    }
     let mut content = only_text(page.lines.finish());
     content.metadata.title = page.title;
     content.metadata.heading = page.heading;
     content
+}
+
+/// Writes each plain value of `data` on a line, after its key as words: `departure time: …`.
+fn push_fields(lines: &mut Lines, key: &str, data: &Value) {
+    match data {
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| push_fields(lines, key, value)),
+        Value::Array(items) => items.iter().for_each(|item| push_fields(lines, key, item)),
+        Value::String(text) if !key.starts_with('@') && !text.starts_with("http") => {
+            let spaced = key.chars().flat_map(|c| {
+                c.is_uppercase()
+                    .then_some(' ')
+                    .into_iter()
+                    .chain(c.to_lowercase())
+            });
+            lines.push_field(&spaced.collect::<String>(), text);
+        }
+        _ => {}
+    }
 }
 
 #[derive(Default)]
@@ -55,13 +81,17 @@ struct Page {
     /// Where the open title or heading began.
     mark: usize,
     in_code: bool,
+    /// The text of the open script.
+    code: String,
+    /// Booking mail often holds its reference and times only as schema.org data.
+    reservations: Vec<Value>,
     in_preformatted: bool,
 }
 
 impl Page {
     fn text(&mut self, text: &str) {
         if self.in_code {
-            return;
+            return self.code.push_str(text);
         }
         for line in text.split_inclusive('\n') {
             self.lines.push(line);
@@ -75,7 +105,12 @@ impl Page {
         let opens = tag.kind == TagKind::StartTag;
         match &*tag.name {
             "script" | "style" | "noscript" | "template" => {
-                self.in_code = opens && !tag.self_closing
+                self.in_code = opens && !tag.self_closing;
+                let code = std::mem::take(&mut self.code);
+                if code.contains("schema.org") && code.contains("Reservation") {
+                    self.reservations
+                        .extend(serde_json::from_str::<Value>(&code));
+                }
             }
             "table" | "tr" => self.lines.break_row(),
             "td" | "th" => self.lines.end_cell(),

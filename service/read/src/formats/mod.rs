@@ -93,6 +93,11 @@ fn finish(content: &mut Content) {
             MAX_TEXT_BYTES >> 20
         ));
     }
+    if content.format != Format::Pdf && text.contains(char::REPLACEMENT_CHARACTER) {
+        content
+            .notes
+            .push("Some letters were lost, as it is not saved as UTF-8.".to_owned());
+    }
     *text = tidy(text);
     let it = &mut content.metadata;
     for field in [

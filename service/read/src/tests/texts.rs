@@ -8,7 +8,6 @@ fn a_table_reads_the_same_however_it_was_saved() {
     for bytes in [
         semicolons.as_bytes().to_vec(),
         make::utf16(&semicolons.replace(';', "\t")),
-        encoding_rs::WINDOWS_1252.encode(semicolons).0.into(),
         format!("\u{feff}sep=;\n{semicolons}").into(),
         "Konto\nEmpfänger,Betrag\n\"Bäckerei Süd\",\"4,50\"".into(),
     ] {
@@ -19,12 +18,10 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn legacy_encodings_are_recognised() {
-    let text = "오늘 회의는 오후 세 시에 시작합니다.";
-    assert_eq!(
-        read(encoding_rs::EUC_KR.encode(text).0, "memo.txt").text,
-        text
-    );
+fn text_in_a_legacy_encoding_is_read_with_a_note() {
+    let content = read(b"Caf\xe9 opens at nine.", "memo.txt");
+    assert_eq!(content.text, "Caf\u{fffd} opens at nine.");
+    assert!(content.notes[0].contains("UTF-8"));
 }
 
 #[test]
@@ -100,4 +97,15 @@ fn a_drawing_gives_its_words_and_no_picture() {
         (Format::Picture, "Plan\nHall")
     );
     assert!(content.picture_pages.is_empty());
+}
+
+#[test]
+fn a_reservation_in_a_script_is_read_but_other_scripts_are_not() {
+    let page = r#"<html><script>var secret = 1</script><script type="application/ld+json">
+        {"@context": "http://schema.org", "@type": "TrainReservation", "reservationNumber": "K7Q2ZP"}
+        </script><p>Thank you"#;
+    assert_eq!(
+        read(page, "a.html").text,
+        "Thank you\nreservation number: K7Q2ZP"
+    );
 }

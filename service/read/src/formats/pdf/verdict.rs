@@ -29,7 +29,7 @@ pub(super) fn judge(marks: &Marks, text: &str) -> Verdict {
     }
     let shows_more = match marks.visible_glyphs {
         0 => marks.picture_share > 0.0 || marks.has_drawing(),
-        ..CAPTION_GLYPHS => {
+        1..CAPTION_GLYPHS => {
             marks.picture_share >= 0.15 || marks.path_segments > OUTLINED_TEXT_SEGMENTS
         }
         visible => {
