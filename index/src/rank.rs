@@ -1,4 +1,9 @@
 //! Fuses meaning and keywords into one score, and decides what is no answer at all.
+//!
+//! Scores are fused, not ranks: the cosine leads, and keywords add to it. Whether a file fits at
+//! all is a second question, since the best of a thousand unrelated files still has a score. A file
+//! fits if its cosine stands clear of the crowd's, or if it has every word, an identifier or the
+//! name of the query.
 
 use crate::{
     FileId, Part,
@@ -6,65 +11,170 @@ use crate::{
     vectors::Similarities,
 };
 
+/// A long file has more passages, and so more chances of a stray likeness.
+const LATER_PASSAGE_PENALTY: f32 = 0.02;
+/// Pictures lie a little further from any query than texts do.
+const PICTURE_BONUS: f32 = 0.005;
+const BM25_WEIGHT: f32 = 0.003;
+/// For having all of the query's words.
+const COVERAGE_BONUS: f32 = 0.03;
+/// For each word that says what the file is, such as "photo".
+const LABEL_BONUS: f32 = 0.015;
+const IDENTIFIER_BONUS: f32 = 0.15;
+const NAME_BONUS: f32 = 0.3;
+
+/// The crowd's cosine is that of the file a tenth of the way down, or at most this far down.
+const CROWD_RANK: usize = 50;
+/// The crowd's share in the background, beside what is usual for the model.
+const CROWD_WEIGHT: f32 = 0.6;
+/// With this many files, the crowd has half of that share.
+const SMALL_FOLDER: f32 = 10.0;
+/// How far above the background a file must be.
+const MARGIN: f32 = 0.055;
+/// Added to the margin when no file has a name or an identifier that the query holds.
+const UNKNOWN_NAME_MARGIN: f32 = 0.03;
+const UNKNOWN_IDENTIFIER_MARGIN: f32 = 0.05;
+/// Files that score this close to one that stands clear are shown with it.
+const NEAR: f32 = 0.04;
+/// A file with no vector fits if it has this share of the query, or this many of its words.
+const LEAST_COVERAGE: f32 = 0.4;
+const ENOUGH_WORDS: u32 = 3;
+
 pub(crate) struct Candidate {
     pub(crate) id: FileId,
     pub(crate) score: f32,
     pub(crate) keywords: Match,
     /// The part that is nearest to the query.
     pub(crate) nearest: Option<Part>,
+    stands_clear: bool,
+    has_the_words: bool,
 }
 
-pub(crate) fn rank(
-    words: &[Word],
-    matches: &Matches,
-    similarities: &Similarities,
-    passes: impl Fn(FileId) -> bool,
-) -> Vec<Candidate> {
-    let mut ids: Vec<_> = similarities
-        .keys()
-        .chain(matches.files.keys())
-        .copied()
-        .filter(|&id| passes(id))
-        .collect();
-    ids.sort();
-    ids.dedup();
-    if std::env::var_os("DZ_DUMP").is_some() {
-        eprintln!(
-            "DUMP W {:?}",
-            words
-                .iter()
-                .zip(&matches.rarity)
-                .map(|(w, r)| (&w.term, r, w.is_identifier() as u8))
-                .collect::<Vec<_>>()
-        );
+/// All that is known about one query in one folder.
+pub(crate) struct Ranking<'a> {
+    pub(crate) words: &'a [Word],
+    pub(crate) matches: &'a Matches,
+    pub(crate) similarities: &'a Similarities,
+    /// The cosine that the model gives the nearest of a few unrelated files, if that is known.
+    pub(crate) unrelated: Option<f32>,
+}
+
+impl Ranking<'_> {
+    /// The files that fit and pass the filter, best first.
+    pub(crate) fn fitting(&self, passes: impl Fn(FileId) -> bool) -> Vec<Candidate> {
+        let (background, margin) = (self.background(), self.margin());
+        let unembedded = self
+            .matches
+            .files
+            .keys()
+            .filter(|id| !self.similarities.contains_key(id));
+        let ids = self
+            .similarities
+            .keys()
+            .chain(unembedded)
+            .filter(|&&id| passes(id));
+        let mut candidates: Vec<_> = ids
+            .map(|&id| self.candidate(id, background, margin))
+            .collect();
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
+
+        let least = candidates
+            .iter()
+            .find(|best| best.stands_clear)
+            .map_or(f32::MAX, |best| best.score - NEAR);
+        candidates.retain(|candidate| {
+            candidate.stands_clear || candidate.has_the_words || candidate.score >= least
+        });
+        candidates
     }
-    let mut all: Vec<_> = ids
-        .into_iter()
-        .map(|id| {
-            let keywords = matches.files.get(&id).copied().unwrap_or_default();
-            let parts = similarities.get(&id).cloned().unwrap_or_default();
-            if std::env::var_os("DZ_DUMP").is_some() {
-                eprintln!(
-                    "DUMP F ({id},{},{},{},{},{:?})",
-                    keywords.bm25,
-                    keywords.words,
-                    keywords.labels,
-                    keywords.is_named as u8,
-                    parts
-                        .iter()
-                        .map(|(p, c)| (format!("{p:?}"), c))
-                        .collect::<Vec<_>>()
-                );
+
+    fn candidate(&self, id: FileId, background: f32, margin: f32) -> Candidate {
+        let keywords = self.matches.files.get(&id).copied().unwrap_or_default();
+        let held = || {
+            self.rarities()
+                .filter(|(bit, ..)| keywords.words & bit != 0)
+        };
+        let coverage = held().map(|(.., rarity)| rarity).sum::<f32>()
+            / self
+                .matches
+                .rarity
+                .iter()
+                .sum::<f32>()
+                .max(f32::MIN_POSITIVE);
+        let identifier = held()
+            .filter(|(_, word, _)| word.is_identifier())
+            .fold(0.0f32, |best, (.., rarity)| best.max(rarity));
+
+        let nearest = self.similarities.get(&id).and_then(|parts| nearest(parts));
+        let support = COVERAGE_BONUS * coverage * coverage;
+        let likeness = nearest.map_or(background + 2.0 * support, |(_, cosine)| cosine) + support;
+        let count = keywords.words.count_ones();
+        let is_exact = keywords.is_named
+            || identifier > 0.5
+            || count > 0 && count as usize == self.words.len();
+        Candidate {
+            id,
+            score: likeness
+                + BM25_WEIGHT * keywords.bm25
+                + LABEL_BONUS * keywords.labels.count_ones() as f32
+                + IDENTIFIER_BONUS * identifier
+                + NAME_BONUS * f32::from(keywords.is_named),
+            keywords,
+            nearest: nearest.map(|(part, _)| part),
+            stands_clear: nearest.is_some() && likeness - background >= margin,
+            has_the_words: is_exact
+                || nearest.is_none() && (coverage >= LEAST_COVERAGE || count >= ENOUGH_WORDS),
+        }
+    }
+
+    /// The cosine that a file reaches by chance.
+    fn background(&self) -> f32 {
+        let mut cosines: Vec<_> = self
+            .similarities
+            .values()
+            .filter_map(|parts| Some(nearest(parts)?.1))
+            .collect();
+        cosines.sort_by(|a, b| b.total_cmp(a));
+        let rank = (self.matches.searched / 10).clamp(1, CROWD_RANK);
+        let files = cosines.len() as f32;
+        match (cosines.get(rank), self.unrelated) {
+            (Some(crowd), Some(usual)) => {
+                usual + (crowd - usual) * CROWD_WEIGHT * files / (files + SMALL_FOLDER)
             }
-            let best = parts.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-            Candidate {
-                id,
-                score: best.map_or(0.5, |b| b.1) + 0.004 * keywords.bm25,
-                keywords,
-                nearest: best.map(|b| b.0),
-            }
-        })
-        .collect();
-    all.sort_by(|a, b| b.score.total_cmp(&a.score));
-    all
+            (crowd, usual) => usual.or(crowd.copied()).unwrap_or(0.0),
+        }
+    }
+
+    /// "Acme receipt" is much like every receipt, so an unknown name must raise the bar.
+    fn margin(&self) -> f32 {
+        let known = self
+            .matches
+            .files
+            .values()
+            .fold(0, |known, file| known | file.words);
+        let doubts = self
+            .rarities()
+            .filter(|(bit, ..)| known & bit == 0)
+            .map(|(_, word, _)| match word {
+                _ if word.is_identifier() => UNKNOWN_IDENTIFIER_MARGIN,
+                _ if word.typed.starts_with(char::is_uppercase) => UNKNOWN_NAME_MARGIN,
+                _ => 0.0,
+            });
+        MARGIN + doubts.fold(0.0, f32::max)
+    }
+
+    /// Each word with its bit and its rarity.
+    fn rarities(&self) -> impl Iterator<Item = (u128, &Word, f32)> {
+        let words = self.words.iter().zip(&self.matches.rarity).enumerate();
+        words.map(|(number, (word, &rarity))| (1 << number, word, rarity))
+    }
+}
+
+fn nearest(parts: &[(Part, f32)]) -> Option<(Part, f32)> {
+    let adjusted = parts.iter().map(|&(part, cosine)| match part {
+        Part::Picture => (part, cosine + PICTURE_BONUS),
+        Part::Passage(1..) => (part, cosine - LATER_PASSAGE_PENALTY),
+        _ => (part, cosine),
+    });
+    adjusted.max_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -8,7 +8,7 @@ use rusqlite::params;
 use crate::{
     File, FileId, Folder, Graph, Index, Result,
     keywords::{Matches, words_of},
-    rank::rank,
+    rank::Ranking,
     vectors::Similarities,
     why::why,
 };
@@ -33,6 +33,9 @@ pub struct Query<'a> {
     pub text: &'a str,
     /// The text as a unit vector. Without it, only keywords count.
     pub vector: Option<&'a [f32]>,
+    /// The cosine that the model gives the nearest of a few unrelated files. With it, a folder that
+    /// is small or all of one sort is judged better.
+    pub unrelated: Option<f32>,
     /// The folder's graph. Without it, and with a filter, every vector is compared.
     pub graph: Option<&'a Graph>,
     /// Which files may be found.
@@ -47,6 +50,7 @@ impl<'a> Query<'a> {
         Self {
             text,
             vector: None,
+            unrelated: None,
             graph: None,
             filter: Filter::default(),
             limit: 10,
@@ -99,9 +103,13 @@ impl Index {
             (None, _) => Similarities::new(),
         };
         let passing: HashSet<_> = passing.into_iter().collect();
-        let ranked = rank(&words, &matches, &similarities, |id| {
-            !is_filtered || passing.contains(&id)
-        });
+        let ranking = Ranking {
+            words: &words,
+            matches: &matches,
+            similarities: &similarities,
+            unrelated: query.unrelated,
+        };
+        let ranked = ranking.fitting(|id| !is_filtered || passing.contains(&id));
 
         let mut hits = Vec::new();
         for candidate in ranked {

@@ -77,6 +77,8 @@ pub(crate) struct Matches {
     pub(crate) files: HashMap<FileId, Match>,
     /// How much each word tells: near 1 if one file or none has it, near 0 if all do.
     pub(crate) rarity: Vec<f32>,
+    /// The files in the folder.
+    pub(crate) searched: usize,
 }
 
 impl Matches {
@@ -95,8 +97,9 @@ impl Matches {
             .try_into()?
             .searcher();
         let fields = schema().1;
+        matches.searched = searcher.num_docs() as usize;
         // A small folder cannot show that a word is common.
-        let files = searcher.num_docs().max(20) as f32;
+        let files = matches.searched.max(20) as f32;
 
         for (number, word) in words.iter().enumerate() {
             let (bit, mut holders) = (1 << number, 0.0f32);

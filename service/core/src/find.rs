@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     Engine, Error, Result,
+    embedder::Embedder,
     indexing::{Update, count},
     pipeline::Pipeline,
     time_words,
@@ -211,6 +212,7 @@ impl Pipeline<'_> {
             .filter(|_| !text.trim().is_empty())
             .and_then(|embedder| self.embedded(embedder.query(text)));
         let mut query = Query::new(text);
+        query.unrelated = self.embedder()?.and_then(Embedder::unrelated);
         (query.vector, query.filter, query.limit) =
             (vector.as_deref(), filter.clone(), search.limit);
         for folder in folders {

@@ -1,0 +1,188 @@
+//! The index with made-up vectors: the graph against the exact scan, and the stored format.
+
+use std::{collections::HashSet, fs, path::Path};
+
+use dz_index::{Change, Error, Folder, Graph, Hash, Index, Part, Query, Stamp, Stored};
+use tempfile::TempDir;
+
+const DIMENSIONS: usize = 96;
+
+struct Fixture {
+    index: Index,
+    folder: Folder,
+    root: TempDir,
+}
+
+impl Fixture {
+    fn new() -> Self {
+        let root = TempDir::new().unwrap();
+        let index = Index::open(root.path()).unwrap();
+        index.use_model("test", 0).unwrap();
+        let folder = index.folder(Path::new("/inbox")).unwrap();
+        index.writer(&folder).unwrap().repair_keywords().unwrap();
+        Self {
+            index,
+            folder,
+            root,
+        }
+    }
+
+    /// Adds files named by their text.
+    fn add(&self, files: &[(String, Vec<f32>)]) {
+        let writer = self.index.writer(&self.folder).unwrap();
+        let stamp = Stamp::of(&fs::metadata(self.root.path()).unwrap());
+        writer
+            .apply(
+                &files
+                    .iter()
+                    .map(|(text, _)| Change::Added(text.into(), stamp))
+                    .collect::<Vec<_>>(),
+                1,
+            )
+            .unwrap();
+        let listed = self
+            .index
+            .files(&self.folder)
+            .unwrap()
+            .into_iter()
+            .filter(|file| file.hash.is_none());
+        for (mut file, (text, vector)) in listed.zip(files) {
+            let (hash, mut content) = (Hash::of(text.as_bytes()), Stored::default());
+            content.text.clone_from(text);
+            self.index.put_content(&hash, &content).unwrap();
+            self.index
+                .put_vector("test", &hash, Part::Passage(0), vector)
+                .unwrap();
+            file.hash = Some(hash);
+            writer.update(&file).unwrap();
+        }
+        writer.commit_keywords().unwrap();
+    }
+
+    fn remove_every(&self, step: usize) {
+        let files = self.index.files(&self.folder).unwrap();
+        let changes: Vec<_> = files
+            .iter()
+            .step_by(step)
+            .map(|file| Change::Removed(file.id))
+            .collect();
+        self.index
+            .writer(&self.folder)
+            .unwrap()
+            .apply(&changes, 0)
+            .unwrap();
+        self.index.sweep(|_| true).unwrap();
+    }
+
+    /// The share of the exact scan's hits that the graph gives too.
+    fn recall(&self, graph: &Graph, queries: &[Vec<f32>]) -> f32 {
+        let (mut expected, mut found) = (0, 0);
+        for vector in queries {
+            let mut query = Query::new("anything");
+            query.vector = Some(vector);
+            let ids = |query: &Query| {
+                self.index
+                    .search(&self.folder, query)
+                    .unwrap()
+                    .iter()
+                    .map(|hit| hit.file.id)
+                    .collect::<HashSet<_>>()
+            };
+            let exact = ids(&query);
+            query.graph = Some(graph);
+            expected += exact.len();
+            found += exact.intersection(&ids(&query)).count();
+        }
+        assert!(
+            expected > 5 * queries.len(),
+            "only {expected} hits to compare"
+        );
+        found as f32 / expected as f32
+    }
+}
+
+/// A unit vector near `centre`.
+fn near(centre: &[f32], spread: f32, dice: &mut fastrand::Rng) -> Vec<f32> {
+    let vector: Vec<_> = centre
+        .iter()
+        .map(|value| value + spread * (dice.f32() - 0.5))
+        .collect();
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    vector.iter().map(|value| value / length).collect()
+}
+
+#[test]
+fn the_graph_agrees_with_the_exact_scan_also_after_deletions() {
+    let mut dice = fastrand::Rng::with_seed(7);
+    let centres: Vec<_> = (0..150)
+        .map(|_| near(&[0.0; DIMENSIONS], 1.0, &mut dice))
+        .collect();
+    let mut sample = |number: usize| near(&centres[number % centres.len()], 0.15, &mut dice);
+    let files: Vec<_> = (0..4500)
+        .map(|number| (format!("f{number}"), sample(number)))
+        .collect();
+    let queries: Vec<_> = (0..40).map(sample).collect();
+    let fixture = Fixture::new();
+    let mut graph = Graph::default();
+    let mut check = |step: &str| {
+        graph.refresh(&fixture.index, &fixture.folder).unwrap();
+        let recall = fixture.recall(&graph, &queries);
+        assert!(recall >= 0.98, "recall {recall} {step}");
+    };
+
+    fixture.add(&files[..4000]);
+    check("when new");
+    fixture.remove_every(7);
+    check("with tombstones");
+    fixture.add(&files[4000..]);
+    check("after additions");
+    fixture.remove_every(2);
+    check("after a rebuild");
+}
+
+#[test]
+fn vectors_of_two_models_are_never_mixed() {
+    let fixture = Fixture::new();
+    fixture.add(&[("a".into(), vec![0.6, 0.8])]);
+    let hash = Hash::of(b"a");
+    assert_eq!(
+        fixture.index.use_model("other", 4).unwrap().as_deref(),
+        Some("test")
+    );
+    // A process that still has the old model loaded.
+    fixture
+        .index
+        .put_vector("test", &hash, Part::Passage(0), &[0.6, 0.8])
+        .unwrap();
+    assert_eq!(fixture.index.vector(&hash, Part::Passage(0)).unwrap(), None);
+    assert_eq!(fixture.index.pending(&fixture.folder, 4).unwrap().len(), 1);
+}
+
+#[test]
+fn query_syntax_is_only_text() {
+    let fixture = Fixture::new();
+    fixture.add(&[("lease".into(), vec![1.0]), ("menu".into(), vec![1.0])]);
+    let hits = fixture
+        .index
+        .search(&fixture.folder, &Query::new("-lease AND \"(*'; --"))
+        .unwrap();
+    assert_eq!(
+        hits.iter()
+            .map(|hit| hit.file.path.to_str().unwrap())
+            .collect::<Vec<_>>(),
+        ["lease"]
+    );
+}
+
+#[test]
+fn another_format_counts_as_damage_and_a_reset_mends_it() {
+    let Fixture { index, root, .. } = Fixture::new();
+    drop(index);
+    rusqlite::Connection::open(root.path().join("catalogue.sqlite"))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
+    assert!(matches!(Index::open(root.path()), Err(Error::Damaged(_))));
+    Index::reset(root.path()).unwrap();
+    assert_eq!(Index::open(root.path()).unwrap().folders().unwrap(), []);
+}

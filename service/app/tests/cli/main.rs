@@ -1,0 +1,9 @@
+//! Runs the real binary, as a user or a script would.
+
+mod bad_input;
+mod classify;
+mod demo;
+mod find;
+mod index;
+mod ollama;
+mod sandbox;

@@ -1,0 +1,194 @@
+//! A fresh folder and state folder for each test.
+
+use std::{
+    env,
+    ffi::OsStr,
+    fs,
+    io::Write,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt},
+        process::CommandExt,
+    },
+    path::{Path, PathBuf},
+    process::{Command, Output},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A loopback port that nothing listens on.
+pub(crate) const NOWHERE: &str = "127.0.0.1:1";
+const NOBODY: u32 = 65534;
+
+pub(crate) struct Sandbox {
+    root: TempDir,
+    program: PathBuf,
+    user: Option<u32>,
+    variables: Vec<(String, String)>,
+}
+
+pub(crate) struct Run {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Sandbox {
+    /// With the real built-in models.
+    pub(crate) fn with_models() -> Self {
+        let sandbox = Self {
+            root: TempDir::new().unwrap(),
+            program: env!("CARGO_BIN_EXE_dz").into(),
+            user: None,
+            variables: Vec::new(),
+        };
+        fs::create_dir(sandbox.inbox()).unwrap();
+        sandbox
+            .set("DZ_MODEL", "builtin")
+            .set("DZ_EMBED_MODEL", "builtin")
+    }
+
+    /// With no models, for tests that are not about them.
+    pub(crate) fn new() -> Self {
+        Self::with_models()
+            .set("DZ_EMBED_MODEL", "off")
+            .set("DZ_OCR", "off")
+    }
+
+    /// Runs dz as a user whom permissions bind, which root is not.
+    pub(crate) fn unprivileged(mut self) -> Self {
+        if fs::metadata(self.root.path()).unwrap().uid() == 0 {
+            // Another process makes the copy: a descriptor that this one had open for writing
+            // could leak into a child of another test, and keep the program from starting.
+            assert!(
+                Command::new("cp")
+                    .arg(&self.program)
+                    .arg(self.path("dz"))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            (self.program, self.user) = (self.path("dz"), Some(NOBODY));
+            for folder in [self.path(""), self.inbox()] {
+                std::os::unix::fs::chown(folder, self.user, self.user).unwrap();
+            }
+        }
+        self
+    }
+
+    pub(crate) fn set(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.variables
+            .push((name.into(), value.as_ref().to_str().unwrap().into()));
+        self
+    }
+
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    pub(crate) fn inbox(&self) -> PathBuf {
+        self.path("inbox")
+    }
+
+    /// Writes a file in the inbox.
+    pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.inbox().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub(crate) fn chmod(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.inbox().join(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(arguments).current_dir(self.inbox());
+        command
+            .env("DZ_HOME", self.path("home"))
+            .env("DZ_INBOX", self.inbox())
+            .env("OLLAMA_HOST", NOWHERE);
+        command.envs(self.variables.iter().cloned());
+        if let Some(user) = self.user {
+            command.uid(user).gid(user);
+        }
+        command
+    }
+
+    pub(crate) fn dz(&self, arguments: &[&str]) -> Run {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// The paths that `dz find` gives, best first.
+    #[track_caller]
+    pub(crate) fn find(&self, arguments: &[&str]) -> Vec<String> {
+        let run = self.dz(&[&["find", "--json"], arguments].concat());
+        let paths = run.strings("hits", "path");
+        assert_eq!(run.status, i32::from(paths.is_empty()), "{}", run.stderr);
+        paths
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        match serde_json::from_str(&self.stdout) {
+            Ok(value) => value,
+            Err(error) => panic!("{error}\nstdout: {}\nstderr: {}", self.stdout, self.stderr),
+        }
+    }
+
+    pub(crate) fn json_lines(&self) -> Vec<Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// One key of each object in a list of the JSON output.
+    #[track_caller]
+    pub(crate) fn strings(&self, list: &str, key: &str) -> Vec<String> {
+        self.json()[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item[key].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// Asserts the exit status, and that stderr holds `words`.
+    #[track_caller]
+    pub(crate) fn assert(&self, status: i32, words: &str) -> &Self {
+        assert!(
+            self.status == status && self.stderr.contains(words),
+            "exit {}, stderr: {}",
+            self.status,
+            self.stderr
+        );
+        self
+    }
+}
+
+/// The value of a variable that a test needs. Without it the test is skipped, but never in CI.
+pub(crate) fn needed(variable: &str) -> Option<String> {
+    let value = env::var(variable).ok();
+    if value.is_none() {
+        assert!(env::var_os("CI").is_none(), "{variable} must be set in CI");
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        // Written directly, since the test harness hides what the print macros write.
+        writeln!(std::io::stderr(), "skipped {test}: {variable} is not set").unwrap();
+    }
+    value
+}
