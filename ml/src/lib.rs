@@ -1,6 +1,8 @@
 //! The models behind Dropzone Zero, and the ways to run them.
 //!
-//! [`embedder`] runs EmbeddingGemma 2 in this process. [`ollama`] talks to a local Ollama server.
+//! [`embedder`] runs EmbeddingGemma 2 in this process, and [`ocr`] reads the text in pictures.
+//! [`ollama`] talks to a local Ollama server.
 
 pub mod embedder;
+pub mod ocr;
 pub mod ollama;

@@ -1,0 +1,147 @@
+//! PP-OCRv6 small on tract: the text in a scan, photo or screenshot.
+//!
+//! A detector marks where text is, a recogniser reads each strip of it, and the strips are put
+//! back into printed rows. It reads Latin scripts, Chinese and Japanese.
+
+mod alphabet;
+mod blobs;
+mod detector;
+mod geometry;
+mod network;
+mod reading;
+mod recogniser;
+mod rows;
+
+use std::{fmt::Display, path::Path};
+
+use image::RgbImage;
+
+use detector::Detector;
+use geometry::{Point, Strip};
+use reading::Reading;
+use recogniser::Recogniser;
+
+/// Rises when the same picture would be read differently, so that stored text can be renewed.
+pub const VERSION: u32 = 1;
+
+/// Strips read on one page at most.
+const MAX_STRIPS: usize = 1000;
+/// Text read on one page at most, in line heights: about two dense A4 pages.
+const MAX_LENGTH: f32 = 6000.0;
+/// Strips that may be read both ways to tell which way is up.
+const PROBES: usize = 7;
+/// How much of a strip such a probe reads, in line heights.
+const PROBE_LENGTH: f32 = 6.0;
+/// The lead in summed confidence that settles which way is up.
+const CLEAR_LEAD: f32 = 0.6;
+
+/// Why the networks could not be loaded or run.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self(format!("cannot use {}: {cause:#}", path.display()))
+    }
+}
+
+/// What was read in a picture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Page {
+    /// One printed row per line, with two spaces between the separate parts of a row.
+    /// Parts that could not be read with confidence are left out.
+    pub text: String,
+    /// The share of the text found, by length, that is in [`text`](Self::text).
+    /// It is 1 for a picture without text.
+    pub legibility: f32,
+}
+
+/// Reads pictures. One call uses one core; several threads may call at once.
+pub struct Ocr {
+    detector: Detector,
+    recogniser: Recogniser,
+}
+
+impl Ocr {
+    /// Opens `det/inference.onnx`, `rec/inference.onnx` and `rec/inference.yml` in `folder`.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Ok(Self {
+            detector: Detector::open(&folder.join("det"))?,
+            recogniser: Recogniser::open(&folder.join("rec"))?,
+        })
+    }
+
+    /// Reads the text in `picture`, whichever way up it is.
+    ///
+    /// Work is bounded: text beyond about two dense pages' worth counts as illegible.
+    pub fn read(&self, picture: &RgbImage) -> Result<Page, Error> {
+        let (mut forward, mut strips) = self.detector.find(picture)?;
+        if self.is_upside_down(picture, forward, &strips)? {
+            forward = -forward;
+            strips.iter_mut().for_each(|strip| *strip = strip.turned());
+        }
+        // If the budget runs out, the top of the page says most about it.
+        strips.sort_by(|a, b| {
+            (a.centre.seen_along(forward).y).total_cmp(&b.centre.seen_along(forward).y)
+        });
+
+        let mut readings = Vec::new();
+        let mut spent = 0.0;
+        for &strip in strips.iter().take(MAX_STRIPS) {
+            spent += strip.aspect();
+            if spent > MAX_LENGTH {
+                break;
+            }
+            readings.push(self.read_strip(picture, forward, strip)?);
+        }
+
+        let (texts, legibility) = reading::sift(&strips, readings);
+        let parts = texts
+            .into_iter()
+            .map(|(strip, text)| (strip.seen_along(forward), text));
+        Ok(Page {
+            text: rows::arrange(parts.collect()),
+            legibility,
+        })
+    }
+
+    /// A strip that crosses the page's rows, as in a margin, may run either way.
+    fn read_strip(
+        &self,
+        picture: &RgbImage,
+        forward: Point,
+        strip: Strip,
+    ) -> Result<Reading, Error> {
+        let reading = self.recogniser.read(picture, strip)?;
+        if strip.runs_along(forward) {
+            return Ok(reading);
+        }
+        let turned = self.recogniser.read(picture, strip.turned())?;
+        Ok(std::cmp::max_by(turned, reading, |a, b| {
+            a.confidence().total_cmp(&b.confidence())
+        }))
+    }
+
+    fn is_upside_down(
+        &self,
+        picture: &RgbImage,
+        forward: Point,
+        strips: &[Strip],
+    ) -> Result<bool, Error> {
+        let mut probes: Vec<_> = strips.iter().filter(|s| s.runs_along(forward)).collect();
+        probes.sort_by(|a, b| b.length.total_cmp(&a.length));
+        let mut lead = 0.0_f32;
+        for strip in probes.into_iter().take(PROBES) {
+            let probe = strip.middle(PROBE_LENGTH);
+            lead += self.recogniser.read(picture, probe.turned())?.confidence()
+                - self.recogniser.read(picture, probe)?.confidence();
+            if lead.abs() >= CLEAR_LEAD {
+                break;
+            }
+        }
+        // Most pages are upright, so a near tie leaves them as they are.
+        Ok(lead > if forward.x > 0.7 { 0.1 } else { 0.0 })
+    }
+}

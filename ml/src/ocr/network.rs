@@ -1,0 +1,102 @@
+//! An ONNX network from picture to scores, planned once for each input size.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use tract_onnx::prelude::*;
+
+use super::Error;
+
+type Plan = Result<Arc<TypedRunnableModel>, Error>;
+
+/// A picture as the networks take it: blue, green and red planes, with values from -1 to 1.
+pub(super) struct Input {
+    size: [usize; 2],
+    values: Vec<f32>,
+}
+
+impl Input {
+    /// Asks `colour` for the red, green and blue (0 to 255) at each column and row.
+    pub(super) fn draw(size: [usize; 2], colour: impl Fn(usize, usize) -> [f32; 3]) -> Self {
+        let [width, height] = size;
+        let mut values = vec![0.0; 3 * width * height];
+        for y in 0..height {
+            for x in 0..width {
+                for (plane, value) in colour(x, y).into_iter().rev().enumerate() {
+                    values[(plane * height + y) * width + x] = value / 127.5 - 1.0;
+                }
+            }
+        }
+        Self { size, values }
+    }
+}
+
+pub(super) struct Network {
+    path: PathBuf,
+    model: InferenceModel,
+    /// Each plan holds its own copy of the weights, so callers keep to a few sizes.
+    plans: Mutex<HashMap<[usize; 2], Arc<OnceLock<Plan>>>>,
+}
+
+impl Network {
+    pub(super) fn open(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join("inference.onnx");
+        let bytes = fs::read(&path).map_err(|error| Error::in_file(&path, error))?;
+        // The shapes noted in the files are symbolic, and clash with concrete input sizes.
+        let model = tract_onnx::onnx()
+            .with_ignore_output_shapes(true)
+            .with_ignore_value_info(true)
+            .model_for_read(&mut bytes.as_slice())
+            .map_err(|error| Error::in_file(&path, error))?;
+        if model.inputs.len() != 1 || model.outputs.len() != 1 {
+            return Err(Error::in_file(&path, "it is not an OCR network"));
+        }
+        Ok(Self {
+            path,
+            model,
+            plans: Mutex::default(),
+        })
+    }
+
+    /// Runs the network, and hands its scores to `then` if they have the expected `shape`.
+    pub(super) fn run<T>(
+        &self,
+        input: &Input,
+        shape: &[usize],
+        then: impl FnOnce(&[f32]) -> T,
+    ) -> Result<T, Error> {
+        let plan = self.plan(input.size)?;
+        let [width, height] = input.size;
+        let run = || -> TractResult<T> {
+            let tensor = Tensor::from_shape(&[1, 3, height, width], &input.values)?;
+            let output = plan.run(tvec![tensor.into()])?.remove(0);
+            let scores = output.to_plain_array_view::<f32>()?;
+            match scores.as_slice() {
+                Some(values) if scores.shape() == shape => Ok(then(values)),
+                _ => Err(TractError::msg(format!(
+                    "its output has the shape {:?}, not {shape:?}",
+                    scores.shape()
+                ))),
+            }
+        };
+        run().map_err(|error| Error::in_file(&self.path, error))
+    }
+
+    fn plan(&self, size: [usize; 2]) -> Plan {
+        let slot = {
+            let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(plans.entry(size).or_default())
+        };
+        let build = || {
+            let fact = f32::fact([1, 3, size[1], size[0]]);
+            let model = self.model.clone().with_input_fact(0, fact.into())?;
+            model.into_optimized()?.into_runnable()
+        };
+        slot.get_or_init(|| build().map_err(|error| Error::in_file(&self.path, error)))
+            .clone()
+    }
+}
