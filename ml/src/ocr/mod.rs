@@ -5,12 +5,14 @@
 
 mod alphabet;
 mod blobs;
+mod crop;
 mod detector;
 mod geometry;
 mod network;
 mod reading;
 mod recogniser;
 mod rows;
+mod trust;
 
 use std::{fmt::Display, path::Path};
 
@@ -29,11 +31,13 @@ const MAX_STRIPS: usize = 1000;
 /// Text read on one page at most, in line heights: about two dense A4 pages.
 const MAX_LENGTH: f32 = 6000.0;
 /// Strips that may be read both ways to tell which way is up.
-const PROBES: usize = 7;
+const PROBES: usize = 8;
 /// How much of a strip such a probe reads, in line heights.
 const PROBE_LENGTH: f32 = 6.0;
-/// The lead in summed confidence that settles which way is up.
-const CLEAR_LEAD: f32 = 0.6;
+/// The lead in summed merit that settles which way is up.
+const CLEAR_LEAD: f32 = 1.2;
+/// Most pages are upright, so turning one over takes at least this lead.
+const UPRIGHT_BIAS: f32 = 0.3;
 
 /// Why the networks could not be loaded or run.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -97,7 +101,7 @@ impl Ocr {
             readings.push(self.read_strip(picture, forward, strip)?);
         }
 
-        let (texts, legibility) = reading::sift(&strips, readings);
+        let (texts, legibility) = trust::sift(&strips, readings);
         let parts = texts
             .into_iter()
             .map(|(strip, text)| (strip.seen_along(forward), text));
@@ -120,7 +124,7 @@ impl Ocr {
         }
         let turned = self.recogniser.read(picture, strip.turned())?;
         Ok(std::cmp::max_by(turned, reading, |a, b| {
-            a.confidence().total_cmp(&b.confidence())
+            a.merit().total_cmp(&b.merit())
         }))
     }
 
@@ -130,18 +134,20 @@ impl Ocr {
         forward: Point,
         strips: &[Strip],
     ) -> Result<bool, Error> {
-        let mut probes: Vec<_> = strips.iter().filter(|s| s.runs_along(forward)).collect();
-        probes.sort_by(|a, b| b.length.total_cmp(&a.length));
+        let probes: Vec<_> = strips
+            .iter()
+            .filter(|strip| strip.runs_along(forward) && strip.aspect() >= 1.5)
+            .collect();
         let mut lead = 0.0_f32;
-        for strip in probes.into_iter().take(PROBES) {
+        for strip in probes.iter().step_by(probes.len().div_ceil(PROBES).max(1)) {
             let probe = strip.middle(PROBE_LENGTH);
-            lead += self.recogniser.read(picture, probe.turned())?.confidence()
-                - self.recogniser.read(picture, probe)?.confidence();
+            lead += self.recogniser.read(picture, probe.turned())?.merit()
+                - self.recogniser.read(picture, probe)?.merit();
             if lead.abs() >= CLEAR_LEAD {
                 break;
             }
         }
-        // Most pages are upright, so a near tie leaves them as they are.
-        Ok(lead > if forward.x > 0.7 { 0.1 } else { 0.0 })
+        let is_sideways = forward.y.abs() > forward.x;
+        Ok(lead > if is_sideways { 0.0 } else { UPRIGHT_BIAS })
     }
 }

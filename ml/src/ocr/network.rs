@@ -33,6 +33,10 @@ impl Input {
         }
         Self { size, values }
     }
+
+    pub(super) fn width(&self) -> usize {
+        self.size[0]
+    }
 }
 
 pub(super) struct Network {

@@ -1,11 +1,17 @@
-//! Turns the recogniser's guesses into text, and decides which of it to believe.
+//! Turns the recogniser's guesses into text, and measures how far to trust it.
 
-use super::geometry::Strip;
+use std::ops::Range;
 
 /// The class that stands for no character.
 pub(super) const BLANK: usize = 0;
-/// The confidence at which a reading is believed.
-const CONFIDENT: f32 = 0.8;
+/// The recogniser gives one guess for this many columns.
+pub(super) const STEP: usize = 8;
+/// How many columns a guess may lie beside the glyph that it names.
+const SLACK: usize = 6;
+/// How many columns of unbroken ink one character can explain on each side.
+const REACH: usize = 32;
+/// This many unexplained columns between two characters keep them apart in the text.
+const SKIPPED_LETTER: usize = 16;
 
 /// The recogniser's best guess for a few columns of a strip.
 #[derive(Clone, Copy, Debug)]
@@ -36,44 +42,72 @@ impl Step {
 /// The text of one strip.
 #[derive(Debug)]
 pub(super) struct Reading {
-    text: String,
-    confidence: f32,
+    pub text: String,
+    /// The mean probability of the characters.
+    pub confidence: f32,
+    /// The probability of the least certain character.
+    pub weakest: f32,
+    /// The share of the ink that the characters explain. The recogniser passes over scripts that
+    /// it does not know and stays sure of the rest, so probabilities alone do not reveal them.
+    pub coverage: f32,
 }
 
 impl Reading {
-    /// Each run of equal steps is one character.
-    pub(super) fn decode(steps: &[Step], alphabet: &[String]) -> Self {
-        let mut text = String::new();
-        let (mut sum, mut count) = (0.0, 0.0_f32);
-        for run in steps.chunk_by(|a, b| a.class == b.class) {
-            let character = &alphabet[run[0].class];
-            text.push_str(character);
-            if !character.trim().is_empty() {
-                sum += run.iter().map(|step| step.probability).fold(0.0, f32::max);
-                count += 1.0;
-            }
+    /// Reads each run of equal steps as one character. `glyphs` are the columns that hold ink.
+    pub(super) fn decode(steps: &[Step], glyphs: &[Range<usize>], alphabet: &[String]) -> Self {
+        let mut is_named = vec![false; steps.len() * STEP];
+        for (columns, step) in is_named.chunks_mut(STEP).zip(steps) {
+            columns.fill(!alphabet[step.class].trim().is_empty());
         }
+        let skipped = skipped_columns(&is_named, glyphs);
+
+        let mut text = String::new();
+        let mut probabilities = Vec::new();
+        let (mut column, mut previous) = (0, 0);
+        for run in steps.chunk_by(|a, b| a.class == b.class) {
+            if is_named[column] {
+                // Otherwise the digits around an unknown letter would join into a new number.
+                if count(&skipped[previous..column]) >= SKIPPED_LETTER {
+                    text.push(' ');
+                }
+                previous = column;
+                probabilities.push(run.iter().map(|step| step.probability).fold(0.0, f32::max));
+            }
+            text.push_str(&alphabet[run[0].class]);
+            column += run.len() * STEP;
+        }
+        let inked: usize = glyphs.iter().map(Range::len).sum();
         Self {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
-            confidence: sum / count.max(1.0),
+            confidence: probabilities.iter().sum::<f32>() / probabilities.len().max(1) as f32,
+            weakest: probabilities.into_iter().reduce(f32::min).unwrap_or(0.0),
+            coverage: 1.0 - count(&skipped) as f32 / inked.max(1) as f32,
         }
     }
 
-    pub(super) fn confidence(&self) -> f32 {
-        self.confidence
+    /// From 0 to 1, for choosing between readings of one strip. Upside-down text often gets a
+    /// fair confidence, so only a very high one counts for much.
+    pub(super) fn merit(&self) -> f32 {
+        self.confidence.powi(6) * self.coverage
     }
 }
 
-/// Keeps the readings to believe, and gives their share of the length of all `strips`.
-/// Strips at the end may have no reading.
-pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> (Vec<(Strip, String)>, f32) {
-    let kept: Vec<_> = (strips.iter().zip(readings))
-        .filter(|(_, reading)| reading.confidence >= CONFIDENT)
-        .map(|(&strip, reading)| (strip, reading.text))
-        .collect();
-    let found: f32 = strips.iter().map(Strip::aspect).sum();
-    let read = kept
-        .iter()
-        .fold(0.0, |sum, (strip, _)| sum + strip.aspect());
-    (kept, if found > 0.0 { read / found } else { 1.0 })
+/// Marks the columns of ink for which no character was named.
+fn skipped_columns(is_named: &[bool], glyphs: &[Range<usize>]) -> Vec<bool> {
+    let mut skipped = vec![false; is_named.len()];
+    for glyph in glyphs {
+        for column in glyph.clone() {
+            let from = glyph
+                .start
+                .saturating_sub(SLACK)
+                .max(column.saturating_sub(REACH));
+            let to = (glyph.end + SLACK).min(column + REACH).min(is_named.len());
+            skipped[column] = !is_named[from..to].contains(&true);
+        }
+    }
+    skipped
+}
+
+fn count(marks: &[bool]) -> usize {
+    marks.iter().filter(|&&mark| mark).count()
 }

@@ -6,15 +6,12 @@ use image::RgbImage;
 
 use super::{
     Error, alphabet,
-    geometry::{Point, Strip},
+    crop::{Crop, HEIGHT},
+    geometry::Strip,
     network::{Input, Network},
-    reading::{BLANK, Reading, Step},
+    reading::{BLANK, Reading, STEP, Step},
 };
 
-/// The height at which the network reads.
-const HEIGHT: usize = 48;
-/// The network gives one guess for this many columns.
-const STEP: usize = 8;
 /// The widths that an input may have.
 const WIDTHS: [usize; 6] = [64, 128, 192, 288, 416, 608];
 const WIDEST: usize = WIDTHS[WIDTHS.len() - 1];
@@ -40,7 +37,7 @@ impl Recogniser {
         };
         // A list that was cut short is still valid YAML, so try it against the network.
         recogniser
-            .guess(&Input::draw([WIDTHS[0], HEIGHT], |_, _| PADDING), WIDTHS[0])
+            .guess(&Input::draw([WIDTHS[0], HEIGHT], |_, _| PADDING))
             .map_err(|error| Error(format!("{error}; check it and {}", path.display())))?;
         Ok(recogniser)
     }
@@ -51,34 +48,29 @@ impl Recogniser {
         let columns = width_for(squeezed)
             .max(squeezed)
             .min(natural.ceil() as usize);
-        let pixel = Point::new(strip.length / columns as f32, strip.height / HEIGHT as f32);
+        let crop = Crop::new(picture, strip, columns);
 
         let mut steps = Vec::new();
         for start in (0..).step_by(WIDEST - OVERLAP * STEP) {
             let rest = columns - start;
             let width = width_for(rest);
             let input = Input::draw([width, HEIGHT], |x, y| {
-                if x >= rest {
-                    return PADDING;
-                }
-                let along = (start + x) as f32 * pixel.x - strip.length / 2.0;
-                let below = y as f32 * pixel.y - strip.height / 2.0;
-                average(picture, &strip, Point::new(along, below), pixel)
+                crop.0.get(start + x).map_or(PADDING, |column| column[y])
             });
-            let mut window = self.guess(&input, width)?;
+            let mut window = self.guess(&input)?;
             window.truncate(rest.div_ceil(STEP));
             splice(&mut steps, &window);
             if rest <= width {
                 break;
             }
         }
-        Ok(Reading::decode(&steps, &self.alphabet))
+        Ok(Reading::decode(&steps, &crop.glyphs(), &self.alphabet))
     }
 
-    fn guess(&self, input: &Input, width: usize) -> Result<Vec<Step>, Error> {
+    fn guess(&self, input: &Input) -> Result<Vec<Step>, Error> {
         let classes = self.alphabet.len();
         self.network
-            .run(input, &[1, width / STEP, classes], |scores| {
+            .run(input, &[1, input.width() / STEP, classes], |scores| {
                 scores.chunks_exact(classes).map(Step::likeliest).collect()
             })
     }
@@ -104,41 +96,4 @@ fn splice(steps: &mut Vec<Step>, window: &[Step]) {
     let seam = (0..OVERLAP).min_by_key(cost).unwrap_or_default();
     steps.truncate(start + seam);
     steps.extend(&window[seam..]);
-}
-
-/// The mean colour of the patch of `strip` with this `corner` and `size`.
-fn average(picture: &RgbImage, strip: &Strip, corner: Point, size: Point) -> [f32; 3] {
-    let samples = (size.y.round() as usize).clamp(1, 4);
-    let offset = |index: usize| (index as f32 + 0.5) / samples as f32;
-    let mut sum = [0.0; 3];
-    for row in 0..samples {
-        for column in 0..samples {
-            let point = strip.at(
-                corner.x + offset(column) * size.x,
-                corner.y + offset(row) * size.y,
-            );
-            let colour = interpolate(picture, point);
-            sum = std::array::from_fn(|channel| sum[channel] + colour[channel]);
-        }
-    }
-    sum.map(|value| value / (samples * samples) as f32)
-}
-
-/// The colour at `point`. The picture's edges extend outwards.
-fn interpolate(picture: &RgbImage, point: Point) -> [f32; 3] {
-    let neighbours = |position: f32, size: u32| {
-        let position = (position - 0.5).clamp(0.0, (size - 1) as f32);
-        let low = position as u32;
-        let share = position - low as f32;
-        [(low, 1.0 - share), ((low + 1).min(size - 1), share)]
-    };
-    let mut colour = [0.0; 3];
-    for (y, row_share) in neighbours(point.y, picture.height()) {
-        for (x, column_share) in neighbours(point.x, picture.width()) {
-            for (sum, value) in colour.iter_mut().zip(picture.get_pixel(x, y).0) {
-                *sum += f32::from(value) * row_share * column_share;
-            }
-        }
-    }
-    colour
 }
