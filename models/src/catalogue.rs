@@ -33,7 +33,7 @@ impl Model {
 }
 
 /// Every model, in the order of need.
-pub static ALL: &[&Model] = &[&EMBEDDER_TEXT, &EMBEDDER_PICTURES];
+pub static ALL: &[&Model] = &[&EMBEDDER_TEXT, &EMBEDDER_PICTURES, &OCR];
 
 // The checkpoint keeps each tower's tensors together, so the unused audio tower (611 MB) is skipped.
 const CHECKPOINT: &str =
@@ -83,4 +83,35 @@ pub static EMBEDDER_PICTURES: Model = Model {
         bytes: 334_729_216,
         sha256: "dfbfcaac5060d8afb44e346dd23d71eea99cdfb18f8516c5ed6dd3ab42333b77",
     }],
+};
+
+/// PP-OCRv6 small: a text detector, a line recogniser and its alphabet.
+pub static OCR: Model = Model {
+    name: "pp-ocrv6-small",
+    purpose: "the text in scans and photos",
+    licence: "Apache-2.0",
+    folder: "pp-ocrv6-small",
+    parts: &[
+        Part {
+            name: "det/inference.onnx",
+            source: "PaddlePaddle/PP-OCRv6_small_det_onnx/resolve/28fe5895c24fd108c19eb3e8479f4ab385fbfc62/inference.onnx",
+            offset: 0,
+            bytes: 9_880_512,
+            sha256: "d73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e",
+        },
+        Part {
+            name: "rec/inference.onnx",
+            source: "PaddlePaddle/PP-OCRv6_small_rec_onnx/resolve/b8f84f0b80c529de40b4fbb3544b84fa7233a513/inference.onnx",
+            offset: 0,
+            bytes: 21_159_378,
+            sha256: "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
+        },
+        Part {
+            name: "rec/inference.yml",
+            source: "PaddlePaddle/PP-OCRv6_small_rec_onnx/resolve/b8f84f0b80c529de40b4fbb3544b84fa7233a513/inference.yml",
+            offset: 0,
+            bytes: 150_579,
+            sha256: "ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1",
+        },
+    ],
 };

@@ -96,6 +96,8 @@ impl Shelf {
         let outcome = model.parts.iter().try_for_each(|part| {
             if !is_good(part) {
                 let target = folder.join(part.name);
+                fs::create_dir_all(target.parent().unwrap_or(&folder))
+                    .map_err(Error::disk(&target))?;
                 download(&self.endpoint, part, &target, &mut |bytes| {
                     progress(done + bytes)
                 })?;

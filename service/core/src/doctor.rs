@@ -3,11 +3,17 @@
 use std::fs;
 
 use dz_index::Index;
+use dz_ml::ocr::Ocr;
 use dz_models::Model;
 use dz_read::Want;
 use serde::Serialize;
 
-use crate::{Engine, indexing::count, models::DEFAULT_GEMMA, settings::Choice};
+use crate::{
+    Engine,
+    indexing::count,
+    models::DEFAULT_GEMMA,
+    settings::{Choice, OcrSource},
+};
 
 /// How one part is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +63,7 @@ impl Engine {
             .map(|model| (model.name, self.check_model(model)));
         let engines = [
             ("embedder", self.check_embedder()),
+            ("ocr", self.check_ocr()),
             ("classifier", self.check_classifier()),
         ];
         let all = parts.into_iter().chain(models).chain(engines);
@@ -156,6 +163,23 @@ impl Engine {
                 ))
             }
         }
+    }
+
+    fn check_ocr(&self) -> Finding {
+        let folder = match &self.settings.ocr {
+            OcrSource::Off => return (Health::Absent, "off by DZ_OCR".into()),
+            OcrSource::Hub if !self.shelf().has(&dz_models::OCR) => {
+                return (
+                    Health::Absent,
+                    "waits for its model, or for DZ_OCR_MODELS".into(),
+                );
+            }
+            OcrSource::Hub => self.shelf().folder(&dz_models::OCR),
+            OcrSource::Folder(folder) => folder.clone(),
+        };
+        works_or_broken(
+            Ocr::open(&folder).map(|_| format!("the networks in {} load", folder.display())),
+        )
     }
 
     fn check_classifier(&self) -> Finding {

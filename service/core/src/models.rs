@@ -4,12 +4,17 @@ use std::{path::PathBuf, sync::OnceLock};
 
 use dz_ml::{
     embedder::{PictureEmbedder, TextEmbedder},
+    ocr::Ocr,
     ollama::{self, ChatModel},
 };
-use dz_models::{EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, Shelf};
+use dz_models::{EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, OCR, Shelf};
 use serde::Serialize;
 
-use crate::{Engine, Error, Event, Result, Task, embedder::Embedder, settings::Choice};
+use crate::{
+    Engine, Error, Event, Result, Task,
+    embedder::Embedder,
+    settings::{Choice, OcrSource},
+};
 
 /// The model that classifies when Ollama has it and no other is named.
 pub(crate) const DEFAULT_GEMMA: &str = "gemma4:e4b";
@@ -21,6 +26,7 @@ type Slot<T> = OnceLock<std::result::Result<Option<T>, String>>;
 pub(crate) struct Models {
     embedder: Slot<Embedder>,
     picture_embedder: OnceLock<Option<PictureEmbedder>>,
+    ocr: OnceLock<Option<Ocr>>,
     gemma: Slot<ChatModel>,
 }
 
@@ -108,6 +114,38 @@ impl Engine {
             )
         };
         self.models.picture_embedder.get_or_init(load).as_ref()
+    }
+
+    /// The OCR networks, unless they are off or cannot be had.
+    pub(crate) fn ocr(&self) -> Option<&Ocr> {
+        const LOSS: &str = "The text in scans and photos is not read";
+        let load = || match &self.settings.ocr {
+            OcrSource::Off => None,
+            OcrSource::Hub => self.load(&OCR, LOSS, |folder| Ocr::open(&folder)),
+            OcrSource::Folder(folder) => Ocr::open(folder)
+                .map_err(|error| self.note(format!("{LOSS}: {error}. Check DZ_OCR_MODELS.")))
+                .ok(),
+        };
+        self.models.ocr.get_or_init(load).as_ref()
+    }
+
+    /// Whether OCR can be expected to work, found out without loading or fetching it.
+    pub(crate) fn may_have_ocr(&self) -> bool {
+        match (self.models.ocr.get(), &self.settings.ocr) {
+            (Some(loaded), _) => loaded.is_some(),
+            (None, OcrSource::Off) => false,
+            (None, OcrSource::Hub) => !self.shelf().is_out_of_reach(&OCR),
+            (None, OcrSource::Folder(folder)) => folder.is_dir(),
+        }
+    }
+
+    /// Whether the picture tower can be expected to work, found out in the same way.
+    pub(crate) fn may_have_picture_embedder(&self) -> bool {
+        let expected = || !self.shelf().is_out_of_reach(&EMBEDDER_PICTURES);
+        self.models
+            .picture_embedder
+            .get()
+            .map_or_else(expected, Option::is_some)
     }
 
     /// The model that classifies through Ollama, unless the built-in engine does.

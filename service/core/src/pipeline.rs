@@ -10,6 +10,7 @@ use std::{
 
 use dz_classify::{Classification, Prototypes, Subject};
 use dz_index::{Hash, Index, Part};
+use dz_ml::ocr::{self, Ocr};
 use dz_read::{Format, Reader};
 
 use crate::{
@@ -19,6 +20,8 @@ use crate::{
     record::Record,
     source::{self, Unopened, name_of},
 };
+
+const STRAY_TEXT_BYTES: usize = 30;
 
 /// The stages of work, as the bits that the index keeps for each file. Their values are stored.
 pub(crate) mod stage {
@@ -30,10 +33,11 @@ pub(crate) mod stage {
     pub(crate) const EMBED_TEXT: u32 = 1 << 3;
     pub(crate) const EMBED_PICTURE: u32 = 1 << 4;
     pub(crate) const EMBED_PASSAGES: u32 = 1 << 5;
+    pub(crate) const OCR: u32 = 1 << 6;
 
     pub(crate) const EMBED: u32 = EMBED_TEXT | EMBED_PICTURE | EMBED_PASSAGES;
     /// What a file's kind rests on, once it is read.
-    pub(crate) const UNDERSTAND: u32 = LOOK | EMBED_TEXT | EMBED_PICTURE;
+    pub(crate) const UNDERSTAND: u32 = LOOK | OCR | EMBED_TEXT | EMBED_PICTURE;
     pub(crate) const ALL: u32 = READ | CLASSIFY | UNDERSTAND | EMBED_PASSAGES;
 }
 
@@ -89,7 +93,9 @@ impl Item {
             content.format,
             Format::Csv | Format::Workbook | Format::Data | Format::Archive
         );
-        let passages = passages(&content.text)
+        // A sign or a brand in a photo is not what the photo is about.
+        let is_stray = content.format == Format::Picture && content.text.len() < STRAY_TEXT_BYTES;
+        let passages = passages(if is_stray { "" } else { &content.text })
             .into_iter()
             .zip(0..)
             .take_while(move |(_, number)| is_prose || *number == 0);
@@ -119,6 +125,7 @@ impl<'a> Pipeline<'a> {
             &dz_classify::VERSION.to_string(),
             stage::CLASSIFY,
         )?;
+        index.use_version("ocr", &ocr::VERSION.to_string(), stage::CLASSIFY)?;
         let (model_is_recorded, embedder_failed, prototypes) = Default::default();
         Ok(Self {
             engine,
@@ -168,32 +175,30 @@ impl<'a> Pipeline<'a> {
 
     /// The stages that can be done, as far as is known without fetching more than the embedder.
     pub(crate) fn possible_stages(&self) -> Result<u32> {
-        let impossible = match self.embedder()? {
-            None => stage::EMBED,
-            Some(Embedder::Builtin(_))
-                if !self
-                    .engine
-                    .shelf()
-                    .is_out_of_reach(&dz_models::EMBEDDER_PICTURES) =>
-            {
-                0
-            }
-            Some(_) => stage::EMBED_PICTURE,
+        let embedding = match self.embedder()? {
+            None => 0,
+            Some(Embedder::Builtin(_)) if self.engine.may_have_picture_embedder() => stage::EMBED,
+            Some(_) => stage::EMBED & !stage::EMBED_PICTURE,
         };
-        Ok(stage::ALL & !impossible)
+        let ocr = if self.engine.may_have_ocr() {
+            stage::OCR
+        } else {
+            0
+        };
+        Ok(stage::READ | stage::CLASSIFY | stage::LOOK | embedding | ocr)
     }
 
     /// Gets the models for `stages`, and gives the stages that can then be done.
     pub(crate) fn fetch_models(&self, stages: u32) -> Result<u32> {
-        let wants_pictures = stages & stage::EMBED_PICTURE != 0
-            && matches!(self.embedder()?, Some(Embedder::Builtin(_)));
-        let lacks_pictures = wants_pictures && self.engine.picture_embedder().is_none();
-        Ok(self.possible_stages()?
-            & !(if lacks_pictures {
-                stage::EMBED_PICTURE
-            } else {
-                0
-            }))
+        if stages & stage::EMBED_PICTURE != 0
+            && matches!(self.embedder()?, Some(Embedder::Builtin(_)))
+        {
+            self.engine.picture_embedder();
+        }
+        if stages & stage::OCR != 0 {
+            self.engine.ocr();
+        }
+        self.possible_stages()
     }
 
     /// Hashes the file at `path`, and parses it unless its content is known.
@@ -222,6 +227,11 @@ impl<'a> Pipeline<'a> {
         if item.record.has_pictures() {
             parts.push((stage::EMBED_PICTURE, Part::Picture));
             missing |= if item.record.looked { 0 } else { stage::LOOK };
+            missing |= if item.record.ocr_version == Some(ocr::VERSION) {
+                0
+            } else {
+                stage::OCR
+            };
         }
         for (stage, part) in parts {
             missing |= if self.index.vector(hash, part)?.is_some() {
@@ -247,8 +257,11 @@ impl<'a> Pipeline<'a> {
                 _ => None,
             },
         };
-        if missing & stage::LOOK != 0 || towers.is_some() {
-            self.look(reader, item)?;
+        let ocr = (missing & stage::OCR != 0)
+            .then(|| self.engine.ocr())
+            .flatten();
+        if missing & stage::LOOK != 0 || towers.is_some() || ocr.is_some() {
+            self.look_with(reader, item, ocr)?;
         }
         if let (Some((embedder, text, pictures)), Some(picture)) =
             (towers, item.record.content.pictures.first())
@@ -276,12 +289,16 @@ impl<'a> Pipeline<'a> {
 
     /// Puts the pictures of `item` in memory. A file that has changed since it was read gets none.
     pub(crate) fn look(&self, reader: &mut Reader, item: &mut Item) -> Result<()> {
+        self.look_with(reader, item, None)
+    }
+
+    fn look_with(&self, reader: &mut Reader, item: &mut Item, ocr: Option<&Ocr>) -> Result<()> {
         if item.record.has_pictures()
             && item.record.content.pictures.is_empty()
             && let Ok(source) = source::open(&item.path)
             && Some(source.hash) == item.hash
         {
-            item.record.look(reader, &source, &item.name)?;
+            item.record.look(reader, &source, &item.name, ocr)?;
             item.record.save(&self.index, &source.hash)?;
         }
         Ok(())

@@ -3,11 +3,13 @@
 use std::{collections::BTreeMap, mem, path::Path};
 
 use dz_index::{Hash, Index, Stored};
+use dz_ml::ocr::{self, Ocr};
 use dz_read::{Content, Format, MAX_FILE_BYTES, ReadError, Reader, Want};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
+    recognition::recognise,
     source::{Extent, Source},
 };
 
@@ -19,6 +21,8 @@ pub(crate) struct Record {
     pub(crate) problem: Option<String>,
     /// Whether its pictures have been decoded.
     pub(crate) looked: bool,
+    /// The version of OCR whose text is in the content.
+    pub(crate) ocr_version: Option<u32>,
     /// Gemma's raw replies, by model and prompt version.
     pub(crate) replies: BTreeMap<String, String>,
     /// Gemma's description of its picture.
@@ -60,15 +64,27 @@ impl Record {
         })
     }
 
-    /// Decodes the pictures of `source`, which stay in memory but are not stored.
-    pub(crate) fn look(&mut self, reader: &mut Reader, source: &Source, name: &str) -> Result<()> {
-        match reader.read(&source.bytes, name, Want::Pictures) {
-            Ok(seen) => {
-                self.content.metadata = seen.metadata;
-                self.content.notes = seen.notes;
-                self.content.pictures = seen.pictures;
+    /// Decodes the pictures of `source`, which stay in memory but are not stored, and has `ocr` read them.
+    pub(crate) fn look(
+        &mut self,
+        reader: &mut Reader,
+        source: &Source,
+        name: &str,
+        ocr: Option<&Ocr>,
+    ) -> Result<()> {
+        match (reader.read(&source.bytes, name, Want::Pictures), ocr) {
+            (Err(error), _) => self.problem = Some(problem(&error)?),
+            (Ok(seen), Some(ocr)) => {
+                self.content = seen;
+                self.problem = recognise(ocr, &mut self.content)
+                    .err()
+                    .map(|error| format!("OCR failed on it: {error}"));
+                self.ocr_version = Some(ocr::VERSION);
+                // They were given without this text.
+                self.replies.clear();
             }
-            Err(error) => self.problem = Some(problem(&error)?),
+            (Ok(seen), None) if self.ocr_version.is_some() => self.content.pictures = seen.pictures,
+            (Ok(seen), None) => self.content = seen,
         }
         if self.content.pictures.is_empty() {
             self.content.picture_pages.clear();

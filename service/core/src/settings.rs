@@ -13,6 +13,14 @@ pub(crate) enum Choice {
     Ollama(String),
 }
 
+/// Where the OCR networks come from.
+#[derive(Clone, Debug)]
+pub(crate) enum OcrSource {
+    Off,
+    Hub,
+    Folder(PathBuf),
+}
+
 /// Where dz keeps things, and which models it uses.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,6 +36,7 @@ pub struct Settings {
     pub(crate) classifier: Option<Choice>,
     /// With none, only keywords are used.
     pub(crate) embedder: Option<Choice>,
+    pub(crate) ocr: OcrSource,
     pub(crate) hub: Option<String>,
     pub(crate) ollama_host: Option<String>,
     pub(crate) allow_remote_ollama: bool,
@@ -57,6 +66,10 @@ impl Settings {
             embedder: match text("DZ_EMBED_MODEL") {
                 Some(name) if name.eq_ignore_ascii_case("off") => None,
                 name => Some(name.map_or(Choice::Builtin, choice)),
+            },
+            ocr: match text("DZ_OCR") {
+                Some(value) if value.eq_ignore_ascii_case("off") => OcrSource::Off,
+                _ => path("DZ_OCR_MODELS").map_or(OcrSource::Hub, OcrSource::Folder),
             },
             hub: text("HF_ENDPOINT"),
             ollama_host: text("OLLAMA_HOST"),
