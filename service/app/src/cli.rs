@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use dz_core::{Kind, Period};
 
 /// Find any file by describing it, with models that run on this machine.
@@ -32,6 +32,13 @@ pub(crate) enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Show what was read from a file, and why it got its kind, date and name
+    Explain {
+        /// The file
+        file: PathBuf,
+    },
+    /// Measure classification and search on labelled files
+    Eval(Eval),
     /// Write a made-up Downloads folder to play with
     Demo {
         /// Where the files go; nothing in it is overwritten
@@ -87,6 +94,45 @@ pub(crate) struct Dates {
     /// Only files of this year, month or day or earlier
     #[arg(long, value_name = "DATE")]
     pub(crate) before: Option<Period>,
+}
+
+#[derive(Args)]
+pub(crate) struct Eval {
+    /// Labelled cases, as JSON Lines [default: the made-up set, unless --queries is given]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) cases: Option<PathBuf>,
+    /// Only the cases of this split, such as train or test [default: all]
+    #[arg(long, value_name = "S")]
+    pub(crate) split: Option<String>,
+    /// Labelled queries, as JSON Lines, to score search with
+    #[arg(long, value_name = "FILE")]
+    pub(crate) queries: Option<PathBuf>,
+    /// The folder to search [default: the one that holds all relevant files]
+    #[arg(long, requires = "queries")]
+    pub(crate) folder: Option<PathBuf>,
+    /// Who answers [default: replay with --replies, else live]
+    #[arg(long, ignore_case = true)]
+    pub(crate) provider: Option<Provider>,
+    /// Saved replies to score, as JSON Lines of {id, reply}
+    #[arg(long, value_name = "FILE", required_if_eq("provider", "replay"))]
+    pub(crate) replies: Option<PathBuf>,
+    /// Save the chat model's replies to a new file, for --replies
+    #[arg(long, value_name = "FILE", conflicts_with = "replies")]
+    pub(crate) save_replies: Option<PathBuf>,
+    /// Score nothing, but write the train split's prompts and answers to a new file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["queries", "replies", "save_replies"])]
+    pub(crate) export_training: Option<PathBuf>,
+    /// Use and keep earlier work in the state folder: quick, but latency then means little
+    #[arg(long)]
+    pub(crate) cached: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Provider {
+    /// The engine that DZ_MODEL chooses
+    Live,
+    /// The replies in --replies
+    Replay,
 }
 
 #[derive(Subcommand)]

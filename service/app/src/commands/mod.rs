@@ -1,8 +1,12 @@
 //! Runs each command, and renders its result.
 
 mod classify;
+mod eval;
+mod explain;
+mod scores;
 mod search;
 mod setup;
+mod table;
 
 use std::path::PathBuf;
 
@@ -38,6 +42,8 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
         Command::Find(arguments) => search::find(&context, arguments),
         Command::Index(folder) => search::index(&context, folder),
         Command::Classify { files } => classify::classify(&context, &files),
+        Command::Explain { file } => explain::explain(&context, file),
+        Command::Eval(arguments) => eval::eval(&context, &arguments),
         Command::Demo { dir } => setup::demo(&context, &dir),
         Command::Models { action } => setup::models(&context, action),
         Command::Doctor => setup::doctor(&context),

@@ -4,6 +4,7 @@
 //! evidence: the model proposes, and nothing that the file does not support is reported.
 
 mod answer;
+mod messages;
 mod prompt;
 
 use dz_ml::ollama::{Chat, ChatModel, Error};
@@ -18,6 +19,7 @@ use crate::{
     describe, title,
 };
 use answer::Answer;
+pub use messages::messages;
 
 /// Rises whenever the prompt changes, so that cached replies can be renewed.
 pub const PROMPT_VERSION: u32 = 1;

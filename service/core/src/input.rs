@@ -1,0 +1,99 @@
+//! What can be classified: a file, or a name with text that is already extracted.
+
+use std::path::{Path, PathBuf};
+
+use dz_index::Hash;
+use dz_read::{Format, Reader};
+
+use crate::{
+    Result,
+    pipeline::{Item, Pipeline},
+    record::Record,
+    source::{Extent, Source, name_of},
+};
+
+/// Extracted text is read under this name, whatever it was extracted from.
+const PLAIN: &str = "extracted.txt";
+
+/// Something to classify.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(crate) path: PathBuf,
+    pub(crate) text: Option<String>,
+    pub(crate) reply: Option<String>,
+}
+
+impl Input {
+    /// The file at `path`.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            text: None,
+            reply: None,
+        }
+    }
+
+    /// A file called `name` that holds `text`. With no text, only its name is known.
+    pub fn text(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self {
+            text: Some(text.into()),
+            ..Self::file(name)
+        }
+    }
+
+    /// Judges a saved `reply` instead of asking a chat model.
+    pub fn with_reply(self, reply: impl Into<String>) -> Self {
+        Self {
+            reply: Some(reply.into()),
+            ..self
+        }
+    }
+}
+
+impl Pipeline<'_> {
+    /// The item that reading a file at `path` would give, if that yielded `text`.
+    pub(crate) fn read_text(&self, reader: &mut Reader, path: &Path, text: &str) -> Result<Item> {
+        if text.trim().is_empty() {
+            return Ok(Item::new(path, None, Record::default()));
+        }
+        let name = name_of(path);
+        // A real file with these bytes must not share the record, whose format comes from the name.
+        let hash = Hash::of([PLAIN, &name, text].join("\0").as_bytes());
+        if let Some(record) =
+            Record::load(&self.index, &hash)?.filter(|record| record.is_current(PLAIN))
+        {
+            return Ok(Item::new(path, Some(hash), record));
+        }
+        let source = Source {
+            bytes: text.into(),
+            hash,
+            extent: Extent::Whole,
+        };
+        let mut record = Record::read(reader, &source, PLAIN)?;
+        if record.content.format == Format::Text {
+            record.content.format = format_by_extension(path)
+                .unwrap_or_else(|| dz_read::identify(&source.bytes, &name).format);
+        }
+        record.save(&self.index, &hash)?;
+        Ok(Item::new(path, Some(hash), record))
+    }
+}
+
+/// The formats that their extracted text does not show.
+fn format_by_extension(path: &Path) -> Option<Format> {
+    Some(match path.extension()?.to_str()?.to_lowercase().as_str() {
+        "pdf" => Format::Pdf,
+        "doc" | "docx" | "odt" | "rtf" => Format::WordProcessor,
+        "ods" | "xls" | "xlsb" | "xlsx" => Format::Workbook,
+        "odp" | "ppt" | "pptx" => Format::Slides,
+        "htm" | "html" => Format::Html,
+        "eml" => Format::Mail,
+        "ics" => Format::Calendar,
+        "pkpass" => Format::Pass,
+        "bmp" | "gif" | "heic" | "jpeg" | "jpg" | "png" | "svg" | "tif" | "tiff" | "webp" => {
+            Format::Picture
+        }
+        "7z" | "gz" | "rar" | "tar" | "zip" => Format::Archive,
+        _ => return None,
+    })
+}
