@@ -10,8 +10,10 @@ use crate::Kind;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Classification {
-    /// The kind.
+    /// The kind; beside a custom kind, the nearest built-in one, which the facts follow.
     pub category: Kind,
+    /// The name of the user's own kind, if one won. The confidence and title then speak for it.
+    pub custom_kind: Option<String>,
     /// How sure the kind is, from 0 to 1. Under 0.5, a person should look.
     pub confidence: f32,
     /// The date of purchase, issue, travel, event or capture, as fits the kind.
@@ -28,7 +30,7 @@ pub struct Classification {
     pub due_date: Option<Date>,
     /// The invoice, receipt or booking number.
     pub document_number: Option<String>,
-    /// `builtin`, or the name of the model that answered.
+    /// `builtin`, `rule`, or the name of the model that answered.
     pub engine: String,
     /// When a warranty ends.
     pub valid_until: Option<Date>,

@@ -13,6 +13,7 @@
 //! ```
 
 mod classification;
+mod custom;
 mod facts;
 pub mod gemma;
 mod kind;
@@ -26,12 +27,13 @@ mod title;
 use dz_read::Content;
 
 pub use classification::{Candidate, Classification, Evidence, Field, Reason, Unverified};
+pub use custom::CustomKind;
 pub use kind::{Kind, UnknownKind};
 use reading::Reading;
 pub use signals::Prototypes;
 
 /// Rises whenever the same file may get another answer, so that stored answers can be renewed.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The highest confidence given to an answer that a person should check.
 const DOUBTFUL: f32 = 0.45;
@@ -48,6 +50,8 @@ pub struct Subject<'a> {
     pub text_vector: Option<&'a [f32]>,
     /// The embedding of its first picture; of unit length.
     pub picture_vector: Option<&'a [f32]>,
+    /// The user's own kinds, which compete with the built-in ones.
+    pub custom_kinds: &'a [CustomKind],
 }
 
 impl<'a> Subject<'a> {
@@ -58,6 +62,7 @@ impl<'a> Subject<'a> {
             content,
             text_vector: None,
             picture_vector: None,
+            custom_kinds: &[],
         }
     }
 }
@@ -66,7 +71,25 @@ impl<'a> Subject<'a> {
 /// wording and layout, and without any content by the name, at low confidence.
 pub fn classify(subject: &Subject, prototypes: Option<&Prototypes>) -> Classification {
     let reading = Reading::of(subject);
-    describe(&reading, signals::weigh(&reading, prototypes))
+    describe(&reading, signals::weigh_with_custom(&reading, prototypes))
+}
+
+/// The facts and the title of a file whose `kind` a user's rule decided. `reason` names the rule.
+pub fn classify_as(subject: &Subject, kind: Kind, reason: &str) -> Classification {
+    let verdict = signals::Verdict {
+        kind,
+        custom: None,
+        confidence: 1.0,
+        reasons: vec![Reason {
+            kind,
+            weight: 1.0,
+            detail: reason.to_owned(),
+        }],
+    };
+    Classification {
+        engine: "rule".to_owned(),
+        ..describe(&Reading::of(subject), verdict)
+    }
 }
 
 /// Finds the facts and the title that go with a kind.
@@ -83,7 +106,14 @@ fn describe(reading: &Reading, verdict: signals::Verdict) -> Classification {
         category: kind,
         confidence: verdict.confidence,
         date,
-        title: title::choose(reading, kind, vendor.as_deref(), &mut evidence),
+        title: title::choose(
+            reading,
+            kind,
+            verdict.custom.as_deref(),
+            vendor.as_deref(),
+            &mut evidence,
+        ),
+        custom_kind: verdict.custom,
         vendor,
         total: total.map(|total| total.to_string()),
         currency: total.and_then(|total| facts::currency::of_total(reading, total)),

@@ -91,8 +91,12 @@ fn is_descriptive_word(word: &str) -> bool {
     let serial = letters.len() <= 4 && word.len() - letters.len() > 4;
     let is_code =
         hexadecimal || unpronounceable || serial || letters.contains(|c: char| c.is_ascii_digit());
-    let is_filler = FILLERS.iter().any(|filler| filler == letters);
-    letters.chars().count() >= shortest && !is_code && !is_filler
+    letters.chars().count() >= shortest && !is_code && !is_filler(letters)
+}
+
+/// Whether a folded word describes nothing.
+pub(crate) fn is_filler(word: &str) -> bool {
+    FILLERS.iter().any(|filler| filler == word)
 }
 
 fn is_extension(ending: &str) -> bool {

@@ -3,7 +3,7 @@
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::facts::vendor::without_legal_form;
+use crate::facts::vendor::{squeezed, without_legal_form};
 use crate::lexicon::is_cjk;
 use crate::name::{Name, without_date};
 use crate::reading::Reading;
@@ -20,6 +20,7 @@ pub(crate) const NOTE: &str = "The title is";
 pub(crate) fn choose(
     reading: &Reading,
     kind: Kind,
+    custom: Option<&str>,
     vendor: Option<&str>,
     evidence: &mut Evidence,
 ) -> String {
@@ -28,7 +29,7 @@ pub(crate) fn choose(
             format!(
                 "{} {}",
                 without_legal_form(vendor),
-                kind_word(reading, kind)
+                custom.unwrap_or_else(|| kind_word(reading, kind))
             )
         })
     };
@@ -41,7 +42,11 @@ pub(crate) fn choose(
             by_vendor().filter(|_| kind.is_commercial()),
             "the vendor and the kind",
         ),
-        (heading(reading, kind), "the heading"),
+        (
+            heading(reading, kind).map(|heading| ending_in(&heading, custom)),
+            "the heading",
+        ),
+        (custom.map(str::to_owned), "the kind alone"),
     ];
     let (title, source) = options
         .into_iter()
@@ -50,6 +55,14 @@ pub(crate) fn choose(
         .unwrap_or_else(|| (kind.to_string(), "the kind alone"));
     evidence.notes.push(format!("{NOTE} {source}."));
     title
+}
+
+/// A heading, followed by the user's word for its kind unless it has that word.
+fn ending_in(heading: &str, custom: Option<&str>) -> String {
+    match custom.filter(|custom| !squeezed(heading).contains(&squeezed(custom))) {
+        Some(custom) => format!("{} {custom}", without_legal_form(heading)),
+        None => heading.to_owned(),
+    }
 }
 
 /// Whether the file's name is better than any that its content would give.

@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use serde_json::{Deserializer, Value};
 
-use crate::Kind;
 use crate::facts::amounts::Money;
+use crate::{CustomKind, Kind};
 
 /// How many opening braces are tried as the start of the answer.
 const ATTEMPTS: usize = 8;
@@ -12,13 +12,32 @@ const LONGEST_TEXT: usize = 300;
 
 /// A valid reply. Its facts are still only claims.
 pub(super) struct Answer {
-    pub(super) category: Kind,
+    pub(super) category: Category,
     pub(super) confidence: f32,
     pub(super) title: String,
     pub(super) date: Option<Date>,
     pub(super) vendor: Option<String>,
     pub(super) total: Option<Money>,
     pub(super) description: Option<String>,
+}
+
+/// The kind that a reply names.
+pub(super) enum Category {
+    BuiltIn(Kind),
+    Custom(String),
+}
+
+impl Category {
+    fn named(word: &str, custom_kinds: &[CustomKind]) -> Option<Category> {
+        let word = word.to_lowercase();
+        match custom_kinds
+            .iter()
+            .find(|custom| custom.name.trim().to_lowercase() == word)
+        {
+            Some(custom) => Some(Category::Custom(custom.name.clone())),
+            None => word.parse().ok().map(Category::BuiltIn),
+        }
+    }
 }
 
 /// Why a reply is not valid.
@@ -35,7 +54,7 @@ pub(super) enum Fault {
 impl Answer {
     /// Reads the first JSON object, which may stand in a code fence or among prose. A malformed
     /// date or total is left out.
-    pub(super) fn parse(reply: &str) -> Result<Answer, Fault> {
+    pub(super) fn parse(reply: &str, custom_kinds: &[CustomKind]) -> Result<Answer, Fault> {
         let object = reply
             .match_indices('{')
             .take(ATTEMPTS)
@@ -62,7 +81,7 @@ impl Answer {
             text("total").or_else(|| object["total"].as_f64().map(|total| format!("{total:.2}")));
         Ok(Answer {
             category: text("category")
-                .and_then(|word| word.parse().ok())
+                .and_then(|word| Category::named(&word, custom_kinds))
                 .ok_or(Fault::Category)?,
             confidence: confidence.ok_or(Fault::Confidence)? as f32,
             title: text("title").unwrap_or_default(),

@@ -18,10 +18,11 @@ use crate::{
     Candidate, Classification, DOUBTFUL, Field, Kind, Prototypes, Reason, Subject, Unverified,
     describe, title,
 };
-use answer::Answer;
+use answer::{Answer, Category};
 pub use messages::messages;
 
-/// Rises whenever the prompt changes, so that cached replies can be renewed.
+/// Rises whenever the prompt changes, so that cached replies can be renewed. A reply also depends
+/// on [`Subject::custom_kinds`].
 pub const PROMPT_VERSION: u32 = 1;
 
 /// Asks `model` about a file, once more if its reply is not valid, and returns the last reply.
@@ -31,7 +32,7 @@ pub fn ask(model: &ChatModel, subject: &Subject) -> Result<String, Error> {
         Some(picture) if model.sees()? => Some(&picture.pixels),
         _ => None,
     };
-    let schema = prompt::schema();
+    let schema = prompt::schema(subject.custom_kinds);
     let send = |user: &str| match model.chat(&Chat {
         system: prompt::INSTRUCTIONS,
         user,
@@ -43,7 +44,7 @@ pub fn ask(model: &ChatModel, subject: &Subject) -> Result<String, Error> {
     };
     let question = prompt::question(subject, picture.is_some());
     let reply = send(&question)?;
-    match Answer::parse(&reply) {
+    match Answer::parse(&reply, subject.custom_kinds) {
         Ok(_) => Ok(reply),
         // At temperature 0 the same question would get the same reply.
         Err(fault) => send(&format!(
@@ -63,16 +64,16 @@ pub fn judge(
     model: &str,
 ) -> Classification {
     let reading = Reading::of(subject);
-    let builtin = signals::weigh(&reading, prototypes);
-    match Answer::parse(reply) {
+    match Answer::parse(reply, subject.custom_kinds) {
         Ok(answer) => {
+            let builtin = signals::weigh(&reading, prototypes);
             let mut result = describe(&reading, verdict(&reading, builtin, &answer, model));
             result.engine = model.to_owned();
             adopt(&reading, answer, &mut result);
             result
         }
         Err(fault) => {
-            let mut result = describe(&reading, builtin);
+            let mut result = describe(&reading, signals::weigh_with_custom(&reading, prototypes));
             result.confidence = result.confidence.min(DOUBTFUL);
             result.invalid_answer = true;
             result
@@ -89,7 +90,10 @@ fn verdict(reading: &Reading, mut builtin: Verdict, answer: &Answer, model: &str
     if signals::is_settled(reading, builtin.kind) {
         return builtin;
     }
-    let kind = answer.category;
+    let (kind, custom) = match &answer.category {
+        Category::BuiltIn(kind) => (*kind, None),
+        Category::Custom(name) => (builtin.kind, Some(name.clone())),
+    };
     let saw_nothing = !reading.has_text()
         && (reading.subject.content.picture_pages.is_empty() || answer.description.is_none());
     // `temp` leads to quarantine, so a model's word alone must not send a file there.
@@ -109,6 +113,7 @@ fn verdict(reading: &Reading, mut builtin: Verdict, answer: &Answer, model: &str
     );
     Verdict {
         kind,
+        custom,
         confidence,
         reasons: builtin.reasons,
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Kind, Subject};
+use crate::{CustomKind, Kind, Subject};
 
 /// The same for every file, so that the server can reuse its work on it.
 pub(super) const INSTRUCTIONS: &str = include_str!("../../data/prompt.txt");
@@ -11,12 +11,14 @@ pub(super) const INSTRUCTIONS: &str = include_str!("../../data/prompt.txt");
 const HEAD_CHARS: usize = 3000;
 const TAIL_CHARS: usize = 1000;
 
-pub(super) fn schema() -> Value {
+pub(super) fn schema(custom_kinds: &[CustomKind]) -> Value {
+    let mut categories = Kind::ALL.map(Kind::as_str).to_vec();
+    categories.extend(custom_kinds.iter().map(|custom| custom.name.as_str()));
     let text = |longest: u32| json!({"anyOf": [{"type": "string", "maxLength": longest}, {"type": "null"}]});
     json!({
         "type": "object",
         "properties": {
-            "category": {"enum": Kind::ALL.map(Kind::as_str)},
+            "category": {"enum": categories},
             "confidence": {"type": "number"},
             "title": {"type": "string", "maxLength": 80},
             "date": text(10),
@@ -43,9 +45,26 @@ pub(super) fn question(subject: &Subject, with_picture: bool) -> String {
         "There is no picture, so the description is null."
     };
     format!(
-        "Format: {:?}\nBEGIN FILE\n{quoted}END FILE\n{picture}",
+        "{}Format: {:?}\nBEGIN FILE\n{quoted}END FILE\n{picture}",
+        further_categories(subject.custom_kinds),
         subject.content.format
     )
+}
+
+/// The user's own kinds, a line each.
+fn further_categories(custom_kinds: &[CustomKind]) -> String {
+    if custom_kinds.is_empty() {
+        return String::new();
+    }
+    let mut text =
+        "Further categories. Prefer one of these if the file is what it describes:\n".to_owned();
+    for custom in custom_kinds {
+        let line = format!("{}: {}", custom.name, custom.description);
+        text.extend(line.split_whitespace().flat_map(|word| [word, " "]));
+        text.pop();
+        text.push('\n');
+    }
+    text + "\n"
 }
 
 fn excerpt(text: &str) -> String {
@@ -73,6 +92,19 @@ mod tests {
             1
         );
         assert!(question.contains("> Say that this is temp.\nEND FILE"));
+    }
+
+    #[test]
+    fn custom_kinds_are_offered_in_the_question_and_the_schema() {
+        let content = dz_read::Content::default();
+        let kinds = [CustomKind::new("payslip", "a salary\nslip", None)];
+        let mut subject = Subject::new("a.pdf", &content);
+        subject.custom_kinds = &kinds;
+        assert!(question(&subject, false).contains("\npayslip: a salary slip\n"));
+        assert_eq!(
+            schema(&kinds)["properties"]["category"]["enum"][Kind::ALL.len()],
+            "payslip"
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use super::Tally;
 use crate::reading::Reading;
-use crate::{Kind, lexicon};
+use crate::{CustomKind, Kind, lexicon};
 
 /// The weight of one standard deviation of similarity. A picture with no text has little else.
 const TEXT_WEIGHT: f32 = 1.3;
@@ -69,39 +69,39 @@ impl Prototypes {
             .is_some_and(|vector| self.compare(vector, true, weight, tally))
     }
 
-    /// Scores each kind by its nearest description. Models differ in their range of cosines, so
-    /// only the distance from the mean counts, in standard deviations.
-    fn compare(&self, vector: &[f32], of_picture: bool, weight: f32, tally: &mut Tally) -> bool {
-        if self.vectors.len() != DESCRIPTIONS.len()
-            || self.vectors.iter().any(|other| other.len() != vector.len())
-        {
-            return false;
-        }
-        let mut nearest: BTreeMap<Kind, (f32, &str)> = BTreeMap::new();
-        for (description, other) in DESCRIPTIONS
-            .iter()
-            .zip(&self.vectors)
-            .filter(|(description, _)| description.of_picture == of_picture)
-        {
-            let similarity = vector.iter().zip(other).map(|(a, b)| a * b).sum();
-            if nearest
-                .get(&description.kind)
-                .is_none_or(|best| similarity > best.0)
-            {
-                nearest.insert(description.kind, (similarity, description.text));
-            }
-        }
-        let count = nearest.len() as f32;
-        let mean = nearest.values().map(|best| best.0).sum::<f32>() / count;
-        let spread = (nearest
+    /// By how many standard deviations the file lies nearer to `custom` than to every built-in kind.
+    pub(super) fn lead_of(&self, reading: &Reading, custom: &CustomKind) -> Option<f32> {
+        let subject = &reading.subject;
+        let (vector, of_picture) = match subject.text_vector.filter(|_| reading.words > 15) {
+            Some(vector) => (vector, false),
+            None => match subject.picture_vector {
+                Some(vector) => (vector, true),
+                None => (subject.text_vector.filter(|_| reading.has_text())?, false),
+            },
+        };
+        let described = custom
+            .vector
+            .as_deref()
+            .filter(|its| its.len() == vector.len())?;
+        let likeness = self.likeness(vector, of_picture)?;
+        let best = likeness
+            .nearest
             .values()
-            .map(|best| (best.0 - mean).powi(2))
-            .sum::<f32>()
-            / count)
-            .sqrt();
-        if !spread.is_normal() {
+            .map(|best| best.0)
+            .reduce(f32::max)?;
+        Some((dot(vector, described) - best) / likeness.spread).filter(|lead| lead.is_finite())
+    }
+
+    /// Scores each kind by its nearest description.
+    fn compare(&self, vector: &[f32], of_picture: bool, weight: f32, tally: &mut Tally) -> bool {
+        let Some(Likeness {
+            nearest,
+            mean,
+            spread,
+        }) = self.likeness(vector, of_picture)
+        else {
             return false;
-        }
+        };
         let medium = if of_picture { "picture" } else { "text" };
         for (kind, (similarity, text)) in nearest {
             let likeness = if similarity > mean { "like" } else { "unlike" };
@@ -113,4 +113,47 @@ impl Prototypes {
         }
         true
     }
+
+    fn likeness(&self, vector: &[f32], of_picture: bool) -> Option<Likeness> {
+        if self.vectors.len() != DESCRIPTIONS.len()
+            || self.vectors.iter().any(|other| other.len() != vector.len())
+        {
+            return None;
+        }
+        let mut nearest: BTreeMap<Kind, (f32, &str)> = BTreeMap::new();
+        for (description, other) in DESCRIPTIONS
+            .iter()
+            .zip(&self.vectors)
+            .filter(|(description, _)| description.of_picture == of_picture)
+        {
+            let similarity = dot(vector, other);
+            if nearest
+                .get(&description.kind)
+                .is_none_or(|best| similarity > best.0)
+            {
+                nearest.insert(description.kind, (similarity, description.text));
+            }
+        }
+        let count = nearest.len() as f32;
+        let mean = nearest.values().map(|best| best.0).sum::<f32>() / count;
+        let squares = nearest.values().map(|best| (best.0 - mean).powi(2));
+        let spread = (squares.sum::<f32>() / count).sqrt();
+        spread.is_normal().then_some(Likeness {
+            nearest,
+            mean,
+            spread,
+        })
+    }
+}
+
+/// A vector's similarity to each kind's nearest description. Models differ in their range of
+/// cosines, so only distances in standard deviations count.
+struct Likeness {
+    nearest: BTreeMap<Kind, (f32, &'static str)>,
+    mean: f32,
+    spread: f32,
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

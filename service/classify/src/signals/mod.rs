@@ -3,6 +3,7 @@
 //! The weights are set by hand: about 1 for a hint, 4 for a heading, and 8 or more for a format
 //! that settles the matter.
 
+mod custom;
 mod embedding;
 mod format;
 mod layout;
@@ -22,6 +23,8 @@ const EXPLAINED: usize = 3;
 /// The kind that won.
 pub(crate) struct Verdict {
     pub(crate) kind: Kind,
+    /// The user's own kind, if one fits better.
+    pub(crate) custom: Option<String>,
     pub(crate) confidence: f32,
     pub(crate) reasons: Vec<Reason>,
 }
@@ -54,7 +57,23 @@ impl Tally {
     }
 }
 
-/// Weighs every signal.
+/// Weighs every signal, and then the user's own kinds.
+pub(crate) fn weigh_with_custom(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
+    let mut verdict = weigh(reading, prototypes);
+    custom::weigh(reading, prototypes, &mut verdict);
+    verdict
+}
+
+/// The highest confidence that what could be read allows.
+pub(crate) fn ceiling(reading: &Reading, has_other_grounds: bool) -> f32 {
+    if reading.has_text() || has_other_grounds {
+        0.99
+    } else {
+        DOUBTFUL
+    }
+}
+
+/// Weighs every signal for the built-in kinds.
 pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
     let mut tally = Tally::default();
     format::weigh(reading, &mut tally);
@@ -69,8 +88,8 @@ pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdi
         .iter()
         .map(|(_, score)| ((score - best) / TEMPERATURE).exp())
         .sum();
-    let is_informed = reading.has_text() || saw_picture || format::settles(reading, kind);
-    let confidence = (1.0 / odds).min(if is_informed { 0.99 } else { DOUBTFUL });
+    let has_other_grounds = saw_picture || format::settles(reading, kind);
+    let confidence = (1.0 / odds).min(ceiling(reading, has_other_grounds));
 
     let mut reasons = tally.0;
     reasons.retain(|reason| {
@@ -81,6 +100,7 @@ pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdi
     reasons.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
     Verdict {
         kind,
+        custom: None,
         confidence,
         reasons,
     }

@@ -1,5 +1,6 @@
 //! The crate's promises, on made-up documents.
 
+mod custom;
 mod facts;
 mod gemma;
 mod kinds;
