@@ -155,3 +155,29 @@ fn right_values(labels: &Object, field: Field) -> Parsed<Option<Vec<Option<Strin
     });
     values.collect::<Parsed<_>>().map(Some)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn parse(text: &str) -> Result<Vec<Case>> {
+        lines::parse(Path::new("cases"), text.as_bytes(), parser(Path::new("")))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_damaged_line_is_read_or_named(at in 0..120usize, length in 0..8usize, junk in "\\PC{0,6}") {
+            let good = r#"{"id": 1, "name": "a", "expected": {"category": "note"}}"#;
+            let mut line = r#"{"id": 2, "name": "b", "tags": ["t"], "expected": {"category": "note", "date": "2025-03-09", "total": "1.50"}}"#.to_owned();
+            line.replace_range(at.min(line.len())..(at + length).min(line.len()), &junk);
+            match parse(&format!("{good}\n\n{line}")) {
+                Ok(cases) => prop_assert_eq!(cases.len(), 2),
+                Err(error) => prop_assert!(error.to_string().starts_with("cases, line 3: "), "{}", error),
+            }
+        }
+    }
+}
