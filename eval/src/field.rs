@@ -150,16 +150,19 @@ impl Field {
     }
 }
 
-/// A date with its year first. Any other order could be read in two ways.
+/// A date in any usual spelling, unless it can be read in two ways.
 fn date(label: &str) -> Option<Date> {
-    let mut parts = label.split(['T', ' ']).next()?.split(['-', '/', '.']);
-    let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
-    let date = Date::new(
-        year,
-        parts.next()?.parse().ok()?,
-        parts.next()?.parse().ok()?,
-    );
-    date.ok().filter(|_| parts.next().is_none())
+    let spaced = label.replace(['-', '/', '.', ','], " ");
+    let patterns = [
+        "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y",
+    ];
+    let mut readings = (patterns.into_iter())
+        .filter_map(|pattern| Date::strptime(pattern, &spaced).ok())
+        .chain(label.parse().ok())
+        // A year of two digits could stand anywhere.
+        .filter(|date| date.year() >= 1000);
+    let first = readings.next()?;
+    readings.all(|other| other == first).then_some(first)
 }
 
 /// An amount with two decimals. The last separator is the decimal one, unless it groups thousands.
@@ -236,7 +239,16 @@ mod tests {
             assert_eq!(Field::Total.parse(label).unwrap(), "1234.50");
         }
         assert_eq!(Field::Total.parse("-12,000").unwrap(), "-12000.00");
-        assert_eq!(Field::Date.parse("2025/3/9").unwrap(), "2025-03-09");
+        for label in [
+            "2025/3/19",
+            "19.03.2025",
+            "3/19/2025",
+            "19 Mar 2025",
+            "March 19, 2025",
+            "2025-03-19T08:00",
+        ] {
+            assert_eq!(Field::Date.parse(label).unwrap(), "2025-03-19");
+        }
         for (field, label) in [
             (Field::Total, "lots"),
             (Field::Total, "."),

@@ -97,7 +97,7 @@ pub(crate) fn parse<T>(
             let problem = error
                 .to_string()
                 .replace(" at line 1 column ", " at column ");
-            format!("it is not valid JSON: {problem}")
+            format!("it is not valid JSON ({problem}); each line must be one object")
         })?;
         item(&Object::new(&value).ok_or("it is not a JSON object")?)
     };

@@ -3,6 +3,8 @@
 mod bad_input;
 mod classify;
 mod demo;
+mod eval;
+mod explain;
 mod find;
 mod index;
 mod ollama;
