@@ -7,11 +7,13 @@ const PIXEL_THRESHOLD: f32 = 0.25;
 /// A blob whose pixels average this is text.
 const BLOB_THRESHOLD: f32 = 0.5;
 /// The detector marks only the core of a line. This is how far to grow it, in area per perimeter.
-const GROWTH: f32 = 1.6;
+const GROWTH: f32 = 1.4;
 /// A blob this many times longer than thick shows its own direction.
 const ELONGATED: f32 = 3.5;
 /// A blob this many times longer than thick shows its own curl.
 const LONG: f32 = 12.0;
+/// A blob whose ends are level within this many pixels is taken as level.
+const LEAST_TILT: f32 = 1.5;
 
 /// How likely each pixel is to be text, row by row.
 pub(super) struct Map {
@@ -28,7 +30,7 @@ impl Map {
     /// The direction of the page's rows, which may be the wrong way round, and the strips of text.
     pub(super) fn into_strips(self) -> (Point, Vec<Strip>) {
         let blobs = self.into_blobs();
-        let cores: Vec<_> = blobs.iter().map(|blob| enclose(blob, axis(blob))).collect();
+        let cores: Vec<_> = blobs.iter().map(|blob| core(blob)).collect();
         let forward = main_direction(&cores);
         let strips = blobs.iter().zip(cores).map(|(blob, core)| {
             if core.aspect() < ELONGATED {
@@ -91,6 +93,17 @@ fn axis(blob: &[Point]) -> Point {
     Point::at_angle(shear.atan2(stretch) / 2.0)
 }
 
+/// The strip that fits the blob best. A tilt of about a pixel is noise, which would put the far
+/// ends of a wide row out of line.
+fn core(blob: &[Point]) -> Strip {
+    let tilted = enclose(blob, axis(blob));
+    let Point { x, y } = tilted.forward;
+    if x.abs().min(y.abs()) * tilted.length < LEAST_TILT && tilted.aspect() >= ELONGATED {
+        return enclose(blob, Point::new(x.round(), y.round()));
+    }
+    tilted
+}
+
 /// The smallest strip that runs `forward` and covers the blob.
 fn enclose(blob: &[Point], forward: Point) -> Strip {
     let span = |value: &dyn Fn(Point) -> f32| {
@@ -146,4 +159,52 @@ fn main_direction(cores: &[Strip]) -> Point {
     };
     let rough = average(&|_| true);
     average(&|core| core.runs_along(rough))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 64,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_strip_follows_its_line_at_any_angle_and_curl(
+            angle in -3.2..3.2_f32,
+            length in 110.0..180.0_f32,
+            bend in -0.001..0.001_f32,
+        ) {
+            let line = Strip { centre: Point::new(100.0, 100.0), forward: Point::at_angle(angle), length, height: 8.0, bend };
+            let values = (0..200 * 200).map(|index| {
+                let pixel = Point::new((index % 200) as f32 + 0.5, (index / 200) as f32 + 0.5);
+                let Point { x, y } = (pixel - line.centre).seen_along(line.forward);
+                f32::from(x.abs() < length / 2.0 && (y - bend * x * x).abs() < line.height / 2.0)
+            });
+            let (forward, strips) = Map { width: 200, values: values.collect() }.into_strips();
+            prop_assert_eq!(strips.len(), 1);
+            let found = if forward.dot(line.forward) < 0.0 { strips[0].turned() } else { strips[0] };
+            for along in [-length / 2.0, 0.0, length / 2.0] {
+                let miss = found.at(along, 0.0) - line.at(along, 0.0);
+                prop_assert!(miss.dot(miss) < 2.0, "{found:?}");
+            }
+        }
+
+        #[test]
+        fn any_map_gives_strips_that_can_be_read(
+            width in 1..30_usize,
+            mut values in prop::collection::vec(0.0..1.0_f32, 600),
+        ) {
+            values.truncate(600 / width * width);
+            for strip in (Map { width, values }).into_strips().1 {
+                prop_assert!(strip.aspect().is_normal() && strip.at(1.0, 1.0).x.is_finite());
+            }
+        }
+    }
 }

@@ -29,6 +29,8 @@ const MAX_SCALE: f32 = 2.0;
 const LEAST_HEIGHT: f32 = 15.0;
 /// The closer look makes small strips this high.
 const GOOD_HEIGHT: f32 = 20.0;
+/// A tile with less contrast than this is blank, and is skipped.
+const FAINTEST: f32 = 0.04;
 
 pub(super) struct Detector(Network);
 
@@ -45,7 +47,7 @@ impl Detector {
             .sqrt()
             .min(MAX_SIDE / long)
             .min(MAX_SCALE);
-        if short * largest < 8.0 {
+        if short * largest < LEAST_HEIGHT {
             return Ok((Point::RIGHT, Vec::new()));
         }
 
@@ -57,9 +59,14 @@ impl Detector {
         }
         let (mut forward, mut strips) = map.into_strips();
 
-        let height = small_print(&strips).unwrap_or(GOOD_HEIGHT / 2.0);
-        let closer = (scale * GOOD_HEIGHT / height).min(largest);
-        if height < LEAST_HEIGHT && closer > 1.2 * scale {
+        let wanted = match small_print(&strips) {
+            Some(height) if height >= LEAST_HEIGHT => scale,
+            Some(height) => scale * GOOD_HEIGHT / height,
+            // Mere hints are worth more of the picture's own pixels, but not an enlargement.
+            None => (2.0 * scale).min(1.0),
+        };
+        let closer = wanted.min(largest);
+        if closer > 1.2 * scale {
             scale = closer;
             (forward, strips) = self.look(picture, scale)?.into_strips();
         }
@@ -81,6 +88,9 @@ impl Detector {
                     let y = (rows.start + y).min(height - 1);
                     scaled.get_pixel(x as u32, y as u32).0.map(f32::from)
                 });
+                if input.contrast() < FAINTEST {
+                    continue;
+                }
                 self.0
                     .run(&input, &[1, 1, rows.side, columns.side], |scores| {
                         for y in rows.kept.clone() {

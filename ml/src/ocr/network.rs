@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     fs,
+    panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
@@ -34,6 +35,22 @@ impl Input {
         Self { size, values }
     }
 
+    /// The widest range of values in any one plane, from 0 to 1.
+    pub(super) fn contrast(&self) -> f32 {
+        let range = |plane: &[f32]| {
+            let (low, high) = plane
+                .iter()
+                .fold((1.0_f32, -1.0_f32), |(low, high), &value| {
+                    (low.min(value), high.max(value))
+                });
+            (high - low) / 2.0
+        };
+        self.values
+            .chunks(self.size[0] * self.size[1])
+            .map(range)
+            .fold(0.0, f32::max)
+    }
+
     pub(super) fn width(&self) -> usize {
         self.size[0]
     }
@@ -51,11 +68,10 @@ impl Network {
         let path = folder.join("inference.onnx");
         let bytes = fs::read(&path).map_err(|error| Error::in_file(&path, error))?;
         // The shapes noted in the files are symbolic, and clash with concrete input sizes.
-        let model = tract_onnx::onnx()
+        let onnx = tract_onnx::onnx()
             .with_ignore_output_shapes(true)
-            .with_ignore_value_info(true)
-            .model_for_read(&mut bytes.as_slice())
-            .map_err(|error| Error::in_file(&path, error))?;
+            .with_ignore_value_info(true);
+        let model = guarded(&path, || onnx.model_for_read(&mut bytes.as_slice()))?;
         if model.inputs.len() != 1 || model.outputs.len() != 1 {
             return Err(Error::in_file(&path, "it is not an OCR network"));
         }
@@ -87,7 +103,7 @@ impl Network {
                 ))),
             }
         };
-        run().map_err(|error| Error::in_file(&self.path, error))
+        guarded(&self.path, run)
     }
 
     fn plan(&self, size: [usize; 2]) -> Plan {
@@ -100,7 +116,13 @@ impl Network {
             let model = self.model.clone().with_input_fact(0, fact.into())?;
             model.into_optimized()?.into_runnable()
         };
-        slot.get_or_init(|| build().map_err(|error| Error::in_file(&self.path, error)))
-            .clone()
+        slot.get_or_init(|| guarded(&self.path, build)).clone()
     }
+}
+
+/// tract trusts the indices and shapes in a file, so a damaged one can make it panic.
+fn guarded<T>(path: &Path, work: impl FnOnce() -> TractResult<T>) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(TractError::msg("it is damaged")))
+        .map_err(|error| Error::in_file(path, error))
 }

@@ -16,9 +16,11 @@ use super::{
 const WIDTHS: [usize; 6] = [64, 128, 192, 288, 416, 608];
 const WIDEST: usize = WIDTHS[WIDTHS.len() - 1];
 /// A strip may be narrowed to this share, to fit a cheaper width.
-const SQUEEZE: f32 = 0.8;
+const SQUEEZE: f32 = 0.9;
+/// Spare width goes to widening a strip, up to this much: narrow letters get lost otherwise.
+const STRETCH: f32 = 1.3;
 /// Steps that the windows on a long strip share.
-const OVERLAP: usize = 12;
+const OVERLAP: usize = 10;
 /// What the network was trained to find after the end of a line.
 const PADDING: [f32; 3] = [127.5; 3];
 
@@ -47,7 +49,7 @@ impl Recogniser {
         let squeezed = (natural * SQUEEZE) as usize;
         let columns = width_for(squeezed)
             .max(squeezed)
-            .min(natural.ceil() as usize);
+            .min((natural * STRETCH).ceil() as usize);
         let crop = Crop::new(picture, strip, columns);
 
         let mut steps = Vec::new();

@@ -89,3 +89,56 @@ fn stacked(a: &Strip, b: &Strip) -> bool {
     let overlap = (a.length + b.length) / 2.0 - (a.centre.x - b.centre.x).abs();
     overlap > a.height.max(b.height).min(0.7 * a.length.min(b.length))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn strip(x: f32, y: f32, angle: f32, length: f32) -> Strip {
+        Strip {
+            centre: Point::new(x, y),
+            forward: Point::at_angle(angle),
+            length,
+            height: 20.0,
+            bend: 0.0,
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn labels_stay_with_their_amounts_on_tilted_and_fanned_paper(
+            order in Just((0..24).collect::<Vec<usize>>()).prop_shuffle(),
+            lengths in prop::collection::vec(80.0..300.0_f32, 12),
+            tilt in -0.15..0.15_f32,
+            fan in -0.005..0.005_f32,
+        ) {
+            let parts = order.into_iter().map(|index| {
+                let row = index / 2;
+                let slope = tilt + fan * row as f32;
+                let (x, length) = if index % 2 == 0 { (lengths[row] / 2.0, lengths[row]) } else { (450.0, 40.0) };
+                (strip(x, 22.0 * row as f32 + slope * x, slope.atan(), length), index.to_string())
+            });
+            let expected: Vec<_> = (0..12).map(|row| format!("{}  {}", 2 * row, 2 * row + 1)).collect();
+            prop_assert_eq!(arrange(parts.collect()), expected.join("\n"));
+        }
+
+        #[test]
+        fn every_part_appears_once_wherever_it_lies(
+            places in prop::collection::vec((0.0..500.0_f32, 0.0..200.0_f32, -1.6..1.6_f32, 5.0..400.0_f32), 0..40),
+        ) {
+            let parts = places.iter().enumerate().map(|(index, &(x, y, angle, length))| (strip(x, y, angle, length), index.to_string()));
+            let text = arrange(parts.collect());
+            let mut seen: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+            seen.sort_unstable();
+            prop_assert!(seen.into_iter().eq(0..places.len()));
+        }
+    }
+}

@@ -6,24 +6,44 @@ use super::{geometry::Strip, reading::Reading};
 const CONFIDENT: f32 = 0.8;
 /// The least coverage of a reading that is believed.
 const COVERED: f32 = 0.7;
+/// The same for a single number whose digits are all certain.
+const AMOUNT_COVERED: f32 = 0.5;
 /// The least coverage of a reading that shows the page's script to be known.
 const WHOLE: f32 = 0.85;
 /// A page is in an unknown script if less than this share of its words is read whole.
 const KNOWN_SHARE: f32 = 0.4;
-/// On such a page, every character must be this likely.
+/// The probability at which a character counts as certain.
 const CERTAIN: f32 = 0.85;
+/// An unreadable strip shorter than this many line heights is more likely a shape than a word.
+const WORD: f32 = 2.0;
 /// Latin letters that Cyrillic, Greek and Korean letters are seldom mistaken for.
 const DISTINCTLY_LATIN: &str = "dfgijlqszDFGJLQSVZ";
 
 /// Keeps the readings to believe, and gives their share of the length of all `strips`.
 /// Strips at the end may have no reading.
 pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> (Vec<(Strip, String)>, f32) {
-    let is_known = is_known_script(strips, &readings);
-    let kept: Vec<_> = (strips.iter().zip(readings))
+    let unread: f32 = strips[readings.len()..].iter().map(Strip::aspect).sum();
+    let mut parts: Vec<_> = strips.iter().copied().zip(readings).collect();
+    parts.retain(|(strip, reading)| {
+        !is_ornament(reading) && (is_sound(reading) || strip.aspect() >= WORD)
+    });
+    // A wheel or a pole in a photo makes a convincing 0 or 1.
+    if parts
+        .iter()
+        .all(|(strip, reading)| strip.aspect() < WORD && reading.text.chars().count() < 2)
+    {
+        parts.clear();
+    }
+    let found = parts
+        .iter()
+        .fold(unread, |sum, (strip, _)| sum + strip.aspect());
+
+    let is_known = is_known_script(&parts);
+    let kept: Vec<_> = parts
+        .into_iter()
         .filter(|(_, reading)| is_sound(reading) && (is_known || is_unmistakable(reading)))
-        .map(|(&strip, reading)| (strip, reading.text))
+        .map(|(strip, reading)| (strip, reading.text))
         .collect();
-    let found: f32 = strips.iter().map(Strip::aspect).sum();
     let read = kept
         .iter()
         .fold(0.0, |sum, (strip, _)| sum + strip.aspect());
@@ -31,7 +51,21 @@ pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> (Vec<(Strip, Str
 }
 
 fn is_sound(reading: &Reading) -> bool {
-    reading.confidence >= CONFIDENT && reading.coverage >= COVERED
+    // A pen mark or a foreign currency sign beside an amount leaves ink unexplained.
+    let is_clear_amount =
+        is_number(reading) && !reading.text.contains(' ') && reading.weakest >= CERTAIN;
+    let least_coverage = if is_clear_amount {
+        AMOUNT_COVERED
+    } else {
+        COVERED
+    };
+    reading.confidence >= CONFIDENT && reading.coverage >= least_coverage
+}
+
+/// A rule or a row of stars. A lone sign, such as € or a minus, has a meaning.
+fn is_ornament(reading: &Reading) -> bool {
+    let is_sign = reading.text.chars().count() <= 2 && is_sound(reading);
+    !reading.text.contains(char::is_alphanumeric) && reading.coverage >= WHOLE && !is_sign
 }
 
 fn is_number(reading: &Reading) -> bool {
@@ -39,9 +73,9 @@ fn is_number(reading: &Reading) -> bool {
 }
 
 /// Numbers look alike in most scripts, so they have no say.
-fn is_known_script(strips: &[Strip], readings: &[Reading]) -> bool {
+fn is_known_script(parts: &[(Strip, Reading)]) -> bool {
     let (mut whole, mut all) = (0.0, 0.0);
-    for (strip, reading) in strips.iter().zip(readings) {
+    for (strip, reading) in parts {
         if is_sound(reading) && is_number(reading) {
             continue;
         }

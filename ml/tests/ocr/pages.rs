@@ -1,0 +1,146 @@
+//! Pictures as people take them.
+
+use std::{path::Path, sync::LazyLock};
+
+use dz_ml::ocr::Ocr;
+use image::{Rgb, RgbImage, imageops};
+
+use crate::models;
+
+const RECEIPT: &str = "Harbour Bakery\nDate  2026-03-15\nRye bread  4.20\nTotal  11.70";
+const WHITE: Rgb<u8> = Rgb([255; 3]);
+
+/// Shared by all tests, which therefore also call it from several threads.
+static OCR: LazyLock<Option<Ocr>> = LazyLock::new(|| Some(Ocr::open(&models()?).unwrap()));
+
+fn picture(path: &str) -> RgbImage {
+    image::open(Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
+        .unwrap()
+        .into_rgb8()
+}
+
+fn fixture(name: &str) -> RgbImage {
+    picture(&format!("tests/ocr/fixtures/{name}.png"))
+}
+
+/// A square picture whose pixel at each offset from the centre comes `from` another in `source`.
+fn warp(source: &RgbImage, from: impl Fn(f32, f32) -> (f32, f32)) -> RgbImage {
+    let (width, height) = (source.width() as f32, source.height() as f32);
+    RgbImage::from_fn(480, 480, |x, y| {
+        let (x, y) = from(x as f32 - 240.0, y as f32 - 240.0);
+        imageops::interpolate_bilinear(source, x + width / 2.0, y + height / 2.0).unwrap_or(WHITE)
+    })
+}
+
+#[track_caller]
+fn assert_reads(picture: &RgbImage, text: &str) {
+    let Some(ocr) = &*OCR else { return };
+    let page = ocr.read(picture).unwrap();
+    assert_eq!(page.text, text);
+    assert_eq!(page.legibility, 1.0);
+}
+
+#[test]
+fn a_photographed_receipt_keeps_labels_with_their_amounts() {
+    let Some(ocr) = &*OCR else { return };
+    let page = ocr.read(&picture("../demo/inbox/IMG_2041.jpg")).unwrap();
+    for row in [
+        "JUNIPER MARKET",
+        "2026-10-11  17:42",
+        "Tax  2.04",
+        "TOTAL  $42.92",
+    ] {
+        assert!(page.text.lines().any(|line| line == row), "{row}: {page:?}");
+    }
+}
+
+#[test]
+fn a_page_reads_the_same_whichever_way_it_is_turned() {
+    let receipt = fixture("receipt");
+    for degrees in [0.0, 8.0, -25.0, 90.0, 180.0, 200.0, 270.0_f32] {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        assert_reads(
+            &warp(&receipt, |x, y| (x * cos + y * sin, y * cos - x * sin)),
+            RECEIPT,
+        );
+    }
+}
+
+#[test]
+fn rows_survive_curled_paper() {
+    assert_reads(
+        &warp(&fixture("receipt"), |x, y| {
+            (x, y - (x + 60.0).powi(2) / 2500.0)
+        }),
+        RECEIPT,
+    );
+}
+
+#[test]
+fn light_text_on_a_dark_ground_is_read() {
+    let mut receipt = fixture("receipt");
+    imageops::invert(&mut receipt);
+    assert_reads(&receipt, RECEIPT);
+}
+
+#[test]
+fn a_small_picture_is_read() {
+    assert_reads(
+        &imageops::resize(&fixture("receipt"), 180, 81, imageops::Triangle),
+        RECEIPT,
+    );
+}
+
+#[test]
+fn a_till_roll_is_read_to_its_end() {
+    let receipt = fixture("receipt");
+    let mut roll = RgbImage::new(receipt.width(), 12 * receipt.height());
+    imageops::tile(&mut roll, &receipt);
+    assert_reads(&roll, &[RECEIPT; 12].join("\n"));
+}
+
+#[test]
+fn a_long_line_of_small_print_on_a_large_page_is_read_whole() {
+    let mut page = RgbImage::from_pixel(1650, 2340, WHITE);
+    imageops::replace(&mut page, &fixture("small-print"), 120, 900);
+    assert_reads(
+        &page,
+        "The tenant shall pay 1,100.00 on the first day of each month, and keep the garden, \
+         the cellar and all shared stairs in good order until 2027-06-30.",
+    );
+}
+
+#[test]
+fn unknown_scripts_give_low_legibility_and_nothing_invented() {
+    let Some(ocr) = &*OCR else { return };
+    for (name, printed) in [
+        ("korean", ["2,500", "11,500"]),
+        ("russian", ["70,00", "204,90"]),
+    ] {
+        let page = ocr.read(&fixture(name)).unwrap();
+        assert!(page.legibility < 0.3, "{page:?}");
+        assert!(
+            page.text
+                .split_whitespace()
+                .all(|word| printed.contains(&word)),
+            "{page:?}"
+        );
+    }
+}
+
+#[test]
+fn pictures_without_text_are_empty_and_legible() {
+    for (width, height) in [
+        (0, 0),
+        (1, 1),
+        (9, 5),
+        (100_000, 2),
+        (3, 100_000),
+        (1600, 1200),
+    ] {
+        let shades = RgbImage::from_fn(width, height, |x, y| {
+            Rgb([(x / 8) as u8, (y / 8) as u8, 90])
+        });
+        assert_reads(&shades, "");
+    }
+}
