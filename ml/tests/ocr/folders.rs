@@ -12,8 +12,11 @@ const FILES: [&str; 3] = [
     "rec/inference.yml",
 ];
 
-/// The error from a copy of the models in which `file` is changed, or missing for `None`.
-fn error_with(file: &str, change: impl Fn(Vec<u8>) -> Option<Vec<u8>>) -> Option<String> {
+/// Gives the new content of a file, or `None` to leave it out.
+type Change = fn(Vec<u8>) -> Option<Vec<u8>>;
+
+/// The error from a copy of the models in which `file` is changed.
+fn error_with(file: &str, change: Change) -> Option<String> {
     let source = models()?;
     let copy = tempfile::tempdir().unwrap();
     for name in FILES {
@@ -33,7 +36,7 @@ fn error_with(file: &str, change: impl Fn(Vec<u8>) -> Option<Vec<u8>>) -> Option
 
 #[test]
 fn a_missing_or_damaged_file_is_named() {
-    let changes: [fn(Vec<u8>) -> Option<Vec<u8>>; 4] = [
+    let changes: [Change; 4] = [
         |_| None,
         |_| Some(Vec::new()),
         |_| Some(b"<html>403 Forbidden</html>".to_vec()),

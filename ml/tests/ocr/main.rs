@@ -14,7 +14,8 @@ fn models() -> Option<PathBuf> {
     if folder.is_none() {
         let reason = "DZ_OCR_MODELS is not set; .ci/ocr-test-models builds such a folder";
         assert!(env::var_os("CI").is_none(), "{reason}");
-        writeln!(io::stderr(), "skipped: {reason}").unwrap();
+        // The test harness would hide `eprintln!`.
+        let _ = writeln!(io::stderr(), "skipped: {reason}");
     }
     folder
 }

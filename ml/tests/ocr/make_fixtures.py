@@ -1,4 +1,7 @@
-"""Draws the pictures in fixtures/: make_fixtures.py DejaVuSans.ttf NanumGothic.ttf. Needs Pillow."""
+"""Draws the pictures in fixtures/. Needs Pillow.
+
+Usage: make_fixtures.py DejaVuSans.ttf NanumGothic.ttf wqy-microhei.ttc
+"""
 
 import sys
 from pathlib import Path
@@ -20,6 +23,7 @@ RUSSIAN = [
     "ИТОГО|204,90",
     "Спасибо за покупку",
 ]
+HAN = ["北川小吃店", "2026年3月15日", "お預り|¥2,000"]
 SENTENCE = (
     "The tenant shall pay 1,100.00 on the first day of each month, and keep the garden, "
     "the cellar and all shared stairs in good order until 2027-06-30."
@@ -42,8 +46,9 @@ def draw(name: str, rows: list[str], font_file: str, size: int, width: int) -> N
 
 
 if __name__ == "__main__":
-    latin, hangul = sys.argv[1:]
+    latin, hangul, han = sys.argv[1:]
     draw("receipt", RECEIPT, latin, 24, 400)
     draw("small-print", [SENTENCE], latin, 18, 1400)
     draw("russian", RUSSIAN, latin, 24, 400)
     draw("korean", KOREAN, hangul, 24, 400)
+    draw("han", HAN, han, 24, 400)

@@ -111,6 +111,11 @@ fn a_long_line_of_small_print_on_a_large_page_is_read_whole() {
 }
 
 #[test]
+fn chinese_and_japanese_are_read() {
+    assert_reads(&fixture("han"), "北川小吃店\n2026年3月15日\nお預り  ¥2,000");
+}
+
+#[test]
 fn unknown_scripts_give_low_legibility_and_nothing_invented() {
     let Some(ocr) = &*OCR else { return };
     for (name, printed) in [
