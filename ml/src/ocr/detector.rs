@@ -1,4 +1,4 @@
-//! Finds the text in a picture: a cheap first look, then a closer one if the print is small.
+//! Finds the text in a picture: a cheap first look, then closer ones if the print is small.
 
 use std::{ops::Range, path::Path};
 
@@ -29,6 +29,10 @@ const MAX_SCALE: f32 = 2.0;
 const LEAST_HEIGHT: f32 = 15.0;
 /// The closer look makes small strips this high.
 const GOOD_HEIGHT: f32 = 20.0;
+/// Where rows have merged, a last look makes small strips this high.
+const ROOMY_HEIGHT: f32 = 32.0;
+/// Another look must enlarge by at least this much.
+const WORTHWHILE: f32 = 1.2;
 /// A tile with less contrast than this is blank, and is skipped.
 const FAINTEST: f32 = 0.04;
 
@@ -66,9 +70,19 @@ impl Detector {
             None => (2.0 * scale).min(1.0),
         };
         let closer = wanted.min(largest);
-        if closer > 1.2 * scale {
+        if closer > WORTHWHILE * scale {
             scale = closer;
             (forward, strips) = self.look(picture, scale)?.into_strips();
+        }
+        if let Some(height) = small_print(&strips) {
+            // Tightly set amounts merge into one thick strip that runs down the page.
+            let is_column =
+                |strip: &Strip| !strip.runs_along(forward) && strip.height > 1.3 * height;
+            let closest = (scale * ROOMY_HEIGHT / height).min(largest);
+            if strips.iter().any(is_column) && closest > WORTHWHILE * scale {
+                scale = closest;
+                (forward, strips) = self.look(picture, scale)?.into_strips();
+            }
         }
         let strips = strips.into_iter().map(|strip| strip.scaled(1.0 / scale));
         Ok((forward, strips.collect()))

@@ -61,13 +61,20 @@ impl Reading {
         }
         let skipped = skipped_columns(&is_named, glyphs);
 
+        let pitch = pitch(steps, &is_named);
+
         let mut text = String::new();
         let mut probabilities = Vec::new();
         let (mut column, mut previous) = (0, 0);
         for run in steps.chunk_by(|a, b| a.class == b.class) {
             if is_named[column] {
                 // Otherwise the digits around an unknown letter would join into a new number.
-                if count(&skipped[previous..column]) >= SKIPPED_LETTER {
+                let skips_letter = count(&skipped[previous..column]) >= SKIPPED_LETTER;
+                // In condensed print the recogniser misses spaces, and runs a date into the time.
+                let skips_space = text.ends_with(char::is_numeric)
+                    && alphabet[run[0].class].starts_with(char::is_numeric)
+                    && holds_space(previous..column + STEP, glyphs, pitch);
+                if skips_letter || skips_space {
                     text.push(' ');
                 }
                 previous = column;
@@ -90,6 +97,27 @@ impl Reading {
     pub(super) fn merit(&self) -> f32 {
         self.confidence.powi(6) * self.coverage
     }
+}
+
+/// The mean number of columns from one character to the next.
+fn pitch(steps: &[Step], is_named: &[bool]) -> f32 {
+    let first = is_named.iter().position(|&named| named).unwrap_or(0);
+    let last = is_named.iter().rposition(|&named| named).unwrap_or(0);
+    let runs = steps.chunk_by(|a, b| a.class == b.class);
+    (last - first) as f32 / runs.filter(|run| run[0].class != BLANK).count().max(1) as f32
+}
+
+/// Whether the `columns` of two neighbouring characters have a character's worth of bare paper
+/// in their middle.
+fn holds_space(columns: Range<usize>, glyphs: &[Range<usize>], pitch: f32) -> bool {
+    let middle = columns.start.midpoint(columns.end);
+    let next = glyphs.partition_point(|glyph| glyph.start <= middle);
+    let (Some(before), Some(after)) = (glyphs[..next].last(), glyphs.get(next)) else {
+        return false;
+    };
+    before.end <= middle
+        && (after.start - before.end) as f32 >= pitch
+        && (columns.len() - STEP) as f32 >= 1.5 * pitch
 }
 
 /// Marks the columns of ink for which no character was named.
