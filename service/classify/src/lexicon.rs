@@ -4,6 +4,9 @@
 //! case, Latin accents and punctuation do not matter. A phrase matches whole words, unless a `*`
 //! opens that end or its script puts no spaces between words. Where one phrase lies inside
 //! another of the same sort, the longer one alone counts: "due date" is not also "date".
+//!
+//! For OCR's sake, `i` and `l` are one letter, a longer phrase also matches without its spaces, and
+//! a capital after a small letter starts a word.
 
 use std::{mem::discriminant, ops::Range, sync::LazyLock};
 
@@ -38,6 +41,7 @@ pub(crate) enum DateRole {
     Balance,
     Expiry,
     Birth,
+    Printed,
     Other,
 }
 
@@ -53,10 +57,16 @@ pub(crate) enum AmountRole {
     Cash,
     Change,
     Subtotal,
+    /// Before tax in Europe, and after discounts in much of Asia.
+    Net,
     Tax,
+    Fee,
+    Discount,
     Including,
     Rounding,
     Other,
+    /// A phrase that only looks like a label, such as "tax invoice".
+    Unrelated,
 }
 
 /// What a word says about a name near it.
@@ -70,6 +80,7 @@ pub(crate) enum Party {
     Name,
     Legal,
     Bank,
+    Trade,
     Address,
     Boilerplate,
 }
@@ -102,13 +113,20 @@ pub(crate) enum Tag {
     Party(Party),
     Column(Column),
     Order(Order),
+    /// From 1 for Monday.
+    Weekday(i8),
+    /// The heading of a table that repeats or suggests amounts.
+    Summary,
+    /// A sign of the country whose currency has this code.
+    Region(&'static str),
     Refund,
     Number,
+    OrderNumber,
     NumberWord,
 }
 
 impl Tag {
-    fn parse(heading: &str) -> Option<Tag> {
+    fn parse(heading: &'static str) -> Option<Tag> {
         fn named<'a, T: Deserialize<'a>>(word: &'a str) -> Option<T> {
             T::deserialize(StrDeserializer::<serde::de::value::Error>::new(word)).ok()
         }
@@ -118,6 +136,10 @@ impl Tag {
             ("party", role) => Tag::Party(named(role)?),
             ("column", role) => Tag::Column(named(role)?),
             ("order", role) => Tag::Order(named(role)?),
+            ("weekday", day) => Tag::Weekday(day.parse().ok()?),
+            ("region", code) => Tag::Region(code),
+            ("summary", _) => Tag::Summary,
+            ("order-number", _) => Tag::OrderNumber,
             ("refund", _) => Tag::Refund,
             ("number", _) => Tag::Number,
             ("number-word", _) => Tag::NumberWord,
@@ -141,19 +163,22 @@ struct Lexicon {
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let phrases: Vec<_> = entries(include_str!("../data/kinds.txt"))
-        .chain(entries(include_str!("../data/labels.txt")))
-        .map(|(heading, phrase)| {
-            (
-                Tag::parse(heading).expect("the lists' headings are tags"),
-                phrase,
-            )
-        })
-        .collect();
+    let (mut phrases, mut patterns) = (Vec::new(), Vec::new());
+    let listed = entries(include_str!("../data/kinds.txt"))
+        .chain(entries(include_str!("../data/labels.txt")));
+    for (heading, phrase) in listed {
+        let tag = Tag::parse(heading).expect("the lists' headings are tags");
+        let pattern = outline(&fold(phrase));
+        let glued = (pattern.len() >= 8 && pattern.contains(' ')).then(|| pattern.replace(' ', ""));
+        for pattern in glued.into_iter().chain([pattern]) {
+            phrases.push((tag, phrase));
+            patterns.push(pattern);
+        }
+    }
     // The cheapest automaton to build: most processes classify one file.
     let matcher = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .build(phrases.iter().map(|(_, phrase)| fold(phrase)))
+        .build(patterns)
         .expect("the lists are small");
     Lexicon { phrases, matcher }
 });
@@ -181,11 +206,24 @@ pub(crate) fn entries(list: &'static str) -> impl Iterator<Item = (&'static str,
 pub(crate) fn marks(text: &str) -> Vec<Mark> {
     let (folded, origins) = fold_with_origins(text);
     let mut found = Vec::new();
-    for hit in LEXICON.matcher.find_overlapping_iter(&folded) {
+    for hit in LEXICON.matcher.find_overlapping_iter(&outline(&folded)) {
         let (tag, phrase) = LEXICON.phrases[hit.pattern().as_usize()];
         let (before, after) = (&folded[..hit.start()], &folded[hit.end()..]);
-        let joins_left = phrase.starts_with(is_word_letter) && before.ends_with(is_word_letter);
-        let joins_right = phrase.ends_with(is_word_letter) && after.starts_with(is_word_letter);
+        let is_long = hit.len() >= 4;
+        let breaks_at = |at: usize| {
+            let (left, right) = text.split_at(origins[at].start);
+            is_long && left.ends_with(char::is_lowercase) && right.starts_with(char::is_uppercase)
+        };
+        let joins_left = phrase.starts_with(is_word_letter)
+            && before.ends_with(is_word_letter)
+            && !breaks_at(hit.start());
+        let joins_right = phrase.ends_with(is_word_letter)
+            && after.starts_with(is_word_letter)
+            && !breaks_at(hit.end());
+        // Short words differ by little: "Ida" is not "Lda".
+        if !is_long && folded[hit.range()] != fold(phrase) {
+            continue;
+        }
         if !joins_left && !joins_right {
             let start = before
                 .trim_end_matches(|c| phrase.starts_with('*') && is_word_letter(c))
@@ -214,6 +252,24 @@ pub(crate) fn marks(text: &str) -> Vec<Mark> {
         }
     }
     kept
+}
+
+/// Folded text with the letters that OCR confuses made alike. Every byte keeps its place.
+fn outline(folded: &str) -> String {
+    let is_letter = |at: Option<usize>| {
+        at.and_then(|at| folded.as_bytes().get(at))
+            .is_some_and(u8::is_ascii_lowercase)
+    };
+    folded
+        .char_indices()
+        .map(|(at, c)| match c {
+            'i' => 'l',
+            '1' | '0' if !is_letter(at.checked_sub(1)) || !is_letter(Some(at + 1)) => c,
+            '1' => 'l',
+            '0' => 'o',
+            _ => c,
+        })
+        .collect()
 }
 
 /// Whether `c` is Chinese, Japanese or Korean.

@@ -16,10 +16,12 @@ mod classification;
 mod custom;
 mod facts;
 pub mod gemma;
+mod heading;
 mod kind;
 mod lexicon;
 mod name;
 mod reading;
+mod repair;
 mod row;
 mod signals;
 mod title;
@@ -99,6 +101,11 @@ fn describe(reading: &Reading, verdict: signals::Verdict) -> Classification {
         reasons: verdict.reasons,
         ..Evidence::default()
     };
+    if reading.is_illegible {
+        evidence
+            .notes
+            .push("Its print could not be read, so no fact is taken from it.".to_owned());
+    }
     let date = facts::date::of_document(reading, kind, &mut evidence);
     let total = facts::total::find(reading, kind, &mut evidence);
     let vendor = facts::vendor::find(reading, kind, &mut evidence);

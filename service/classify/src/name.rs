@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::Kind;
 use crate::facts::spelling;
 use crate::lexicon::{self, Tag, fold, is_cjk};
-use crate::row::Row;
+use crate::row::{MAX_ROW_CHARS, Row};
 
 const LIST: &str = include_str!("../data/names.txt");
 
@@ -43,7 +43,7 @@ pub(crate) struct Name {
 
 impl Name {
     pub(crate) fn new(name: &str) -> Name {
-        let name: String = name.nfkc().collect();
+        let name: String = name.chars().take(MAX_ROW_CHARS).nfkc().collect();
         let (stem, extension) = match name.rsplit_once('.') {
             Some((stem, extension)) if is_extension(extension) => {
                 (stem.trim_end_matches(".tar"), extension)
@@ -92,6 +92,20 @@ fn is_descriptive_word(word: &str) -> bool {
     let is_code =
         hexadecimal || unpronounceable || serial || letters.contains(|c: char| c.is_ascii_digit());
     letters.chars().count() >= shortest && !is_code && !is_filler(letters)
+}
+
+/// Whether `text` is what a program calls a new sheet, slide or document.
+pub(crate) fn is_default(text: &str) -> bool {
+    let folded = fold(text);
+    let mut words = folded
+        .split([' ', '|'])
+        .map(|word| word.trim_matches(|c: char| c.is_ascii_digit()));
+    words.all(|word| word.is_empty() || is_filler(word))
+}
+
+/// Whether a domain's name belongs to a mail or social service, and so to no one business.
+pub(crate) fn is_shared_host(domain: &str) -> bool {
+    lexicon::entries(LIST).any(|entry| entry == ("host", domain))
 }
 
 /// Whether a folded word describes nothing.

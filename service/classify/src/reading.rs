@@ -1,5 +1,7 @@
 //! One pass over a file, whose findings the kind, the facts and the title share.
 
+use std::collections::HashSet;
+
 use dz_read::Metadata;
 
 use crate::Subject;
@@ -10,6 +12,13 @@ use crate::facts::{
 use crate::name::Name;
 use crate::row::{self, Row};
 
+/// Under this legibility, what OCR gave is scraps.
+const LEGIBLE: f32 = 0.5;
+/// Digits can be read in any script, so a page of little else must reach this.
+const LEGIBLE_DIGITS: f32 = 0.75;
+/// With this many words of real text, unread pictures beside it do not matter.
+const ENOUGH_WORDS: usize = 30;
+
 /// A file's name and rows, with every date and amount that they print.
 pub(crate) struct Reading<'a> {
     pub(crate) subject: Subject<'a>,
@@ -17,6 +26,10 @@ pub(crate) struct Reading<'a> {
     pub(crate) name: Name,
     pub(crate) rows: Vec<Row>,
     pub(crate) words: usize,
+    /// Whether it holds print that OCR could not read, and little else.
+    pub(crate) is_illegible: bool,
+    /// How many rows of scraps were left out of `rows`.
+    pub(crate) scraps: usize,
     /// In reading order.
     pub(crate) dates: Vec<Dated>,
     /// In reading order.
@@ -25,21 +38,63 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(crate) fn of(subject: &Subject<'a>) -> Self {
-        let rows = row::rows(&subject.content.text);
+        let content = subject.content;
+        let was_recognised = content.metadata.legibility.is_some();
+        let scanned: HashSet<_> = content
+            .picture_pages
+            .iter()
+            .map(|&page| page as usize)
+            .collect();
+        let pages = || {
+            let pages = content.text.split('\u{c}').enumerate();
+            pages.map(|(number, page)| {
+                (
+                    page,
+                    scanned.contains(&number) || was_recognised && scanned.is_empty(),
+                )
+            })
+        };
+        let mut rows = row::rows(pages());
+        let all_rows = rows.len();
+        let has_scraps = content.metadata.legibility.is_some_and(|legibility| {
+            legibility < LEGIBLE || legibility < LEGIBLE_DIGITS && is_mostly_digits(&rows)
+        });
+        if has_scraps {
+            rows = row::rows(pages().filter(|(_, is_scan)| !is_scan));
+        }
+        let words = rows.iter().map(|row| row::word_count(&row.text)).sum();
         let dates = dates::find(&rows);
         Reading {
             subject: *subject,
             metadata: &subject.content.metadata,
             name: Name::new(subject.name),
-            words: rows.iter().map(|row| row::word_count(&row.text)).sum(),
+            words,
+            is_illegible: has_scraps && words < ENOUGH_WORDS,
+            scraps: all_rows.saturating_sub(rows.len()),
             amounts: amounts::find(&rows, &dates),
             dates,
             rows,
         }
     }
 
+    /// Whether the text goes on beyond `rows`.
+    pub(crate) fn is_cut(&self) -> bool {
+        let lines = self.subject.content.text.lines();
+        lines
+            .filter(|line| line.contains(char::is_alphanumeric))
+            .nth(self.rows.len())
+            .is_some()
+    }
+
     /// Whether there is more text than a stray word or a watermark.
     pub(crate) fn has_text(&self) -> bool {
         self.words >= 3
     }
+}
+
+fn is_mostly_digits(rows: &[Row]) -> bool {
+    let count = |test: fn(char) -> bool| -> usize {
+        rows.iter().map(|row| row.text.matches(test).count()).sum()
+    };
+    count(char::is_numeric) > count(char::is_alphabetic)
 }

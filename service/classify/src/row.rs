@@ -6,10 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::Kind;
 use crate::lexicon::{self, Mark, Strength, Tag};
+use crate::repair::repaired;
 
 /// What a file is shows in its first pages, and these bounds keep the cost of a book that of a letter.
 const MAX_ROWS: usize = 1000;
-const MAX_ROW_CHARS: usize = 600;
+const MAX_BYTES: usize = 100_000;
+pub(crate) const MAX_ROW_CHARS: usize = 600;
 
 /// What separates two columns.
 const GAP: &str = "  ";
@@ -22,28 +24,51 @@ pub(crate) struct Row {
     pub(crate) marks: Vec<Mark>,
 }
 
-/// The first rows of `text`.
-pub(crate) fn rows(text: &str) -> Vec<Row> {
-    text.split(['\n', '\r', '\u{c}'])
-        .filter(|line| line.contains(char::is_alphanumeric))
+/// The first rows of some pages, each with whether OCR may have read it.
+pub(crate) fn rows<'a>(pages: impl Iterator<Item = (&'a str, bool)>) -> Vec<Row> {
+    let mut bytes = 0;
+    pages
+        .flat_map(|(page, is_scan)| page.split(['\n', '\r']).map(move |line| (line, is_scan)))
+        .filter(|(line, _)| line.contains(char::is_alphanumeric))
         .take(MAX_ROWS)
-        .map(Row::new)
+        .map(|(line, is_scan)| {
+            let text = tidied(line);
+            Row::of(if is_scan { repaired(&text) } else { text })
+        })
+        .take_while(|row| {
+            bytes += row.text.len();
+            bytes <= MAX_BYTES
+        })
         .collect()
+}
+
+/// The start of `line` in NFKC, with each column gap as two spaces.
+fn tidied(line: &str) -> String {
+    let line: String = line
+        .trim()
+        .chars()
+        .take(MAX_ROW_CHARS)
+        .nfkc()
+        .take(MAX_ROW_CHARS)
+        .collect();
+    // NFKC splits this Thai vowel, which no keyboard does.
+    let line = line.replace("\u{e4d}\u{e32}", "\u{e33}");
+    let line = line
+        .replace(['\t', '|'], GAP)
+        .replace(|c: char| c.is_control() || c == '\u{feff}', "");
+    let cells = line
+        .split(GAP)
+        .map(str::trim)
+        .filter(|cell| !cell.is_empty());
+    cells.map(close_up).collect::<Vec<_>>().join(GAP)
 }
 
 impl Row {
     pub(crate) fn new(line: &str) -> Row {
-        let line: String = line.trim().chars().take(MAX_ROW_CHARS).nfkc().collect();
-        // NFKC splits this Thai vowel, which no keyboard does.
-        let line = line.replace("\u{e4d}\u{e32}", "\u{e33}");
-        let line = line
-            .replace(['\t', '|'], GAP)
-            .replace(|c: char| c.is_control() || c == '\u{feff}', "");
-        let cells = line
-            .split(GAP)
-            .map(str::trim)
-            .filter(|cell| !cell.is_empty());
-        let text = cells.map(close_up).collect::<Vec<_>>().join(GAP);
+        Row::of(tidied(line))
+    }
+
+    fn of(text: String) -> Row {
         Row {
             marks: lexicon::marks(&text),
             text,

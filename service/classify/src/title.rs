@@ -4,10 +4,10 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::facts::vendor::{squeezed, without_legal_form};
+use crate::heading::heading;
 use crate::lexicon::is_cjk;
-use crate::name::{Name, without_date};
 use crate::reading::Reading;
-use crate::row::word_count;
+use crate::row::Row;
 use crate::{Evidence, Kind};
 
 /// Leaves room for a date, a counter and an extension within any file system's limit.
@@ -28,7 +28,7 @@ pub(crate) fn choose(
         vendor.map(|vendor| {
             format!(
                 "{} {}",
-                without_legal_form(vendor),
+                without_initials_points(&without_legal_form(vendor)),
                 custom.unwrap_or_else(|| kind_word(reading, kind))
             )
         })
@@ -43,7 +43,7 @@ pub(crate) fn choose(
             "the vendor and the kind",
         ),
         (
-            heading(reading, kind).map(|heading| ending_in(&heading, custom)),
+            heading(reading, kind, custom).map(|heading| ending_in(&heading, kind, custom)),
             "the heading",
         ),
         (custom.map(str::to_owned), "the kind alone"),
@@ -57,10 +57,26 @@ pub(crate) fn choose(
     title
 }
 
-/// A heading, followed by the user's word for its kind unless it has that word.
-fn ending_in(heading: &str, custom: Option<&str>) -> String {
-    match custom.filter(|custom| !squeezed(heading).contains(&squeezed(custom))) {
-        Some(custom) => format!("{} {custom}", without_legal_form(heading)),
+/// Writes `D.I.Y.` as one word.
+fn without_initials_points(name: &str) -> String {
+    let is_initials = |word: &str| word.split('.').all(|part| part.chars().count() <= 1);
+    let words = name.split(' ').map(|word| {
+        if is_initials(word) {
+            word.replace('.', "")
+        } else {
+            word.to_owned()
+        }
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// A heading, followed by a word for its kind unless it has that word.
+fn ending_in(heading: &str, kind: Kind, custom: Option<&str>) -> String {
+    let needs_word = matches!(kind, Kind::Screenshot | Kind::Manual | Kind::Warranty)
+        && !Row::new(heading).titles().any(|(said, _)| said == kind);
+    let word = custom.or(needs_word.then(|| kind.as_str()));
+    match word.filter(|word| !squeezed(heading).contains(&squeezed(word))) {
+        Some(word) => format!("{} {word}", without_legal_form(heading)),
         None => heading.to_owned(),
     }
 }
@@ -87,37 +103,6 @@ fn kind_word<'a>(reading: &'a Reading, kind: Kind) -> &'a str {
         .flat_map(|row| row.titles())
         .find(|(said, mark)| *said == kind && mark.phrase.contains(is_cjk));
     printed.map_or(kind.as_str(), |(_, mark)| mark.phrase)
-}
-
-fn heading(reading: &Reading, kind: Kind) -> Option<String> {
-    if kind.is_picture() || matches!(kind, Kind::Receipt | Kind::Invoice | Kind::Statement) {
-        return None;
-    }
-    let metadata = reading.metadata;
-    // A title property is often a template's, or the name of the file that was printed.
-    let property = metadata
-        .title
-        .as_deref()
-        .filter(|title| !title.contains(".doc") && Name::new(title).is_descriptive());
-    let first_rows = reading
-        .rows
-        .iter()
-        .take(5)
-        .filter(|row| !row.text.ends_with(','))
-        .map(|row| row.text.as_str());
-    metadata
-        .heading
-        .as_deref()
-        .into_iter()
-        .chain(property)
-        .chain(first_rows)
-        .map(|text| without_date(text).0)
-        .find(|text| {
-            let letters = text.chars().filter(|c| c.is_alphabetic()).count();
-            (1..=20).contains(&word_count(text))
-                && letters >= 2
-                && letters * 2 > text.trim().chars().count()
-        })
 }
 
 /// Lower-case words joined by hyphens, in any script, cut at a word where it is too long.

@@ -79,7 +79,7 @@ pub(crate) struct Amount {
     /// The code and the sign printed against it.
     pub(crate) currency: Option<(&'static str, &'static str)>,
     pub(crate) role: Option<AmountRole>,
-    /// Whether the role comes from a heading above it, not from its own row.
+    /// Whether the role comes from the row above or below, not from its own row.
     pub(crate) headed: bool,
     /// Whether it is a whole number with no currency, which may be a count.
     pub(crate) bare: bool,
@@ -114,15 +114,19 @@ pub(crate) fn find(rows: &[Row], dates: &[Dated]) -> Vec<Amount> {
             };
             let own = role_in(row, lead_start..span.start);
             amount.role = own.or(inherited);
+            let ends_row = row.text[span.end..]
+                .trim_end_matches(['/', '-', '=', ')'])
+                .is_empty();
             if amount.bare
-                && !(own.is_some() && span.end == row.text.len())
+                && !(own.is_some() && ends_row)
                 && !row.text[span.clone()].contains([',', '.'])
             {
                 continue;
             }
             if amount.role.is_none() && word_count(&row.text[row.cell_at(span.start)]) <= 1 {
-                amount.role =
-                    above.and_then(|above| role_in(above, above.cell_above(row, span.start)?));
+                amount.role = above
+                    .and_then(|above| role_in(above, above.cell_above(row, span.start)?))
+                    .or_else(|| role_below(rows, index));
                 amount.headed = amount.role.is_some();
             }
             (lead_start, inherited) = (span.end, own.or(inherited));
@@ -130,6 +134,19 @@ pub(crate) fn find(rows: &[Row], dates: &[Dated]) -> Vec<Amount> {
         }
     }
     amounts
+}
+
+/// On a tilted page, a lone amount can come out just above its lone label.
+fn role_below(rows: &[Row], index: usize) -> Option<AmountRole> {
+    let is_lone_amount = |row: &Row| {
+        row.cells().count() == 1
+            && word_count(&row.text) <= 1
+            && row.text.contains(|c: char| c.is_ascii_digit())
+    };
+    let label = rows.get(index + 1).filter(|label| {
+        !label.text.contains(|c: char| c.is_ascii_digit()) && word_count(&label.text) <= 3
+    })?;
+    is_lone_amount(&rows[index]).then(|| role_in(label, 0..label.text.len()))?
 }
 
 /// The number at `span`, unless it is a rate, a time or part of a code.
@@ -155,7 +172,20 @@ fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let is_serial = !digits.contains([',', '.', ' '])
         && (digits.len() > 7 || (digits.len() > 1 && digits.starts_with('0')));
-    if after.trim_start().starts_with('%') || in_code || is_time || is_serial {
+    // The end of `28-90` or `12:30` is no amount, whatever its label.
+    let is_tail = !has_cents
+        && before
+            .strip_suffix(['-', ':'])
+            .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+    let is_card_number =
+        !has_cents && digits.len() == 4 && before.trim_end().ends_with(['*', 'X', 'x', '•']);
+    if after.trim_start().starts_with('%')
+        || is_tail
+        || is_card_number
+        || in_code
+        || is_time
+        || is_serial
+    {
         return None;
     }
     let lead = leading.map_or(before, |(_, sign)| {
@@ -184,7 +214,8 @@ fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
 /// The role that the last label within `span` gives: "total tax" is a tax, "total with tax" is not.
 fn role_in(row: &Row, span: Range<usize>) -> Option<AmountRole> {
     use AmountRole::{
-        Cash, Change, Due, Grand, Including, Other, Paid, Plain, Rounding, Subtotal, Tax, Total,
+        Cash, Change, Discount, Due, Fee, Grand, Including, Net, Other, Paid, Plain, Rounding,
+        Subtotal, Tax, Total,
     };
     let last = row
         .marks_in(span.clone())
@@ -195,8 +226,11 @@ fn role_in(row: &Row, span: Range<usize>) -> Option<AmountRole> {
     let cell = row.cell_at(last.span.start).start.max(span.start)..span.end;
     let mut roles = Vec::new();
     for mark in row.marks_in(cell) {
-        let is_total = matches!(roles.last(), Some(Total | Grand | Due | Plain));
+        let is_total = matches!(roles.last(), Some(Total | Grand | Due | Plain | Net));
         match mark.tag {
+            // What a total includes does not make it a tax, a fee or a discount.
+            Tag::Amount(Including) if is_total && roles.ends_with(&[Tax, Total]) => break,
+            Tag::Amount(Including) if roles.last() == Some(&Subtotal) => break,
             Tag::Amount(Including) if is_total => {
                 roles.push(Grand);
                 break;
@@ -221,8 +255,12 @@ fn role_in(row: &Row, span: Range<usize>) -> Option<AmountRole> {
     if roles.ends_with(&[Tax, Including]) && roles.len() > 2 {
         roles.truncate(roles.len() - 2);
     }
+    if roles.contains(&Rounding) && roles.contains(&Net) {
+        return Some(Grand);
+    }
     [
-        Change, Subtotal, Tax, Other, Grand, Due, Rounding, Cash, Total, Paid, Plain,
+        Change, Subtotal, Tax, Other, Discount, Fee, Grand, Due, Rounding, Cash, Net, Total, Paid,
+        Plain,
     ]
     .into_iter()
     .find(|role| roles.contains(role))

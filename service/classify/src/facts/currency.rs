@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::amounts::Money;
-use crate::lexicon::{self, is_cjk};
+use crate::lexicon::{self, Tag, is_cjk};
 use crate::reading::Reading;
 
 /// Codes and their signs, longest sign first so that `R$` is not taken for `$`.
@@ -85,10 +85,19 @@ pub(crate) fn of_total(reading: &Reading, total: Money) -> Option<String> {
                 .iter()
                 .any(|row| row.text.contains(['计', '额', '票', '单', '元']))
     };
+    let regions = || {
+        let marks = reading.rows.iter().flat_map(|row| &row.marks);
+        marks.filter_map(|mark| match mark.tag {
+            Tag::Region(code) => Some(code),
+            _ => None,
+        })
+    };
+    let spells_out = |code| reading.rows.iter().any(|row| row.text.contains(code));
     let code = match (beside, named.as_slice()) {
-        (Some((code, "$")), _) => named
+        (Some((code, "$")), _) if !spells_out(code) => named
             .iter()
             .copied()
+            .chain(regions())
             .find(|other| *other != code && DOLLARS.contains(other))
             .unwrap_or(code),
         (Some((_, "¥")), _) if named.contains(&"CNY") || is_chinese() => "CNY",

@@ -19,7 +19,7 @@ const HEAD_ROWS: usize = 20;
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern("[0-2]?[0-9]:[0-5][0-9]"));
 static NET_DAYS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?-u:\b)(?:net ?|(?:due|payable) (?:with)?in )([0-9]{1,3})(?: days|$|[ .,][^0-9])",
+        r"(?i)(?-u:\b)(?:net (?:due )?|net|(?:due|payable) (?:with)?in |terms:? +|innerhalb (?:von )?|binnen |sous )([0-9]{1,3})(?: days| tage| dagen| jours|$|[ .,][^0-9])",
     )
 });
 static DURATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -63,8 +63,24 @@ pub(crate) fn of_document(reading: &Reading, kind: Kind, evidence: &mut Evidence
         .map(|dated| dated.spelt.readings[0].1)
         .collect::<HashSet<_>>()
         .len();
+    if let Some(last) = last_transaction(reading).filter(|_| kind == Kind::Statement) {
+        ballot.add(last, 0.9, "last transaction", "the table's dates");
+    }
     let score = |dated: &Dated| printed_score(reading, kind, dated, distinct);
     choose(reading, ballot, score, evidence)
+}
+
+/// The day on which an exported table ends, unless the order of its dates is open.
+fn last_transaction(reading: &Reading) -> Option<Date> {
+    let is_table = matches!(
+        reading.subject.content.format,
+        Format::Csv | Format::Workbook
+    ) || reading.name.usual_kind == Some(Kind::Spreadsheet);
+    let dates: Option<Vec<_>> = reading.dates.iter().map(|dated| dated.date).collect();
+    dates
+        .filter(|_| is_table && !reading.is_cut())?
+        .into_iter()
+        .max()
 }
 
 /// When an invoice or statement must be paid.
@@ -86,9 +102,11 @@ pub(crate) fn due(
             .and_then(|invoice| invoice.due),
     );
     for row in &reading.rows {
-        let days = NET_DAYS
-            .captures(&row.text)
-            .filter(|_| row.has(Tag::Cue(Strength::Strong, Kind::Invoice)));
+        let days = NET_DAYS.captures(&row.text).filter(|_| {
+            let is_terms = |strength| row.has(Tag::Cue(strength, Kind::Invoice));
+            // An early-payment discount has a shorter term of its own.
+            (is_terms(Strength::Strong) || is_terms(Strength::Weak)) && !row.text.contains('%')
+        });
         if let Some(date) = days.and_then(|days| {
             issued?
                 .checked_add(Span::new().days(days[1].parse::<i16>().ok()?))
@@ -202,7 +220,7 @@ fn metadata_score(format: Format, kind: Kind) -> f32 {
 
 /// How well a printed date fits as the date of a `kind`, among `distinct` different dates.
 fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) -> f32 {
-    use DateRole::{Arrival, Balance, Issued, Ordered, Period, Plain, Purchased, Travel};
+    use DateRole::{Arrival, Balance, Issued, Ordered, Period, Plain, Printed, Purchased, Travel};
     let row = &reading.rows[dated.row];
     let in_range = dated.starts_range || dated.ends_range;
     let in_head = dated.row < HEAD_ROWS;
@@ -238,7 +256,8 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
         (Kind::Statement, Some(Issued)) => 5.0,
         (Kind::Statement, None | Some(Period | Plain)) if dated.ends_range => 3.5,
         (Kind::Warranty, None | Some(Period)) if dated.starts_range => 2.0,
-        _ if in_range || in_table || is_listing => 0.0,
+        (Kind::Receipt, None) if in_range && distinct == 1 => 1.0,
+        _ if in_range || in_table && kind != Kind::Receipt || is_listing => 0.0,
         (Kind::Statement, Some(Balance)) => 3.0,
         (Kind::Statement, Some(Plain)) if in_head && row.text.len() < 60 => 3.8,
         (Kind::Statement, None)
@@ -253,7 +272,14 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
         | (Kind::Invoice, Some(Issued)) => 4.5,
         (Kind::Receipt | Kind::Warranty | Kind::Invoice, Some(Plain)) => 3.5,
         (Kind::Invoice, Some(Purchased | Ordered)) => 1.2,
-        (Kind::Receipt, Some(Travel | Arrival)) => 1.0,
+        (Kind::Receipt, Some(Travel | Arrival | Printed)) => 1.0,
+        // A till stamps its time; the word beside the stamp belongs to something else.
+        (Kind::Receipt, Some(DateRole::Other | DateRole::Due))
+            if distinct == 1 && has_time(&row.text) =>
+        {
+            1.0
+        }
+        (Kind::Receipt, None) if in_table && !has_time(&row.text) => 0.5,
         (Kind::Receipt, None) if !in_prose => {
             if has_time(&row.text) {
                 3.2
@@ -261,6 +287,7 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
                 2.0
             }
         }
+        (Kind::Invoice | Kind::Statement, Some(Printed)) => 0.8,
         (Kind::Invoice, None) if beside_title => 3.0,
         (Kind::Invoice | Kind::Warranty, None) if !in_prose && (in_head || distinct == 1) => 2.0,
         (Kind::Receipt | Kind::Invoice, None) if distinct == 1 => 1.0,
@@ -269,7 +296,9 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
             3.0
         }
         (Kind::Document | Kind::Note, None)
-            if in_head && word_count(&row.text[row.cell_at(dated.spelt.span.start)]) <= 5 =>
+            if in_head
+                && row.cells().count() <= 3
+                && word_count(&row.text[row.cell_at(dated.spelt.span.start)]) <= 5 =>
         {
             2.0
         }

@@ -1,18 +1,13 @@
 //! Every date in a document, with its day and month settled and its role labelled.
 
-use std::{cmp::Ordering, collections::HashSet, ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use jiff::civil::Date;
-use regex::Regex;
 
+use super::order::Convention;
 use super::spelling::{self, Form, Spelt};
-use super::{currency, pattern};
-use crate::lexicon::{DateRole, Mark, Order, Tag, is_cjk};
+use crate::lexicon::{DateRole, Mark, Tag};
 use crate::row::{Row, word_count};
-
-static US_ADDRESS_OR_PHONE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[A-Za-z],? [A-Z]{2},? [0-9]{5}(?:$|[- ])|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4}")
-});
 
 /// A date in a document.
 #[derive(Debug)]
@@ -29,10 +24,11 @@ pub(crate) struct Dated {
 /// The dates in `rows`, in reading order.
 pub(crate) fn find(rows: &[Row]) -> Vec<Dated> {
     let spelt: Vec<_> = rows.iter().map(|row| spelling::find(&row.text)).collect();
-    let order = usual_order(rows, spelt.iter().flatten());
+    let convention = Convention::of(rows, &spelt);
     let mut dates: Vec<Dated> = Vec::new();
     for (index, in_row) in spelt.iter().enumerate() {
-        for spelt in in_row {
+        let spelt_below = spelt.get(index + 1);
+        for (position, spelt) in in_row.iter().enumerate() {
             let previous = dates.last_mut().filter(|previous| previous.row == index);
             let lead = previous
                 .as_ref()
@@ -52,22 +48,29 @@ pub(crate) fn find(rows: &[Row]) -> Vec<Dated> {
                         .rev()
                         .take_while(|other| other.row + 1 >= index)
                         .any(|other| other.row < index);
-                    role_above(
-                        rows.get(index.checked_sub(1)?)
-                            .filter(|_| !above_has_date)?,
-                        &rows[index],
-                        spelt.span.start,
-                    )
+                    let above = rows
+                        .get(index.checked_sub(1)?)
+                        .filter(|_| !above_has_date)?;
+                    role_in_turn(above, position, in_row.len())
+                        .or_else(|| role_above(above, &rows[index], spelt.span.start))
                 }),
             };
-            let date = match order {
-                Some(Order::Year) => spelt.read(Order::Year).or(spelt.certain()),
-                _ => spelt.certain().or_else(|| spelt.read(order?)),
+            // A form prints its captions under the entries.
+            let is_captioned_birth = role.is_none()
+                && spelt_below.is_some_and(Vec::is_empty)
+                && rows[index + 1].has(Tag::Date(DateRole::Birth));
+            let role = if is_captioned_birth {
+                Some(DateRole::Birth)
+            } else {
+                role
             };
+            if spelt.form == Form::Compact && role.is_none() {
+                continue;
+            }
             dates.push(Dated {
                 row: index,
                 spelt: spelt.clone(),
-                date,
+                date: convention.read(spelt),
                 role,
                 starts_range: false,
                 ends_range,
@@ -110,6 +113,18 @@ fn role_in(row: &Row, span: Range<usize>) -> Option<DateRole> {
     Some(qualifier.map_or(role, |(role, _)| role))
 }
 
+/// Columns rarely line up, but a row of headings that names as many dates as follow names them in turn.
+fn role_in_turn(above: &Row, position: usize, dates: usize) -> Option<DateRole> {
+    if !(2..=6).contains(&dates) {
+        return None;
+    }
+    let roles: Vec<_> = above
+        .cells()
+        .filter_map(|cell| role_in(above, cell))
+        .collect();
+    (roles.len() == dates).then(|| roles[position])
+}
+
 /// The role named by the column heading above a date.
 fn role_above(above: &Row, row: &Row, offset: usize) -> Option<DateRole> {
     let cell = above.cell_above(row, offset)?;
@@ -119,50 +134,4 @@ fn role_above(above: &Row, row: &Row, offset: usize) -> Option<DateRole> {
     (is_heading && leads_cell)
         .then(|| role_in(above, cell))
         .flatten()
-}
-
-/// How this document orders numeric dates: by its other dates, else by its language and money.
-fn usual_order<'a>(rows: &[Row], dates: impl Iterator<Item = &'a Spelt>) -> Option<Order> {
-    let sign = |order| if order == Order::Day { 1 } else { -1 };
-    let (mut proof, mut hints) = (0, 0);
-    for spelt in dates {
-        match (spelt.form, spelt.read(Order::Day), spelt.read(Order::Month)) {
-            (Form::Written, ..) => hints += sign(spelt.readings[0].0),
-            (_, Some(_), None) => proof += 1,
-            (_, None, Some(_)) => proof -= 1,
-            _ => {}
-        }
-    }
-    let mut signs = HashSet::new();
-    let mut cjk = 0;
-    for row in rows {
-        cjk += row.text.chars().filter(|&c| is_cjk(c)).count();
-        signs.extend(row.marks.iter().filter_map(|mark| match mark.tag {
-            Tag::Order(order) => Some((mark.phrase, 2 * sign(order))),
-            _ => None,
-        }));
-        // Outside North America nearly everyone puts the day first.
-        signs.extend(currency::named_in(&row.text).map(|code| {
-            (
-                code,
-                match code {
-                    "USD" => -1,
-                    "CAD" | "PHP" => 0,
-                    _ => 2,
-                },
-            )
-        }));
-        if US_ADDRESS_OR_PHONE.is_match(&row.text) {
-            signs.insert(("address", -3));
-        }
-    }
-    if cjk * 2 > rows.iter().map(|row| word_count(&row.text)).sum() {
-        return Some(Order::Year);
-    }
-    let hints = hints.clamp(-2, 2) + signs.iter().map(|(_, weight)| weight).sum::<i32>();
-    match proof.cmp(&0).then(hints.cmp(&0)) {
-        Ordering::Greater => Some(Order::Day),
-        Ordering::Less => Some(Order::Month),
-        Ordering::Equal => None,
-    }
 }

@@ -6,7 +6,9 @@ pub(crate) mod currency;
 pub(crate) mod date;
 pub(crate) mod dates;
 pub(crate) mod number;
+mod order;
 pub(crate) mod spelling;
+mod sums;
 pub(crate) mod total;
 pub(crate) mod vendor;
 
@@ -92,6 +94,6 @@ fn label(role: Option<impl Debug>) -> String {
     })
 }
 
-fn pattern(source: &str) -> regex::Regex {
+pub(crate) fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the pattern is valid")
 }

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Ballot, amounts::Money, pattern, spelling};
-use crate::lexicon::{Mark, Tag};
+use crate::lexicon::{Mark, Strength, Tag};
 use crate::reading::Reading;
 use crate::row::Row;
 use crate::{Evidence, Field, Kind};
 
 /// A code, after any punctuation. A short series in capitals may stand apart, as in `FV 12/2026`.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^[ :.#°*()-]*((?:[A-Z]{1,2} [0-9])?[A-Za-z0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?)")
+    pattern(r"^[ :.#°*()\[-]*((?:[A-Z]{1,2} [0-9])?[A-Za-z0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?)")
 });
 
 /// The number that the issuer gave this document.
@@ -61,7 +61,11 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             let own_kind = row
                 .marks_in(mark.span.clone())
                 .any(|cue| matches!(cue.tag, Tag::Cue(_, said) if said == kind));
-            let score = 1.0 + f32::from(u8::from(explicit) + u8::from(own_kind));
+            let score = if mark.tag == Tag::OrderNumber {
+                0.8
+            } else {
+                1.0 + f32::from(u8::from(explicit) + u8::from(own_kind))
+            };
             if let Some(code) = code(rest, explicit && kind == Kind::Booking) {
                 ballot.add(code, score, mark.phrase, &row.text);
             } else if let Some(below) = reading.rows.get(index + 1).filter(|_| explicit)
@@ -86,6 +90,19 @@ fn labels<'a>(
     let under_title = above.is_some_and(|above| above.titles().any(|(said, _)| said == kind));
     row.marks.iter().filter_map(move |mark| match mark.tag {
         Tag::Number => Some((mark, says_number(row, mark))),
+        Tag::OrderNumber if kind != Kind::Invoice => Some((mark, true)),
+        // Any name of its kind will do beside a word for "number", as in "código da reserva".
+        Tag::Cue(Strength::Title, said) if said == kind => {
+            let near = mark.span.start.saturating_sub(14)..mark.span.end + 2;
+            let is_numbered = row.marks_in(near).any(|word| word.tag == Tag::NumberWord)
+                || row.text[mark.span.end..].trim_start().starts_with('#');
+            let is_label = row.marks.iter().any(|other| {
+                other.tag == Tag::Number
+                    && other.span.end >= mark.span.end
+                    && other.span.start < mark.span.end
+            });
+            (is_numbered && !is_label).then_some((mark, true))
+        }
         Tag::NumberWord if under_title && mark.span.start == 0 => Some((mark, false)),
         _ => None,
     })

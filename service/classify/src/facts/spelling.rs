@@ -22,6 +22,8 @@ pub(crate) struct Spelt {
 pub(crate) enum Form {
     /// With a full year first, so that the order is fixed.
     YearFirst,
+    /// Eight digits, year first, which only a label tells from a serial number.
+    Compact,
     /// With the month's name.
     Written,
     /// Three numbers between full stops.
@@ -69,6 +71,12 @@ static SPELLINGS: LazyLock<Vec<(Form, Order, Regex)>> = LazyLock::new(|| {
     [
         (Form::YearFirst, Order::Year, format!("(?:(?<era>令和|平成|民國|民国) ?)?(?<y>[0-9]{{1,4}}|元) *[年년] *(?<m>{n}) *[月월] *(?<d>{n}) *[日일号]?")),
         (Form::YearFirst, Order::Year, format!("(?<y>[0-9]{{4}}) ?[-/.] ?(?<m>{n}) ?[-/.] ?(?<d>{n})")),
+        (Form::YearFirst, Order::Year, format!(r"(?<era>令和|民國|(?-u:\b)R) ?(?<y>[0-9]{{1,3}})[./](?<m>{n})[./](?<d>{n})")),
+        (Form::YearFirst, Order::Year, "(?<y>1[01][0-9])[./](?<m>[01][0-9])[./](?<d>[0-3][0-9])".to_owned()),
+        (Form::Compact, Order::Year, "(?<y>20[0-9]{2})(?<m>[01][0-9])(?<d>[0-3][0-9])".to_owned()),
+        (Form::Written, Order::Day, format!("(?<d>{n}) [Tt]háng (?<m>{n}),? (?:[Nn]ăm )?(?<y>[0-9]{{4}})")),
+        (Form::Written, Order::Month, format!("(?<name>{word}) ?(?<d>{n}) ?['’](?<y>[0-9]{{2}})")),
+        (Form::Written, Order::Year, format!("(?<y>[0-9]{{4}})[-/](?<name>{word})[-/](?<d>{n})")),
         (Form::Dotted, Order::Day, format!(r"(?<first>{n})\. ?(?<second>{n})\. ?(?<y>{year})")),
         (Form::Numeric, Order::Day, format!("(?<first>{n})(?: ?/ ?|-)(?<second>{n})(?: ?/ ?|-)(?<y>{year})")),
         (Form::Written, Order::Month, format!(r"(?:(?<from_name>{word})\.? (?<from>{n}){to})?(?<name>{word})[ ./-]{{0,2}}(?<d>{n}){nth}[ ,/-]{{1,3}}(?<y>[0-9]{{4}})")),
@@ -117,7 +125,7 @@ fn stands_alone(text: &str, parts: &Captures, form: Form) -> bool {
     let digit = |c: char| c.is_ascii_digit();
     let joiners: &[char] = match form {
         Form::Dotted => &['.', ','],
-        Form::Numeric | Form::YearFirst => &['/', '.'],
+        Form::Numeric | Form::YearFirst | Form::Compact => &['/', '.'],
         Form::Written => &[':'],
     };
     let continues_left = before
@@ -136,6 +144,10 @@ fn stands_alone(text: &str, parts: &Captures, form: Form) -> bool {
             || (after.starts_with('-') && parts[0].contains('-')));
     let in_word = before.ends_with(|c: char| c.is_ascii_alphabetic())
         && parts[0].starts_with(|c: char| c.is_ascii_alphabetic());
+    // Only Taiwan's own papers count its years.
+    if parts["y"].len() == 3 && !text.contains(lexicon::is_cjk) {
+        return false;
+    }
     !(before.ends_with(digit) || continues_left || continues_right || in_code || in_word)
         && (!after.starts_with(digit) || glued_time)
 }
@@ -216,18 +228,20 @@ fn read(parts: &Captures, form: Form, order: Order) -> Option<Vec<Spelt>> {
 
 fn year_before_era(era: &str) -> i16 {
     match era {
-        "令和" => 2018,
+        "令和" | "R" => 2018,
         "平成" => 1988,
         _ => 1911,
     }
 }
 
-/// A four-digit year, or a two-digit one from 1970 to 2049.
+/// A year of four digits, of two from 1970 to 2049, or as Taiwan and Thailand count.
 fn full_year(digits: &str) -> Option<i16> {
     match (digits.len(), digits.parse().ok()?) {
         (2, year @ 0..50) => Some(2000 + year),
         (2, year @ 70..) => Some(1900 + year),
+        (3, year @ 100..140) => Some(1911 + year),
         (4, year @ 1900..2100) => Some(year),
+        (4, year @ 2540..2600) => Some(year - 543),
         _ => None,
     }
 }

@@ -1,8 +1,7 @@
 //! Choosing the total.
 
-use std::collections::{HashMap, HashSet};
-
 use super::amounts::{Amount, Money};
+use super::sums::Sums;
 use super::{Ballot, label};
 use crate::lexicon::{AmountRole, Tag};
 use crate::reading::Reading;
@@ -11,6 +10,9 @@ use crate::{Evidence, Field, Kind};
 
 /// The score that a candidate must pass, by its label or by the arithmetic around it.
 const THRESHOLD: f32 = 1.2;
+/// How many amounts to either side bear on one.
+const NEIGHBOURS: usize = 16;
+const SUMMARY_ROWS: usize = 5;
 
 /// What was paid or is asked for; negative when money is given back.
 pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Option<Money> {
@@ -28,10 +30,22 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             .and_then(|invoice| Money::parse(invoice.total.as_deref()?))
             .map(signed),
     );
-    let sums = Sums::of(&reading.amounts);
+    let sums = Sums::of(&reading.rows, &reading.amounts);
+    let with_cents = reading
+        .amounts
+        .iter()
+        .filter(|amount| amount.value.0 % 100 != 0)
+        .count();
+    let counts_cents = with_cents * 2 > reading.amounts.len();
     for (index, amount) in reading.amounts.iter().enumerate() {
-        let score =
-            label_score(amount) + sums.support(amount) + place_score(&reading.amounts, index, kind);
+        let score = label_score(amount) + sums.support(amount) + place_score(reading, index, kind);
+        // Among prices with cents, a bare number is a count, or has lost its point.
+        let score = score
+            - if amount.bare && counts_cents {
+                2.0
+            } else {
+                0.0
+            };
         let score = if amount.value.0 == 0 {
             0.0
         } else {
@@ -79,9 +93,10 @@ fn label_score(amount: &Amount) -> f32 {
         Some(AmountRole::Grand) => 4.0,
         Some(AmountRole::Due) => 3.6,
         Some(AmountRole::Total) => 3.2,
+        Some(AmountRole::Net) => 2.2,
         Some(AmountRole::Paid | AmountRole::Plain) => 1.6,
         Some(AmountRole::Subtotal | AmountRole::Rounding) | None => 0.0,
-        Some(AmountRole::Cash) => -0.2,
+        Some(AmountRole::Cash) => 0.0,
         Some(_) => -3.0,
     };
     let heading_doubt = if amount.headed && score > 0.0 {
@@ -92,95 +107,47 @@ fn label_score(amount: &Amount) -> f32 {
     score * heading_doubt - if amount.bare { 0.9 } else { 0.0 }
 }
 
-/// What an amount's neighbours say: a total follows its rounding, and ends its row.
-fn place_score(amounts: &[Amount], index: usize, kind: Kind) -> f32 {
+/// What an amount's neighbours say: a total follows its rounding, is the largest in its row, and
+/// comes before the change and the summary of taxes.
+fn place_score(reading: &Reading, index: usize, kind: Kind) -> f32 {
+    use AmountRole::{Cash, Change, Due, Grand, Net, Rounding, Total};
+    let amounts = &reading.amounts;
     let amount = &amounts[index];
-    let before = &amounts[index.saturating_sub(12)..index];
+    let before = &amounts[index.saturating_sub(NEIGHBOURS)..index];
     let after_rounding = before
         .last()
-        .is_some_and(|last| last.role == Some(AmountRole::Rounding) && last.value.abs().0 < 100)
+        .is_some_and(|last| last.role == Some(Rounding) && last.value.abs().0 < 100)
         && amount.value.abs().0 >= 100
-        && amount.role != Some(AmountRole::Cash);
-    let shares_label = amounts
-        .get(index + 1)
-        .is_some_and(|next| next.row == amount.row && next.role == amount.role);
-    // After the change comes only a summary of taxes.
-    let after_payment = kind == Kind::Receipt
-        && before
+        && amount.role != Some(Cash);
+    let neighbours = before
+        .iter()
+        .chain(amounts[index..].iter().take(NEIGHBOURS));
+    let is_outdone = neighbours
+        .filter(|other| other.row == amount.row && other.role == amount.role && !other.bare)
+        .any(|other| other.value.abs() > amount.value.abs());
+    let is_receipt = kind == Kind::Receipt;
+    let after_payment = is_receipt && before.iter().any(|other| other.role == Some(Change));
+    let follows_total = |row: usize| {
+        before
             .iter()
-            .any(|other| other.role == Some(AmountRole::Change));
+            .any(|other| other.row < row && matches!(other.role, Some(Total | Grand | Due | Net)))
+    };
+    let in_summary = is_receipt
+        && (amount.row.saturating_sub(SUMMARY_ROWS)..=amount.row)
+            .any(|row| reading.rows[row].has(Tag::Summary) && follows_total(row));
+    let row = &reading.rows[amount.row];
+    let is_suggestion = row.text.contains('%')
+        && row.has(Tag::Amount(AmountRole::Fee))
+        && !row.has(Tag::Amount(AmountRole::Including));
     [
         (after_rounding, 1.6),
-        (shares_label, -0.5),
+        (is_outdone, -1.5),
         (after_payment, -1.0),
+        (in_summary, -2.5),
+        (is_suggestion, -3.0),
     ]
     .into_iter()
     .filter(|(holds, _)| *holds)
     .map(|(_, score)| score)
     .sum()
-}
-
-/// The arithmetic that a true total takes part in.
-struct Sums {
-    cash_less_change: Option<Money>,
-    net_plus_tax: HashSet<Money>,
-    repeats: HashMap<Money, usize>,
-    largest_total: Option<Money>,
-}
-
-impl Sums {
-    fn of(amounts: &[Amount]) -> Sums {
-        let with = |role| {
-            amounts
-                .iter()
-                .filter(move |amount| amount.role == Some(role))
-                .map(|amount| amount.value.abs())
-        };
-        let change = amounts
-            .iter()
-            .position(|amount| amount.role == Some(AmountRole::Change));
-        let cash_less_change = change.and_then(|change| {
-            let cash = amounts[..change]
-                .iter()
-                .rfind(|amount| matches!(amount.role, Some(AmountRole::Cash | AmountRole::Paid)))?;
-            Some(Money(cash.value.abs().0 - amounts[change].value.abs().0))
-        });
-        let nets = with(AmountRole::Subtotal).take(8);
-        let mut repeats = HashMap::new();
-        for amount in amounts {
-            *repeats.entry(amount.value.abs()).or_default() += 1;
-        }
-        Sums {
-            cash_less_change,
-            net_plus_tax: nets
-                .flat_map(|net| {
-                    with(AmountRole::Tax)
-                        .take(8)
-                        .filter(|tax| tax.0 > 0)
-                        .map(move |tax| Money(net.0 + tax.0))
-                })
-                .collect(),
-            repeats,
-            largest_total: [AmountRole::Grand, AmountRole::Due, AmountRole::Total]
-                .into_iter()
-                .flat_map(with)
-                .max(),
-        }
-    }
-
-    fn support(&self, amount: &Amount) -> f32 {
-        let value = amount.value.abs();
-        let checks = [
-            (self.cash_less_change == Some(value), 2.5),
-            (self.net_plus_tax.contains(&value), 1.0),
-            (self.largest_total == Some(value), 0.9),
-            (self.repeats[&value] > 1, 0.3),
-            (self.repeats.len() == 1 && amount.currency.is_some(), 1.5),
-        ];
-        checks
-            .into_iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, score)| score)
-            .sum()
-    }
 }

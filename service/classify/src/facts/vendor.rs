@@ -6,7 +6,8 @@ use dz_read::Format;
 use regex::Regex;
 
 use super::{Ballot, pattern, spelling};
-use crate::lexicon::{Mark, Party, Strength, Tag, fold, is_cjk};
+use crate::lexicon::{AmountRole, Mark, Party, Strength, Tag, fold, is_cjk};
+use crate::name::is_shared_host;
 use crate::reading::Reading;
 use crate::row::{Row, word_count};
 use crate::{Evidence, Field, Kind};
@@ -20,6 +21,14 @@ static DOMAIN: LazyLock<Regex> =
 /// What stands before the name in a copyright notice.
 static NOTICE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:Copyright|\(c\)|[© ])*(?:19|20)[0-9]{2}(?:[-–][0-9]{4})?,? "));
+
+/// A town with its postcode.
+static POSTAL: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4,6}|^[0-9]+[A-Za-z]?,"));
+
+/// What stands before a name in "operated by" and the like.
+static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)^(?:[a-z]+ )?(?:own|owned|operated|managed|design|designed|made) by:? ")
+});
 
 /// What ends a name within a line of addresses or registration numbers.
 static NAME_END: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,16 +52,23 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
         ballot.add(sender, 4.0, "sender", "the file's metadata");
     }
     let rows = &reading.rows;
-    let domains: Vec<_> = rows
-        .iter()
-        .flat_map(|row| DOMAIN.captures_iter(&row.text))
-        .take(8)
-        .filter_map(|parts| Some(squeezed(parts.get(1).or(parts.get(2))?.as_str())))
-        .collect();
+    let domains = domains(rows);
+    for (name, source) in domains.iter().filter_map(|domain| spelt_out(rows, domain)) {
+        // A shop's own name heads its receipt, but a bank's is often only in its logo.
+        let score = if kind == Kind::Receipt || kind == Kind::Invoice {
+            0.6
+        } else {
+            1.6
+        };
+        ballot.add(name, score, "web address", source);
+    }
     let is_table = reading.subject.content.format == Format::Csv;
     // A manual opens with its product, not its maker.
     let mut letterhead = if is_table || kind == Kind::Manual {
         0.0
+    } else if kind == Kind::Statement {
+        // The account's holder often comes first.
+        1.55
     } else {
         2.4
     };
@@ -88,6 +104,13 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
                 row.marks_in(cell.clone())
                     .any(|mark| mark.tag == Tag::Party(party))
             };
+            let name = match rows
+                .get(index + 1)
+                .filter(|below| is_only_legal_form(below))
+            {
+                Some(below) if cell.end == row.text.len() => format!("{name} {}", below.text),
+                _ => name,
+            };
             let is_company = legal_form(&Row::new(&name)).is_some()
                 || (kind == Kind::Statement && has(Party::Bank));
             let key = squeezed(&without_legal_form(&name));
@@ -105,9 +128,14 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
                     .rsplit(' ')
                     .next()
                     .is_some_and(|last| last.starts_with(char::is_lowercase));
-            if index < HEAD_ROWS && (is_company || !(has(Party::Address) || is_phrase)) {
+            let is_address = (has(Party::Address) && !has(Party::Trade))
+                || POSTAL.is_match(&row.text[cell.clone()]);
+            if index < HEAD_ROWS && (is_company || !(is_address || is_phrase)) {
                 score += f32::max(letterhead - 0.3 * index as f32, 0.0);
                 letterhead /= 3.0;
+                if has(Party::Trade) && !is_company {
+                    score += 1.3;
+                }
             }
             // A manual names other firms too; only a legal name is taken for its maker.
             if score > 0.0 && (is_company || kind != Kind::Manual) {
@@ -121,6 +149,39 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
         }
     }
     ballot.choose(evidence)
+}
+
+/// The names in the first web and mail addresses, less those of services that anyone uses.
+fn domains(rows: &[Row]) -> Vec<String> {
+    let found = rows.iter().flat_map(|row| DOMAIN.captures_iter(&row.text));
+    let mut domains: Vec<_> = found
+        .filter_map(|parts| Some(squeezed(parts.get(1).or(parts.get(2))?.as_str())))
+        .filter(|domain| domain.len() >= 4 && !is_shared_host(domain))
+        .take(8)
+        .collect();
+    domains.dedup();
+    domains
+}
+
+/// The words that spell `domain` outside an address, and their row.
+fn spelt_out<'a>(rows: &'a [Row], domain: &str) -> Option<(String, &'a str)> {
+    rows.iter().take(4 * HEAD_ROWS).find_map(|row| {
+        let words: Vec<_> = row.text.split(' ').collect();
+        let runs = (1..=3).flat_map(|length| words.windows(length));
+        let mut capitalised = runs.filter(|run| run[0].starts_with(char::is_uppercase));
+        let run = capitalised.find(|run| squeezed(&run.concat()) == domain)?;
+        Some((name(&run.join(" "))?, row.text.as_str()))
+    })
+}
+
+/// Whether a row holds just the "Ltd" of the name above it.
+fn is_only_legal_form(row: &Row) -> bool {
+    let forms = row
+        .marks
+        .iter()
+        .filter(|mark| mark.tag == Tag::Party(Party::Legal));
+    let length: usize = forms.map(|mark| mark.span.len()).sum();
+    length >= 3 && length + 3 >= row.text.len()
 }
 
 fn introduces_seller(row: &Row, mark: &Mark, kind: Kind) -> bool {
@@ -237,9 +298,13 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
     let is_label = parsed.marks.iter().any(|mark| match mark.tag {
         Tag::Party(Party::Boilerplate | Party::Seller | Party::Greeting)
         | Tag::Cue(Strength::Strong, _) => true,
-        Tag::Date(_) | Tag::Amount(_) | Tag::Column(_) | Tag::Refund | Tag::Party(Party::Name) => {
-            mark.span.len() * 2 > name.len()
-        }
+        Tag::Amount(AmountRole::Unrelated) => false,
+        Tag::Date(_)
+        | Tag::Amount(_)
+        | Tag::Weekday(_)
+        | Tag::Column(_)
+        | Tag::Refund
+        | Tag::Party(Party::Name) => mark.span.len() * 2 > name.len(),
         _ => false,
     });
     (!is_label || legal_form(&parsed).is_some()).then_some(name)
@@ -247,6 +312,7 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
 
 /// `text` as a business's name, if it looks like one.
 fn name(text: &str) -> Option<String> {
+    let text = LEAD_IN.find(text).map_or(text, |lead| &text[lead.end()..]);
     let text = NAME_END
         .split(text)
         .next()?
@@ -285,7 +351,8 @@ fn legal_form(name: &Row) -> Option<Range<usize>> {
         .filter(|mark| mark.tag == Tag::Party(Party::Legal));
     let (first, last) = (forms.clone().next()?, forms.next_back()?);
     let at_end =
-        first.span.start > 0 && !name.text[last.span.end..].contains(char::is_alphanumeric);
+        // `10KG` is a weight.
+        first.span.start > 0 && !name.text[..first.span.start].trim_end().ends_with(|c: char| c.is_ascii_digit() && first.phrase == "kg") && !name.text[last.span.end..].contains(char::is_alphanumeric);
     (at_end || first.phrase.contains(is_cjk)).then_some(first.span.start..last.span.end)
 }
 

@@ -98,11 +98,13 @@ fn verdict(reading: &Reading, mut builtin: Verdict, answer: &Answer, model: &str
         && (reading.subject.content.picture_pages.is_empty() || answer.description.is_none());
     // `temp` leads to quarantine, so a model's word alone must not send a file there.
     let contradicted = kind != builtin.kind && (builtin.confidence > 0.95 || kind == Kind::Temp);
-    let confidence = answer.confidence.min(if saw_nothing || contradicted {
-        DOUBTFUL
-    } else {
-        0.99
-    });
+    let confidence = answer.confidence.min(
+        if saw_nothing || contradicted || signals::is_unread(reading, kind) {
+            DOUBTFUL
+        } else {
+            0.99
+        },
+    );
     builtin.reasons.insert(
         0,
         Reason {
@@ -131,7 +133,7 @@ fn adopt(reading: &Reading, answer: Answer, result: &mut Classification) {
     let vendor = answer
         .vendor
         .filter(|_| kind.is_commercial() || kind == Kind::Manual);
-    if reading.has_text() {
+    if reading.has_text() && !reading.is_illegible {
         if let Some(date) =
             date.filter(|&date| accept(result, Field::Date, date, prints_date(reading, kind, date)))
         {
@@ -214,6 +216,7 @@ fn prints_date(reading: &Reading, kind: Kind, date: Date) -> bool {
         .filter(|dated| dated.date == Some(date))
         .any(|dated| match dated.role {
             Some(DateRole::Due | DateRole::Birth | DateRole::Expiry | DateRole::Other) => false,
+            Some(DateRole::Printed) => kind.is_commercial() && kind != Kind::Booking,
             Some(DateRole::Ordered | DateRole::Issued | DateRole::Purchased) => {
                 kind != Kind::Booking
             }
@@ -223,10 +226,13 @@ fn prints_date(reading: &Reading, kind: Kind, date: Date) -> bool {
 
 /// The total with the sign that the document gives it, if it is printed and not labelled as something else.
 fn printed_total(reading: &Reading, total: Money) -> Option<Money> {
-    use AmountRole::{Cash, Change, Other, Paid, Subtotal, Tax};
+    use AmountRole::{Cash, Change, Discount, Fee, Other, Paid, Subtotal, Tax};
     let printed = reading.amounts.iter().find(|amount| {
         amount.value.abs() == total.abs()
-            && !matches!(amount.role, Some(Cash | Change | Subtotal | Tax | Other))
+            && !matches!(
+                amount.role,
+                Some(Cash | Change | Subtotal | Tax | Fee | Discount | Other)
+            )
     })?;
     let given_back =
         facts::total::is_refund(reading) || (printed.value.0 < 0 && printed.role != Some(Paid));

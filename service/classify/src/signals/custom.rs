@@ -37,7 +37,8 @@ pub(super) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>, verdict:
     let rivals: f32 = scored.iter().map(|(score, ..)| (score - best).exp()).sum();
     let (_, custom, tally) = scored.swap_remove(0);
     let saw_picture = custom.vector.is_some() && reading.subject.picture_vector.is_some();
-    verdict.confidence = (1.0 / (rivals + (-best).exp())).min(super::ceiling(reading, saw_picture));
+    verdict.confidence =
+        (1.0 / (rivals + (-best).exp())).min(super::ceiling(reading, verdict.kind, saw_picture));
     verdict.custom = Some(custom.name.clone());
     verdict.reasons.splice(..0, tally.0);
 }

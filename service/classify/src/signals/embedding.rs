@@ -56,7 +56,14 @@ impl Prototypes {
     /// Adds what the vectors say, and returns whether a picture's was among them.
     pub(super) fn weigh(&self, reading: &Reading, tally: &mut Tally) -> bool {
         if let Some(vector) = reading.subject.text_vector.filter(|_| reading.has_text()) {
-            self.compare(vector, false, TEXT_WEIGHT, tally);
+            // No text description stands for a photo or a logo, so a few words in one count for less.
+            let is_caption = reading.subject.picture_vector.is_some() && reading.words <= 25;
+            self.compare(
+                vector,
+                false,
+                TEXT_WEIGHT / if is_caption { 2.0 } else { 1.0 },
+                tally,
+            );
         }
         let weight = if reading.words > 25 {
             PICTURE_WEIGHT_BESIDE_TEXT

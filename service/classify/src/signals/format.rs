@@ -137,9 +137,9 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
     if format == Format::Pdf
         && let Some((width, height)) = reading.metadata.size
     {
-        if height > 2 * width {
+        if height / 2 > width {
             tally.add(Receipt, 2.0, "its page is as narrow as a till roll");
-        } else if width * 10 > height * 13
+        } else if width / 13 > height / 10
             && reading
                 .metadata
                 .pages
@@ -192,7 +192,7 @@ fn weigh_picture(reading: &Reading, tally: &mut Tally) {
         );
     }
     if marked_as_screenshot(reading) {
-        tally.add(Screenshot, 6.0, "its metadata says so");
+        tally.add(Screenshot, 5.0, "its metadata says so");
     }
     if let Some((width, height)) = metadata.size {
         let (long, short) = (width.max(height), width.min(height));
@@ -202,9 +202,11 @@ fn weigh_picture(reading: &Reading, tally: &mut Tally) {
                 if is_png { 2.5 } else { 1.0 },
                 "it is the size of a screen",
             );
+        } else if (1.28..1.43).contains(&(height as f32 / width as f32)) && reading.words > 25 {
+            tally.add(Screenshot, -1.5, "it has the shape of a sheet of paper");
         } else if long <= 256 || (long == short && is_png) {
             tally.add(Image, 1.5, "it is the size of an icon");
-        } else if height > width * 3 / 2 && !is_png {
+        } else if height / 3 > width / 2 && !is_png {
             tally.add(Receipt, 1.0, "it is tall and narrow");
         }
     }

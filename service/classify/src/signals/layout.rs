@@ -26,7 +26,14 @@ fn weigh_payment(reading: &Reading, tally: &mut Tally) {
             .iter()
             .any(|amount| amount.role == Some(role))
     };
-    let has_total = has(AmountRole::Total) || has(AmountRole::Grand) || has(AmountRole::Due);
+    let has_total = [
+        AmountRole::Total,
+        AmountRole::Grand,
+        AmountRole::Due,
+        AmountRole::Net,
+    ]
+    .into_iter()
+    .any(has);
     let is_paid = has(AmountRole::Cash) || has(AmountRole::Paid);
     let has_due_date = reading
         .dates
@@ -72,6 +79,13 @@ fn weigh_payment(reading: &Reading, tally: &mut Tally) {
         <= reading.rows.len();
     if is_short && is_narrow && is_timed && !has_due_date {
         tally.add(Receipt, 2.0, "it has a till's short rows and time of day");
+        let is_roll = reading
+            .metadata
+            .size
+            .is_some_and(|(width, height)| height / 8 > width / 5);
+        if is_paid || is_roll && reading.metadata.legibility.is_some() {
+            tally.add(Invoice, -2.5, "tills print \"invoice\" on their rolls");
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod custom;
 mod embedding;
 mod format;
 mod layout;
+mod scene;
 mod wording;
 
 pub use embedding::Prototypes;
@@ -19,6 +20,9 @@ const TEMPERATURE: f32 = 1.15;
 
 /// How many of the leading kinds keep their reasons.
 const EXPLAINED: usize = 3;
+
+/// Fewer rows of scraps than this can come from a sign or a pattern.
+const STRAY_ROWS: usize = 3;
 
 /// The kind that won.
 pub(crate) struct Verdict {
@@ -65,21 +69,35 @@ pub(crate) fn weigh_with_custom(reading: &Reading, prototypes: Option<&Prototype
 }
 
 /// The highest confidence that what could be read allows.
-pub(crate) fn ceiling(reading: &Reading, has_other_grounds: bool) -> f32 {
-    if reading.has_text() || has_other_grounds {
+fn ceiling(reading: &Reading, kind: Kind, has_other_grounds: bool) -> f32 {
+    if (reading.has_text() || has_other_grounds) && !is_unread(reading, kind) {
         0.99
     } else {
         DOUBTFUL
     }
 }
 
+/// Whether print that could not be read leaves a `kind` in doubt. OCR takes leaves and brickwork
+/// for print too, so a picture's kind stands unless figures were found between the unread words.
+pub(crate) fn is_unread(reading: &Reading, kind: Kind) -> bool {
+    let stands = match kind {
+        Kind::Screenshot if format::settles(reading, kind) => true,
+        Kind::Photo | Kind::Screenshot | Kind::Image => reading.scraps < STRAY_ROWS,
+        _ => format::settles(reading, kind),
+    };
+    reading.is_illegible && !stands
+}
+
 /// Weighs every signal for the built-in kinds.
 pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
     let mut tally = Tally::default();
     format::weigh(reading, &mut tally);
-    wording::weigh(reading, &mut tally);
-    layout::weigh(reading, &mut tally);
+    let mut printed = Tally::default();
+    wording::weigh(reading, &mut printed);
+    layout::weigh(reading, &mut printed);
     let saw_picture = prototypes.is_some_and(|prototypes| prototypes.weigh(reading, &mut tally));
+    scene::weigh(reading, &printed, &mut tally);
+    tally.0.append(&mut printed.0);
 
     let mut scores = Kind::ALL.map(|kind| (kind, tally.score(kind)));
     scores.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -89,7 +107,7 @@ pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdi
         .map(|(_, score)| ((score - best) / TEMPERATURE).exp())
         .sum();
     let has_other_grounds = saw_picture || format::settles(reading, kind);
-    let confidence = (1.0 / odds).min(ceiling(reading, has_other_grounds));
+    let confidence = (1.0 / odds).min(ceiling(reading, kind, has_other_grounds));
 
     let mut reasons = tally.0;
     reasons.retain(|reason| {

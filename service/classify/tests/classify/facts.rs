@@ -4,7 +4,7 @@ use jiff::civil::date;
 
 use crate::{RECEIPT, content, named, pdf, shown};
 
-fn summary(answer: Classification) -> String {
+pub(crate) fn summary(answer: Classification) -> String {
     let facts = [
         shown(answer.date),
         shown(answer.total),
@@ -17,11 +17,23 @@ fn summary(answer: Classification) -> String {
 }
 
 /// Each text follows a line with its kind, date, total, currency, vendor, due date and number.
-fn short_texts() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("short-texts.txt")
-        .split("=== ")
+pub(crate) fn cases(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.split("=== ")
         .skip(1)
         .map(|case| case.split_once('\n').unwrap())
+}
+
+fn short_texts() -> impl Iterator<Item = (&'static str, &'static str)> {
+    cases(include_str!("short-texts.txt"))
+}
+
+#[test]
+fn an_exported_statement_is_dated_by_its_last_transaction() {
+    let table = "Date  Details  Debit  Balance\n2026-01-30  Rent  700.00  300.00\n2026-01-02  Tea  4.20  1000.00";
+    assert_eq!(
+        shown(named("export.csv", &content(Format::Csv, table)).date),
+        "2026-01-30"
+    );
 }
 
 #[test]
@@ -57,6 +69,8 @@ fn day_and_month_are_settled_by_the_document() {
     let dated = |rest: &str| shown(pdf(&format!("Invoice\nInvoice date: 03/04/2026\n{rest}")).date);
     assert_eq!(dated("Total $5.00"), "2026-03-04");
     assert_eq!(dated("Total 5,00 €"), "2026-04-03");
+    assert_eq!(dated("Tel +44 20 7946 0000\nTotal $5.00"), "2026-04-03");
+    assert_eq!(dated("Salem, OR 97301\nTotal 5.00"), "2026-03-04");
     assert_eq!(dated("Total $5.00\nDue 17/04/2026"), "2026-04-03");
     assert_eq!(dated("Total 5.00\nDue 04/17/2026"), "2026-03-04");
 }

@@ -5,6 +5,7 @@ mod facts;
 mod gemma;
 mod kinds;
 mod properties;
+mod scans;
 mod titles;
 
 use dz_classify::{Classification, Subject, classify};

@@ -1,4 +1,4 @@
-use dz_classify::{Subject, gemma};
+use dz_classify::{Kind, Subject, classify_as, gemma};
 use dz_read::Format;
 use jiff::civil::date;
 use proptest::prelude::*;
@@ -6,7 +6,15 @@ use proptest::test_runner::RngSeed;
 
 use crate::{content, named, pdf};
 
-const PIECES: [&str; 44] = [
+const PIECES: [&str; 52] = [
+    "Change",
+    "Tax",
+    "1O.5l",
+    "14:02",
+    "SDN BHD",
+    "www.total.com",
+    "ﷺ",
+    "code",
     "Total",
     "Invoice",
     "Receipt",
@@ -63,8 +71,13 @@ proptest! {
 
     #[test]
     fn any_text_gets_a_safe_title_and_a_confidence(name in jumble(), text in prop_oneof![jumble(), any::<String>()]) {
-        let content = content(Format::Pdf, &text);
-        for answer in [named(&name, &content), gemma::judge(&Subject::new(&name, &content), None, &text, "model")] {
+        let mut content = content(Format::Picture, &text);
+        content.metadata.legibility = Some(1.0);
+        content.metadata.heading = Some(name.clone());
+        content.metadata.size = Some((u32::MAX, text.len() as u32));
+        let subject = Subject::new(&name, &content);
+        let ruled = [Kind::Receipt, Kind::Invoice, Kind::Booking, Kind::Manual].map(|kind| classify_as(&subject, kind, "rule"));
+        for answer in [named(&name, &content), gemma::judge(&subject, None, &text, "model")].into_iter().chain(ruled) {
             prop_assert!((0.0..=1.0).contains(&answer.confidence));
             prop_assert!((1..=80).contains(&answer.title.len()));
             prop_assert!(!answer.title.contains(['/', '\\', '.', ' ', '\n']));

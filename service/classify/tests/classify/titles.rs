@@ -52,3 +52,31 @@ fn a_long_title_is_cut_between_characters() {
         "한".repeat(26)
     );
 }
+
+#[test]
+fn defaults_section_numbers_and_front_matter_are_no_titles() {
+    for (format, text, title) in [
+        (
+            Format::Workbook,
+            "Sheet1\nPlant  Bed  Sown  Yield",
+            "plant-bed-sown",
+        ),
+        (
+            Format::Pdf,
+            "6.4 Bridging two networks\nThe parties hereby agree.",
+            "bridging-two-networks",
+        ),
+        (
+            Format::Markdown,
+            "---\ntags: garden\n---\nWinter pruning",
+            "winter-pruning",
+        ),
+        (
+            Format::Pdf,
+            "Kestrel K2 drill\nUser manual\nTroubleshooting",
+            "kestrel-k2-drill-manual",
+        ),
+    ] {
+        assert_eq!(named("file.bin", &content(format, text)).title, title);
+    }
+}
