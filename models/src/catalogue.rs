@@ -33,7 +33,7 @@ impl Model {
 }
 
 /// Every model, in the order of need.
-pub static ALL: &[&Model] = &[&EMBEDDER_TEXT, &EMBEDDER_PICTURES, &OCR];
+pub static ALL: &[&Model] = &[&EMBEDDER_TEXT, &EMBEDDER_PICTURES, &OCR, &TABPFN];
 
 // The checkpoint keeps each tower's tensors together, so the unused audio tower (611 MB) is skipped.
 const CHECKPOINT: &str =
@@ -114,4 +114,19 @@ pub static OCR: Model = Model {
             sha256: "ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1",
         },
     ],
+};
+
+/// The weights of the TabPFN v2 classifier. Later versions are not for commercial use.
+pub static TABPFN: Model = Model {
+    name: "tabpfn-v2",
+    purpose: "which moves to ask about first",
+    licence: "Prior Labs License (Built with PriorLabs-TabPFN)",
+    folder: "tabpfn-v2",
+    parts: &[Part {
+        name: "tabpfn-v2-classifier.ckpt",
+        source: "Prior-Labs/TabPFN-v2-clf/resolve/275f19d2add9c2c0de38f9ebaded3856599fa2e7/tabpfn-v2-classifier.ckpt",
+        offset: 0,
+        bytes: 29_016_968,
+        sha256: "f65a35685aeef42e31b796d9bfa34e68d6fc780bc98e7bff7763802964cf435f",
+    }],
 };

@@ -7,7 +7,7 @@ mod catalogue;
 mod download;
 mod shelf;
 
-pub use catalogue::{ALL, EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, OCR};
+pub use catalogue::{ALL, EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, OCR, TABPFN};
 pub use shelf::Shelf;
 
 use std::{io, path::PathBuf};
