@@ -12,6 +12,9 @@ pub use shelf::Shelf;
 
 use std::{io, path::PathBuf};
 
+/// TabPFN v2 as an ONNX graph without weights; [`TABPFN`] has those. Built with PriorLabs-TabPFN.
+pub static TABPFN_GRAPH: &[u8] = include_bytes!("../tabpfn/graph.onnx");
+
 /// Why a model cannot be had.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
