@@ -6,3 +6,4 @@
 pub mod embedder;
 pub mod ocr;
 pub mod ollama;
+pub mod tabpfn;
