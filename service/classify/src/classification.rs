@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
+use crate::facts::vendor::{squeezed, without_legal_form};
 
 /// What a file is and what it says. A fact that the file does not hold is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ pub struct Classification {
     pub due_date: Option<Date>,
     /// The invoice, receipt or booking number.
     pub document_number: Option<String>,
-    /// `builtin`, `rule`, or the name of the model that answered.
+    /// `builtin`, `rule`, `correction`, or the name of the model that answered.
     pub engine: String,
     /// When a warranty ends.
     pub valid_until: Option<Date>,
@@ -42,6 +43,21 @@ pub struct Classification {
     pub invalid_answer: bool,
     /// Why this kind and these facts won.
     pub evidence: Evidence,
+}
+
+impl Classification {
+    /// The name of the kind that won, the user's own or a built-in one.
+    pub fn kind(&self) -> &str {
+        self.custom_kind
+            .as_deref()
+            .unwrap_or(self.category.as_str())
+    }
+
+    /// Whether its vendor is `other`, give or take spelling; `None` if either is unknown.
+    pub fn has_vendor(&self, other: Option<&str>) -> Option<bool> {
+        let plain = |name| squeezed(&without_legal_form(name));
+        Some(plain(self.vendor.as_deref()?) == plain(other?))
+    }
 }
 
 /// Facts that a model reported and nothing confirms.

@@ -119,6 +119,15 @@ fn usable(text: &str) -> Option<String> {
     let is_words = (1..=20).contains(&word_count(&text))
         && letters >= 2
         && letters * 2 > text.trim().chars().count();
-    let title = words[..words.len().min(MOST_WORDS)].join(" ");
+    let mut kept = &words[..words.len().min(MOST_WORDS)];
+    // A sentence that is cut must not end in "of the".
+    while let [rest @ .., last] = kept
+        && words.len() > MOST_WORDS
+        && rest.len() >= 4
+        && last.len() <= 3
+    {
+        kept = rest;
+    }
+    let title = kept.join(" ");
     (is_words && !is_default(&title)).then_some(title)
 }

@@ -76,21 +76,28 @@ pub fn classify(subject: &Subject, prototypes: Option<&Prototypes>) -> Classific
     describe(&reading, signals::weigh_with_custom(&reading, prototypes))
 }
 
-/// The facts and the title of a file whose `kind` a user's rule decided. `reason` names the rule.
-pub fn classify_as(subject: &Subject, kind: Kind, reason: &str) -> Classification {
+/// The facts and the title of a file whose `kind`, built in or not, the user decided. `engine` says
+/// by what means, such as `rule`, and `reason` names the one that applied.
+pub fn classify_as(subject: &Subject, kind: &str, engine: &str, reason: &str) -> Classification {
+    let reading = Reading::of(subject);
+    let (kind, custom) = match kind.parse() {
+        Ok(kind) => (kind, None),
+        Err(_) => (signals::weigh(&reading, None).kind, Some(kind.to_owned())),
+    };
+    let reasons = vec![Reason {
+        kind,
+        weight: 1.0,
+        detail: reason.to_owned(),
+    }];
     let verdict = signals::Verdict {
         kind,
-        custom: None,
+        custom,
         confidence: 1.0,
-        reasons: vec![Reason {
-            kind,
-            weight: 1.0,
-            detail: reason.to_owned(),
-        }],
+        reasons,
     };
     Classification {
-        engine: "rule".to_owned(),
-        ..describe(&Reading::of(subject), verdict)
+        engine: engine.to_owned(),
+        ..describe(&reading, verdict)
     }
 }
 

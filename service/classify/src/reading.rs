@@ -39,28 +39,17 @@ pub(crate) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub(crate) fn of(subject: &Subject<'a>) -> Self {
         let content = subject.content;
-        let was_recognised = content.metadata.legibility.is_some();
-        let scanned: HashSet<_> = content
-            .picture_pages
-            .iter()
-            .map(|&page| page as usize)
-            .collect();
-        let pages = || {
-            let pages = content.text.split('\u{c}').enumerate();
-            pages.map(|(number, page)| {
-                (
-                    page,
-                    scanned.contains(&number) || was_recognised && scanned.is_empty(),
-                )
-            })
-        };
+        let pages = || content.text.split('\u{c}');
         let mut rows = row::rows(pages());
         let all_rows = rows.len();
         let has_scraps = content.metadata.legibility.is_some_and(|legibility| {
             legibility < LEGIBLE || legibility < LEGIBLE_DIGITS && is_mostly_digits(&rows)
         });
         if has_scraps {
-            rows = row::rows(pages().filter(|(_, is_scan)| !is_scan));
+            let scanned: HashSet<_> = content.picture_pages.iter().copied().collect();
+            let is_typed = |number| !scanned.is_empty() && !scanned.contains(&number);
+            let typed = pages().zip(0..).filter(|&(_, number)| is_typed(number));
+            rows = row::rows(typed.map(|(page, _)| page));
         }
         let words = rows.iter().map(|row| row::word_count(&row.text)).sum();
         let dates = dates::find(&rows);

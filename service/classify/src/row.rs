@@ -24,17 +24,14 @@ pub(crate) struct Row {
     pub(crate) marks: Vec<Mark>,
 }
 
-/// The first rows of some pages, each with whether OCR may have read it.
-pub(crate) fn rows<'a>(pages: impl Iterator<Item = (&'a str, bool)>) -> Vec<Row> {
+/// The first rows of some pages. Any text may once have been through OCR, so all of it is repaired.
+pub(crate) fn rows<'a>(pages: impl Iterator<Item = &'a str>) -> Vec<Row> {
     let mut bytes = 0;
     pages
-        .flat_map(|(page, is_scan)| page.split(['\n', '\r']).map(move |line| (line, is_scan)))
-        .filter(|(line, _)| line.contains(char::is_alphanumeric))
+        .flat_map(|page| page.split(['\n', '\r']))
+        .filter(|line| line.contains(char::is_alphanumeric))
         .take(MAX_ROWS)
-        .map(|(line, is_scan)| {
-            let text = tidied(line);
-            Row::of(if is_scan { repaired(&text) } else { text })
-        })
+        .map(|line| Row::of(repaired(&tidied(line))))
         .take_while(|row| {
             bytes += row.text.len();
             bytes <= MAX_BYTES

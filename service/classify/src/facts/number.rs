@@ -61,7 +61,10 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             let own_kind = row
                 .marks_in(mark.span.clone())
                 .any(|cue| matches!(cue.tag, Tag::Cue(_, said) if said == kind));
-            let score = if mark.tag == Tag::OrderNumber {
+            let of_booking = row
+                .marks_in(mark.span.clone())
+                .any(|cue| matches!(cue.tag, Tag::Cue(_, Kind::Booking)));
+            let score = if mark.tag == Tag::OrderNumber || of_booking && kind != Kind::Booking {
                 0.8
             } else {
                 1.0 + f32::from(u8::from(explicit) + u8::from(own_kind))

@@ -22,8 +22,8 @@ static DOMAIN: LazyLock<Regex> =
 static NOTICE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:Copyright|\(c\)|[© ])*(?:19|20)[0-9]{2}(?:[-–][0-9]{4})?,? "));
 
-/// A town with its postcode.
-static POSTAL: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4,6}|^[0-9]+[A-Za-z]?,"));
+/// A postcode or house number. A registration or branch number stands behind `(` or `#`.
+static POSTAL: LazyLock<Regex> = LazyLock::new(|| pattern("^[^(#]*[0-9]{4}|^[0-9]+[A-Za-z]?,"));
 
 /// What stands before a name in "operated by" and the like.
 static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
@@ -287,7 +287,7 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
         if mark.span.start == cell.start {
             let rest = row.text.get(mark.span.end..cell.end)?;
             span.start = cell.end - rest.trim_start().strip_prefix(['-', '–', '—'])?.len();
-        } else if row.text[..mark.span.start].ends_with('-') {
+        } else if row.text[..mark.span.start].ends_with('-') || row.is_prose_at(cell.start) {
             return None;
         } else {
             span.end = span.end.min(mark.span.start);
@@ -299,6 +299,9 @@ fn name_in(row: &Row, cell: Range<usize>) -> Option<String> {
         Tag::Party(Party::Boilerplate | Party::Seller | Party::Greeting)
         | Tag::Cue(Strength::Strong, _) => true,
         Tag::Amount(AmountRole::Unrelated) => false,
+        Tag::NumberWord => {
+            mark.span.start > 0 && mark.span.end + 1 >= name.len() && mark.phrase.len() > 1
+        }
         Tag::Date(_)
         | Tag::Amount(_)
         | Tag::Weekday(_)

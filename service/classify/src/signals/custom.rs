@@ -100,7 +100,8 @@ fn evidence(
     if verdict.kind.is_commercial() || verdict.kind == Kind::Manual {
         add(-2.0 * verdict.confidence, "a built-in kind fits");
     }
-    match prototypes.and_then(|prototypes| prototypes.lead_of(reading, custom)) {
+    let lead = prototypes.and_then(|prototypes| prototypes.lead_of(reading, custom));
+    match lead {
         Some(lead) => add(
             (NEARNESS * lead).clamp(-6.0, 6.0) - 1.5,
             "its likeness to the description",
@@ -119,9 +120,11 @@ fn evidence(
     let wanted = &custom.description_terms;
     let found = wanted.iter().filter(|term| words.opening.contains(*term));
     let found = found.count();
+    // The likeness has counted these words already.
+    let worth = if lead.is_some() { 1.0 } else { 3.5 };
     if found >= 2 {
         add(
-            3.5 * found as f32 / wanted.len() as f32,
+            worth * found as f32 / wanted.len() as f32,
             "it has words of the description",
         );
     }

@@ -11,6 +11,9 @@ const TEXT_WEIGHT: f32 = 1.3;
 const PICTURE_WEIGHT: f32 = 3.0;
 const PICTURE_WEIGHT_BESIDE_TEXT: f32 = 2.0;
 
+/// The cosine from which two descriptions are taken to say the same.
+const SYNONYMOUS: f32 = 0.93;
+
 struct Description {
     of_picture: bool,
     kind: Kind,
@@ -91,10 +94,15 @@ impl Prototypes {
             .as_deref()
             .filter(|its| its.len() == vector.len())?;
         let likeness = self.likeness(vector, of_picture)?;
-        let best = likeness
-            .nearest
-            .values()
-            .map(|best| best.0)
+        // A user's kind takes the place of a description that says the same.
+        let rivals = DESCRIPTIONS
+            .iter()
+            .zip(&self.vectors)
+            .filter(|(description, other)| {
+                description.of_picture == of_picture && dot(other, described) < SYNONYMOUS
+            });
+        let best = rivals
+            .map(|(_, other)| dot(vector, other))
             .reduce(f32::max)?;
         Some((dot(vector, described) - best) / likeness.spread).filter(|lead| lead.is_finite())
     }

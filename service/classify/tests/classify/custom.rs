@@ -41,6 +41,7 @@ fn a_passing_mention_does_not_make_a_custom_kind() {
 #[test]
 fn a_custom_kind_must_lie_nearer_than_every_built_in_one() {
     let unit = |cosine: f32| vec![cosine, (1.0 - cosine * cosine).sqrt()];
+    let mirrored = |cosine: f32| vec![cosine, -unit(cosine)[1]];
     let descriptions = Prototypes::descriptions();
     let vectors = descriptions
         .iter()
@@ -51,7 +52,7 @@ fn a_custom_kind_must_lie_nearer_than_every_built_in_one() {
         let kinds = [CustomKind::new(
             "lease",
             "renting a home",
-            Some(unit(cosine)),
+            Some(mirrored(cosine)),
         )];
         let mut subject = Subject::new("scan0001.pdf", &content);
         subject.text_vector = Some(&[1.0, 0.0]);
@@ -80,7 +81,8 @@ fn a_rule_s_kind_gets_its_own_facts_and_title() {
     let content = content(Format::Pdf, RECEIPT);
     let answer = classify_as(
         &Subject::new("scan0001.pdf", &content),
-        Kind::Warranty,
+        "warranty",
+        "rule",
         "rule 2",
     );
     assert_eq!((answer.confidence, answer.engine.as_str()), (1.0, "rule"));

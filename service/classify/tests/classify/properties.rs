@@ -76,7 +76,7 @@ proptest! {
         content.metadata.heading = Some(name.clone());
         content.metadata.size = Some((u32::MAX, text.len() as u32));
         let subject = Subject::new(&name, &content);
-        let ruled = [Kind::Receipt, Kind::Invoice, Kind::Booking, Kind::Manual].map(|kind| classify_as(&subject, kind, "rule"));
+        let ruled = [Kind::Receipt, Kind::Invoice, Kind::Booking, Kind::Manual].map(|kind| classify_as(&subject, kind.as_str(), "rule", ""));
         for answer in [named(&name, &content), gemma::judge(&subject, None, &text, "model")].into_iter().chain(ruled) {
             prop_assert!((0.0..=1.0).contains(&answer.confidence));
             prop_assert!((1..=80).contains(&answer.title.len()));
