@@ -3,6 +3,10 @@
 //! Every shop, account and event in it is invented. The files are kept in `inbox`, and
 //! `cargo run --release -p dz-demo --example generate` makes them again.
 
+mod history;
+
+pub use history::history;
+
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;

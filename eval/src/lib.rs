@@ -13,16 +13,19 @@
 mod cases;
 mod error;
 mod field;
+mod gate;
 mod lines;
 mod replies;
 mod report;
 mod run;
 mod search;
 mod training;
+mod users;
 
 pub use cases::Cases;
 pub use error::Error;
 pub use field::Field;
+pub use gate::GateScore;
 pub use lines::NewFile;
 pub use replies::Replies;
 pub use report::{Band, Calibration, Latency, Miss, Report, TagScore, Tally};

@@ -74,7 +74,7 @@ impl Cases {
                 model: Some(model), ..
             }) => format!("replay of {model}"),
             Some(_) => "replay".into(),
-            None => engine.model()?.unwrap_or(BUILTIN).into(),
+            None => engine.model()?.unwrap_or_else(|| BUILTIN.into()),
         };
         Ok(Run {
             model,

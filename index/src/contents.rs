@@ -1,6 +1,6 @@
 //! What was read from files, kept by content hash.
 
-use std::{fmt, path::Path};
+use std::{fmt, path::Path, str::FromStr};
 
 use jiff::Timestamp;
 use rusqlite::params;
@@ -22,6 +22,16 @@ impl Hash {
     /// The hash of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+}
+
+impl FromStr for Hash {
+    type Err = std::io::Error;
+
+    fn from_str(text: &str) -> std::io::Result<Self> {
+        hex::FromHex::from_hex(text)
+            .map(Self)
+            .map_err(std::io::Error::other)
     }
 }
 

@@ -83,11 +83,12 @@ pub struct File {
     pub date: Option<Date>,
     /// Words for what it is, which are searched beside its name and text.
     pub labels: String,
+    /// The names that it had before, oldest first.
+    pub former_names: Vec<String>,
 }
 
 impl File {
-    pub(crate) const COLUMNS: &str =
-        "id, path, size, modified, changed, inode, hash, pending, category, date, labels";
+    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names";
 
     pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
@@ -106,6 +107,12 @@ impl File {
                 .get::<_, Option<String>>(9)?
                 .and_then(|date| date.parse().ok()),
             labels: row.get(10)?,
+            former_names: row
+                .get_ref(11)?
+                .as_str()?
+                .split_terminator('/')
+                .map(String::from)
+                .collect(),
         })
     }
 }
@@ -152,6 +159,58 @@ impl Index {
         Ok(())
     }
 
+    /// Notes the content of a file that is listed but not yet read, so that the content is kept.
+    /// Gives whether the file is listed with that content.
+    pub fn claim(&self, folder: &Folder, path: &Path, hash: &Hash) -> Result<bool> {
+        let sql = "UPDATE files SET hash = ?1 WHERE folder = ?2 AND path = ?3 AND (hash IS NULL OR hash = ?1)";
+        Ok(self
+            .db()
+            .prepare_cached(sql)?
+            .execute(params![hash.0, folder.id, bytes(path)])?
+            > 0)
+    }
+
+    /// The file of `folder` that has this id, as [`FileId`] displays it.
+    pub fn file_by_id(&self, folder: &Folder, id: &str) -> Result<Option<File>> {
+        let sql = format!(
+            "SELECT {} FROM files WHERE folder = ? AND id = ?",
+            File::COLUMNS
+        );
+        Ok(self
+            .rows(
+                &sql,
+                params![folder.id, id.parse::<i64>().ok()],
+                File::from_row,
+            )?
+            .pop())
+    }
+
+    /// The file at `path` in `folder`.
+    pub fn file_at(&self, folder: &Folder, path: &Path) -> Result<Option<File>> {
+        let sql = format!(
+            "SELECT {} FROM files WHERE folder = ? AND path = ?",
+            File::COLUMNS
+        );
+        Ok(self
+            .rows(&sql, params![folder.id, bytes(path)], File::from_row)?
+            .pop())
+    }
+
+    /// The number of files of `folder`, and of those that have any of the `pending` bits.
+    pub fn count(&self, folder: &Folder, pending: u32) -> Result<(usize, usize)> {
+        let sql = "SELECT count(*), count(nullif(pending & ?, 0)) FROM files WHERE folder = ?";
+        let read = |row: &Row| {
+            Ok((
+                row.get::<_, u32>(0)? as usize,
+                row.get::<_, u32>(1)? as usize,
+            ))
+        };
+        Ok(self
+            .db()
+            .prepare_cached(sql)?
+            .query_row(params![pending, folder.id], read)?)
+    }
+
     pub(crate) fn file(&self, id: FileId) -> Result<Option<File>> {
         let sql = format!("SELECT {} FROM files WHERE id = ?", File::COLUMNS);
         Ok(self.rows(&sql, [id.0], File::from_row)?.pop())
@@ -193,6 +252,28 @@ impl Writer<'_> {
                     Change::Removed(id) => db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([id.0])?,
                 };
             }
+            Ok(())
+        })
+    }
+
+    /// Records the version of whatever only this folder's files depend on. If it is new, they get
+    /// the `pending` bits.
+    pub fn use_version(&self, version: &str, pending: u32) -> Result<()> {
+        let stage = format!("folder {}", self.folder.id);
+        let sql = "SELECT 1 FROM versions WHERE stage = ? AND version = ?";
+        if !self
+            .index
+            .rows(sql, [&stage, version], |_| Ok(()))?
+            .is_empty()
+        {
+            return Ok(());
+        }
+        self.index.write(|db| {
+            db.execute("REPLACE INTO versions VALUES (?, ?)", [&stage, version])?;
+            db.execute(
+                "UPDATE files SET pending = pending | ? WHERE folder = ?",
+                params![pending, self.folder.id],
+            )?;
             Ok(())
         })
     }

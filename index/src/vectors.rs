@@ -98,6 +98,17 @@ impl Index {
         )
     }
 
+    /// The model whose vectors are stored.
+    pub fn model(&self) -> Result<Option<String>> {
+        Ok(self
+            .rows(
+                "SELECT version FROM versions WHERE stage = 'model'",
+                [],
+                |row| row.get(0),
+            )?
+            .pop())
+    }
+
     /// The vector of one part of a content.
     pub fn vector(&self, hash: &Hash, part: Part) -> Result<Option<Vec<f32>>> {
         let sql = "SELECT vector FROM vectors WHERE hash = ? AND part = ?";

@@ -18,11 +18,10 @@ fn server() -> Option<Client> {
         let thread = std::thread::current();
         let test = thread.name().unwrap_or("a test");
         // Not `eprintln!`, which the test harness would hide.
-        writeln!(
+        let _ = writeln!(
             std::io::stderr(),
             "skipped {test}: DZ_TEST_OLLAMA names no Ollama server"
-        )
-        .unwrap();
+        );
         return None;
     };
     Some(Client::new(Some(&host), false).unwrap())

@@ -1,11 +1,11 @@
 //! The commands and their flags.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use dz_core::{Kind, Period};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use dz_core::Period;
 
-/// Find any file by describing it, with models that run on this machine.
+/// Find any file by describing it, and file it under a good name, with models that run on this machine.
 #[derive(Parser)]
 #[command(
     name = "dz",
@@ -18,6 +18,9 @@ pub(crate) struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
+    /// Accepted from older scripts, and not needed
+    #[arg(long, global = true, hide = true)]
+    pub(crate) temporal: bool,
 }
 
 #[derive(Subcommand)]
@@ -37,12 +40,43 @@ pub(crate) enum Command {
         /// The file
         file: PathBuf,
     },
-    /// Measure classification and search on labelled files
+    /// Preview, ask about each held file, and file the folder
+    Tidy(Tidy),
+    /// List the loose files with their size, age and hash
+    Scan(FolderArg),
+    /// Show and save a plan for the loose files; nothing moves
+    Preview(Preview),
+    /// Release files that the plan holds for review
+    Approve(Approve),
+    /// Carry out the saved plan
+    Run(Run),
+    /// Put back the last run, any run, or single files
+    Undo(Undo),
+    /// Show the saved plan, the runs and the quarantine
+    Status(FolderArg),
+    /// Show where the latest files went
+    Recent(Recent),
+    /// Finish a run or an undo that was interrupted
+    Worker(FolderArg),
+    /// Give a file another kind, refile it, and remember that for similar files
+    Correct(Correct),
+    /// List the corrections, or remove some
+    Corrections {
+        /// Forget this correction, by its number or its file's name; no file moves
+        #[arg(long, value_name = "ID")]
+        remove: Vec<PathBuf>,
+    },
+    /// Export every receipt and invoice as CSV
+    Receipts(Receipts),
+    /// Measure classification, search or the review gate
     Eval(Eval),
     /// Write a made-up Downloads folder to play with
     Demo {
         /// Where the files go; nothing in it is overwritten
         dir: PathBuf,
+        /// Add a made-up past in which screenshots were moved back, so that the gate holds one
+        #[arg(long)]
+        history: bool,
     },
     /// List or download the models
     Models {
@@ -55,7 +89,7 @@ pub(crate) enum Command {
     ReadWorker,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct FolderArg {
     /// The folder [default: DZ_INBOX, else your Downloads folder]
     pub(crate) folder: Option<PathBuf>,
@@ -72,7 +106,7 @@ pub(crate) struct Find {
     pub(crate) limit: u32,
     /// Only files of this kind, such as receipt, invoice or photo
     #[arg(long)]
-    pub(crate) kind: Option<Kind>,
+    pub(crate) kind: Option<String>,
     #[command(flatten)]
     pub(crate) dates: Dates,
     /// Search every folder that was indexed
@@ -97,7 +131,143 @@ pub(crate) struct Dates {
 }
 
 #[derive(Args)]
+pub(crate) struct Part {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Only this many files, the newest first
+    #[arg(long, short = 'n', value_name = "N")]
+    pub(crate) limit: Option<NonZeroUsize>,
+    /// Only files of this kind
+    #[arg(long)]
+    pub(crate) kind: Option<String>,
+    /// Print counts, and no names
+    #[arg(long)]
+    pub(crate) summary: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Force {
+    /// File a home folder or a repository's root too
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Preview {
+    #[command(flatten)]
+    pub(crate) part: Part,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Tidy {
+    #[command(flatten)]
+    pub(crate) part: Part,
+    /// Ask nothing: move what is allowed, and leave what is held
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true))]
+pub(crate) struct Approve {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// A held file; may be repeated
+    #[arg(long, value_name = "NAME", group = "which")]
+    pub(crate) file: Vec<PathBuf>,
+    /// Every held file
+    #[arg(long, group = "which")]
+    pub(crate) all: bool,
+    /// This plan instead of your latest
+    #[arg(long, value_name = "ID")]
+    pub(crate) plan: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// This plan instead of your latest
+    #[arg(long, value_name = "ID")]
+    pub(crate) plan: Option<String>,
+    /// Do not ask first; held files still stay
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Undo {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Only this file, by its old name, new name or path; may be repeated. dz learns from it
+    #[arg(long, value_name = "NAME")]
+    pub(crate) file: Vec<PathBuf>,
+    /// This run instead of the last; `dz status` lists them
+    #[arg(long, value_name = "ID")]
+    pub(crate) run: Option<String>,
+    /// Put back files that were edited since, too
+    #[arg(long)]
+    pub(crate) edited: bool,
+    /// Do not ask first
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    /// Accepted as by `run`; undo works in any folder
+    #[arg(long, hide = true)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Recent {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// The most moves to show
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 20)]
+    pub(crate) limit: usize,
+    /// Show the latest file in the file manager
+    #[arg(long)]
+    pub(crate) reveal: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Correct {
+    /// The file, loose or filed
+    pub(crate) file: PathBuf,
+    /// Its right kind, built in or from your rules
+    #[arg(long)]
+    pub(crate) kind: String,
+    /// The folder that it is filed in [default: the one that holds it]
+    #[arg(long)]
+    pub(crate) folder: Option<PathBuf>,
+    /// Accepted as by `run`; nothing is asked
+    #[arg(long, short, hide = true)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Receipts {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    #[command(flatten)]
+    pub(crate) dates: Dates,
+    /// A new file for the CSV, or - to print it [default: Finance/receipts-YYYY-MM-DD.csv in the folder]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("about_a_folder").args(["queries", "gate"]))]
 pub(crate) struct Eval {
+    /// Score the review gate: on simulated users, or on the history of FOLDER or --folder
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, conflicts_with_all = ["cases", "split", "queries", "provider", "replies", "save_replies", "export_training"])]
+    pub(crate) gate: Option<Option<PathBuf>>,
     /// Labelled cases, as JSON Lines [default: the made-up set, unless --queries is given]
     #[arg(long, value_name = "FILE")]
     pub(crate) cases: Option<PathBuf>,
@@ -108,7 +278,7 @@ pub(crate) struct Eval {
     #[arg(long, value_name = "FILE")]
     pub(crate) queries: Option<PathBuf>,
     /// The folder to search [default: the one that holds all relevant files]
-    #[arg(long, requires = "queries")]
+    #[arg(long, requires = "about_a_folder")]
     pub(crate) folder: Option<PathBuf>,
     /// Who answers [default: replay with --replies, else live]
     #[arg(long, ignore_case = true)]

@@ -2,7 +2,9 @@
 
 mod cli;
 mod commands;
+mod desktop;
 mod terminal;
+mod wire;
 
 use std::{io, process::ExitCode};
 

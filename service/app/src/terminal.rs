@@ -59,6 +59,37 @@ pub(crate) fn path(path: &Path) -> String {
         .collect()
 }
 
+/// A path as it would be typed in a shell.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let text = self::path(path);
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    };
+    if text
+        .chars()
+        .all(|c| c.is_alphanumeric() || "/._-+".contains(c))
+    {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// Whether there is a person to ask.
+pub(crate) fn can_ask() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// Gives the answer in lower case; an empty one at the end of the input.
+pub(crate) fn ask(question: &str) -> io::Result<String> {
+    above_the_bar(|| write!(io::stderr(), "{} ", harmless(question)))?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(answer.trim().to_lowercase())
+}
+
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -107,6 +138,8 @@ fn start(task: Task, done: u64, total: u64) -> ProgressBar {
         ),
         Task::Read => ("Reading".into(), "{pos}/{len}"),
         Task::Deepen => ("Indexing long files".into(), "{pos}/{len}"),
+        Task::Scan => ("Scanning".into(), "{pos}/{len}"),
+        Task::Move => ("Moving".into(), "{pos}/{len}"),
         Task::Understand => ("Indexing".into(), "{pos}/{len}"),
         _ => ("Classifying".into(), "{pos}/{len}"),
     };

@@ -7,19 +7,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dz_classify::{Classification, gemma};
+use dz_classify::Classification;
 use dz_ml::ollama::ChatModel;
 use dz_read::{Content, Reader};
 
 use crate::{
-    Engine, Input, Result, Task,
-    ignore::Ignores,
-    pipeline::{Item, Pipeline, stage},
-    source::Unopened,
+    Engine, Input, Result, Task, guidance::Guides, ignore::Ignores, item::Item, judging::reply_key,
+    pipeline::Pipeline, source::Unopened,
 };
-
-/// The engine that a saved reply is credited to.
-const REPLAY: &str = "replay";
 
 /// What a file is.
 #[derive(Clone, Debug)]
@@ -41,10 +36,35 @@ pub struct Classified {
     pub elapsed: Duration,
 }
 
+impl Classified {
+    pub(crate) fn new(
+        file: PathBuf,
+        mut item: Item,
+        classification: Classification,
+        gemma: Option<&ChatModel>,
+        start: Instant,
+    ) -> Self {
+        let reply = gemma
+            .map(|model| reply_key(model, &item))
+            .and_then(|key| item.record.replies.remove(&key));
+        let mut content = item.record.content;
+        content.pictures.clear();
+        Self {
+            file,
+            classification,
+            error: item.record.problem,
+            notes: content.notes.clone(),
+            content,
+            reply,
+            elapsed: start.elapsed(),
+        }
+    }
+}
+
 impl Engine {
     /// The name of the chat model that classifies, or `None` for the built-in engine.
-    pub fn model(&self) -> Result<Option<&str>> {
-        Ok(self.gemma()?.map(ChatModel::name))
+    pub fn model(&self) -> Result<Option<String>> {
+        Ok(self.gemma()?.map(|model| model.name().into()))
     }
 
     /// Classifies `files`, and hands each result to `deliver` in their order.
@@ -71,13 +91,15 @@ impl Engine {
             deliver,
         });
         let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let guides = Guides::default();
         self.with_pipeline(|pipeline| {
             let first = queue().next;
             self.work_through(
                 Task::Classify,
                 &inputs[first..],
                 |reader, position, input| {
-                    let classified = pipeline.classify_input(reader, input, gemma)?;
+                    let classified =
+                        pipeline.classify_input(reader, input, gemma.as_deref(), &guides)?;
                     queue().push(first + position, classified);
                     Ok(())
                 },
@@ -109,32 +131,34 @@ impl Pipeline<'_> {
         reader: &mut Reader,
         input: &Input,
         gemma: Option<&ChatModel>,
+        guides: &Guides,
     ) -> Result<Classified> {
         let start = Instant::now();
         let mut item = match &input.text {
             Some(text) => self.read_text(reader, &input.path, text)?,
-            None => self.read_loose(reader, &input.path)?,
+            None => {
+                let item = self.read_loose(reader, &input.path)?;
+                Item {
+                    guidance: guides.for_file(self.engine, &item.path),
+                    ..item
+                }
+            }
         };
         let classification = match &input.reply {
             Some(reply) => self.judge_reply(reader, &mut item, reply)?,
             None => self.judge(reader, &mut item, gemma)?,
         };
-        let reply = gemma.and_then(|model| item.record.replies.remove(&reply_key(model)));
-        let mut content = item.record.content;
-        content.pictures.clear();
-        Ok(Classified {
-            file: input.path.clone(),
+        Ok(Classified::new(
+            input.path.clone(),
+            item,
             classification,
-            error: item.record.problem,
-            notes: content.notes.clone(),
-            content,
-            reply,
-            elapsed: start.elapsed(),
-        })
+            gemma,
+            start,
+        ))
     }
 
     /// Reads a file that may lie outside every indexed folder.
-    fn read_loose(&self, reader: &mut Reader, file: &Path) -> Result<Item> {
+    pub(crate) fn read_loose(&self, reader: &mut Reader, file: &Path) -> Result<Item> {
         let item = match file.canonicalize() {
             Err(error) => Item::unopened(file, error.into()),
             Ok(path) if Ignores::above(&path)?.is_none() => Item::unopened(
@@ -148,100 +172,4 @@ impl Pipeline<'_> {
         }
         Ok(item)
     }
-
-    /// Runs the models that `item` still needs, and classifies it.
-    pub(crate) fn judge(
-        &self,
-        reader: &mut Reader,
-        item: &mut Item,
-        gemma: Option<&ChatModel>,
-    ) -> Result<Classification> {
-        self.understand(reader, item)?;
-        match gemma {
-            Some(model) if has_content(item) => self.judge_with_gemma(reader, item, model),
-            _ => self.classify(item),
-        }
-    }
-
-    /// As [`Self::judge`], with `reply` in the place of the model's.
-    fn judge_reply(
-        &self,
-        reader: &mut Reader,
-        item: &mut Item,
-        reply: &str,
-    ) -> Result<Classification> {
-        self.understand(reader, item)?;
-        if !has_content(item) {
-            return self.classify(item);
-        }
-        self.with_subject(item, |subject, prototypes| {
-            gemma::judge(subject, prototypes, reply, REPLAY)
-        })
-    }
-
-    fn understand(&self, reader: &mut Reader, item: &mut Item) -> Result<()> {
-        if item.hash.is_some() {
-            // Vectors of another model must be gone before the missing ones are counted.
-            self.embedder()?;
-        }
-        self.advance(reader, item, stage::UNDERSTAND)
-    }
-
-    fn judge_with_gemma(
-        &self,
-        reader: &mut Reader,
-        item: &mut Item,
-        model: &ChatModel,
-    ) -> Result<Classification> {
-        let key = reply_key(model);
-        let cached = item.record.replies.get(&key).cloned();
-        let reply = match &cached {
-            Some(reply) => reply.clone(),
-            None => {
-                self.look(reader, item)?;
-                match self.with_subject(item, |subject, _| gemma::ask(model, subject))? {
-                    Ok(reply) => reply,
-                    Err(error) if error.is_unavailable() => return Err(error.into()),
-                    // One bad request costs one answer: an empty reply is judged invalid.
-                    Err(error) => {
-                        item.record
-                            .content
-                            .notes
-                            .push(format!("{} gave no answer: {error}", model.name()));
-                        String::new()
-                    }
-                }
-            }
-        };
-        let classification = self.with_subject(item, |subject, prototypes| {
-            gemma::judge(subject, prototypes, &reply, model.name())
-        })?;
-
-        if let Some(hash) = item
-            .hash
-            .filter(|_| cached.is_none() && !classification.invalid_answer)
-        {
-            item.record.replies.insert(key, reply);
-            if let Some(description) = &classification.description {
-                item.record.description.clone_from(description);
-            }
-            item.record.save(&self.index, &hash)?;
-            self.index.mark_pending(&hash, self.missing_stages(item)?)?;
-        }
-        Ok(classification)
-    }
-}
-
-/// Whether there is anything to show a chat model.
-fn has_content(item: &Item) -> bool {
-    item.record.has_pictures() || !item.record.content.text.trim().is_empty()
-}
-
-fn reply_key(model: &ChatModel) -> String {
-    format!(
-        "{} {} {}",
-        model.name(),
-        model.digest(),
-        gemma::PROMPT_VERSION
-    )
 }

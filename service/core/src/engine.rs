@@ -20,6 +20,10 @@ pub enum Task {
     Deepen,
     /// Classifying files.
     Classify,
+    /// Hashing loose files.
+    Scan,
+    /// Moving files, or moving them back.
+    Move,
 }
 
 /// Something that the user may want to know at once.

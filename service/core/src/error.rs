@@ -31,6 +31,9 @@ pub enum Error {
     /// A model that was asked for cannot be used.
     #[error("{0}")]
     Model(String),
+    /// Files cannot be filed, or put back.
+    #[error(transparent)]
+    Filing(#[from] dz_filing::Error),
     /// The index cannot be used.
     #[error(transparent)]
     Index(#[from] dz_index::Error),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dz_classify::Kind;
+use dz_filing::Rules;
 use dz_index::{Filter, Folder, Query};
 use jiff::{ZonedDateTime, civil::Date};
 use serde::{Serialize, Serializer};
@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use crate::{
     Engine, Error, Result,
     embedder::Embedder,
+    guidance::kind_in,
     indexing::{Update, count},
     pipeline::Pipeline,
     time_words,
@@ -40,8 +41,8 @@ pub struct Search {
     pub query: String,
     /// The most hits to give.
     pub limit: usize,
-    /// Only files of this kind.
-    pub kind: Option<Kind>,
+    /// Only files of this kind, built in or from the folder's rules.
+    pub kind: Option<String>,
     /// Only files of this day or later, by their own date or else their modification time.
     pub after: Option<Date>,
     /// Only files of this day or earlier.
@@ -144,7 +145,7 @@ impl Engine {
     fn interpret(&self, search: &Search) -> Result<(String, Filter)> {
         let mut filter = Filter::default();
         (filter.after, filter.before) = (search.after, search.before);
-        filter.category = search.kind.map(|kind| kind.to_string());
+        filter.category = search.kind.as_ref().map(|kind| kind.trim().to_lowercase());
         if search.query.chars().count() > LONGEST_QUERY {
             return Err(Error::Invalid(
                 "the query is longer than the limit of 2,000 characters".into(),
@@ -190,6 +191,13 @@ impl Pipeline<'_> {
         filter: &Filter,
         folders: &[Folder],
     ) -> Result<Found> {
+        if let Some(kind) = &search.kind {
+            let rules: Vec<_> = folders
+                .iter()
+                .filter_map(|folder| Rules::of(folder.path()).ok()?)
+                .collect();
+            kind_in(&rules, kind)?;
+        }
         let mut found = Found {
             after: filter.after,
             before: filter.before,
@@ -260,6 +268,6 @@ impl Pipeline<'_> {
     }
 
     fn waiting(&self, folder: &Folder) -> Result<usize> {
-        Ok(self.index.pending(folder, self.possible_stages()?)?.len())
+        Ok(self.index.count(folder, self.possible_stages()?)?.1)
     }
 }

@@ -5,23 +5,19 @@ use std::{
     fs,
     path::Path,
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
-use dz_index::{File, Folder, Writer};
+use dz_index::{File, Folder, Hash, Writer};
 use dz_read::Reader;
 use serde::Serialize;
 
 use crate::{
-    Engine, Error, Event, Result, Task, changes,
-    ignore::Ignores,
-    labels::labels,
-    pipeline::{Item, Pipeline, stage},
-    record::Record,
-    walk,
+    Engine, Error, Event, Result, Task, changes, guidance::Guidance, ignore::Ignores, item::Item,
+    labels::labels, pipeline::Pipeline, record::Record, stage,
 };
 
 /// How often a long run lets other processes search what it has read.
@@ -68,6 +64,39 @@ impl Pipeline<'_> {
         Ok(self.index.folder(&absolute)?)
     }
 
+    /// Updates the list of the files in `folder`, unless another process is doing so.
+    pub(crate) fn list_if_free(&self, folder: &Folder) -> Result<()> {
+        if let Some(writer) = self.index.try_writer(folder)? {
+            let update = Update::begin(self, folder, writer);
+            update.repair()?;
+            update.list()?;
+        }
+        Ok(())
+    }
+
+    /// A listed file with what is stored about it. It is opened only if that is missing or outdated.
+    pub(crate) fn item_of(
+        &self,
+        reader: &mut Reader,
+        folder: &Folder,
+        file: &File,
+    ) -> Result<Item> {
+        let path = folder.path().join(&file.path);
+        let hash = file.hash.filter(|_| file.pending & stage::READ == 0);
+        let item = match hash
+            .map(|hash| Record::load(&self.index, &hash))
+            .transpose()?
+            .flatten()
+        {
+            Some(record) => Item::new(&path, hash, record),
+            None => self.read(reader, &path)?,
+        };
+        Ok(Item {
+            former_names: file.former_names.clone(),
+            ..item
+        })
+    }
+
     pub(crate) fn wait_for(&self, folder: &Folder) -> Result<Writer<'_>> {
         if let Some(writer) = self.index.try_writer(folder)? {
             return Ok(writer);
@@ -83,6 +112,7 @@ pub(crate) struct Update<'a> {
     pipeline: &'a Pipeline<'a>,
     folder: &'a Folder,
     writer: Writer<'a>,
+    guidance: Option<Arc<Guidance>>,
     last_commit: Mutex<Instant>,
     failed: AtomicUsize,
 }
@@ -93,6 +123,7 @@ impl<'a> Update<'a> {
             pipeline,
             folder,
             writer,
+            guidance: Guidance::leniently(pipeline.engine, folder.path()),
             last_commit: Mutex::new(Instant::now()),
             failed: AtomicUsize::new(0),
         }
@@ -100,23 +131,42 @@ impl<'a> Update<'a> {
 
     /// Lists the folder, reads what is new, and commits its keywords. No model runs.
     pub(crate) fn catch_up(&self) -> Result<Indexed> {
+        self.repair()?;
+        let indexed = self.list()?;
+        self.run(Task::Read, stage::READ | stage::CLASSIFY)?;
+        self.sweep()?;
+        Ok(indexed)
+    }
+
+    /// Makes sure that the keywords are there and sound, which reads all of them.
+    pub(crate) fn repair(&self) -> Result<()> {
+        if self.writer.repair_keywords()? {
+            self.pipeline
+                .engine
+                .note("Rebuilding the keyword index, since it was damaged.");
+        }
+        Ok(())
+    }
+
+    /// Brings the list of files up to date. No file is opened.
+    pub(crate) fn list(&self) -> Result<Indexed> {
         let Pipeline { engine, index, .. } = self.pipeline;
         let root = self.folder.path();
-        let own = [
-            &engine.settings.home,
-            &engine.settings.models,
-            &engine.settings.index_folder(),
-        ];
-        let listing = walk::list(
-            root,
-            &own.iter().flat_map(fs::canonicalize).collect::<Vec<_>>(),
-        )?;
-        if self.writer.repair_keywords()? {
-            engine.note("Rebuilding the keyword index, since it was damaged.");
-        }
+        let listing = engine.list(root)?;
+        let rules = self
+            .guidance
+            .as_ref()
+            .map_or("", |guidance| guidance.rules.source());
+        self.writer
+            .use_version(&Hash::of(rules.as_bytes()).to_string(), stage::CLASSIFY)?;
         let changes = changes::compare(index.files(self.folder)?, &listing);
         self.writer.apply(&changes.unread, stage::ALL)?;
         self.writer.apply(&changes.rearranged, stage::CLASSIFY)?;
+        // A file that has left the list but not the folder is now ignored.
+        if changes.removed.iter().any(|path| root.join(path).exists()) {
+            self.writer.commit_keywords()?;
+            self.writer.purge_keywords()?;
+        }
         if listing.placeholders > 0 {
             engine.note(format!(
                 "Skipped {} whose content is in the cloud only.",
@@ -129,13 +179,6 @@ impl<'a> Update<'a> {
                 "a download that stopped over a day ago; it is left alone",
             ));
         }
-
-        self.run(Task::Read, stage::READ | stage::CLASSIFY)?;
-        // Only now, as a file that came from another disk has claimed its content by its hash.
-        index.sweep(|loose| loose.exists() && !matches!(Ignores::above(loose), Ok(None)))?;
-        if changes.removed.iter().any(|path| root.join(path).exists()) {
-            self.writer.purge_keywords()?;
-        }
         let (added, removed, moved) = (changes.added, changes.removed.len(), changes.moved);
         Ok(Indexed {
             files: listing.files.len(),
@@ -146,12 +189,30 @@ impl<'a> Update<'a> {
         })
     }
 
+    /// Deletes the contents that no file has. New files must have been read first, since one that
+    /// came from another disk claims its content by its hash.
+    pub(crate) fn sweep(&self) -> Result<()> {
+        Ok(self
+            .pipeline
+            .index
+            .sweep(|loose| loose.exists() && !matches!(Ignores::above(loose), Ok(None)))?)
+    }
+
     /// Runs the models on every file that waits for them.
     pub(crate) fn complete(&self) -> Result<()> {
+        self.understand()?;
+        self.run(Task::Deepen, stage::EMBED_PASSAGES)
+    }
+
+    /// Runs the models that the files' kinds rest on.
+    pub(crate) fn understand(&self) -> Result<()> {
         // A change of model is noticed here, and makes files wait again.
         self.pipeline.embedder()?;
-        self.run(Task::Understand, stage::UNDERSTAND)?;
-        self.run(Task::Deepen, stage::EMBED_PASSAGES)
+        self.run(Task::Understand, stage::UNDERSTAND)
+    }
+
+    pub(crate) fn commit(&self) -> Result<()> {
+        Ok(self.writer.commit_keywords()?)
     }
 
     fn run(&self, task: Task, stages: u32) -> Result<()> {
@@ -172,22 +233,14 @@ impl<'a> Update<'a> {
                 .try_for_each(|file| self.visit(reader, file.clone(), stages))?;
             self.commit_now_and_then()
         })?;
-        Ok(self.writer.commit_keywords()?)
+        self.commit()
     }
 
-    fn visit(&self, reader: &mut Reader, mut file: File, stages: u32) -> Result<()> {
+    pub(crate) fn visit(&self, reader: &mut Reader, mut file: File, stages: u32) -> Result<()> {
         let pipeline = self.pipeline;
-        let path = self.folder.path().join(&file.path);
         let is_new = file.pending & stage::READ != 0;
-        let stored = file
-            .hash
-            .filter(|_| !is_new)
-            .map(|hash| Record::load(&pipeline.index, &hash))
-            .transpose()?;
-        let mut item = match stored.flatten() {
-            Some(record) => Item::new(&path, file.hash, record),
-            None => pipeline.read(reader, &path)?,
-        };
+        let mut item = pipeline.item_of(reader, self.folder, &file)?;
+        item.guidance.clone_from(&self.guidance);
         let known = if is_new {
             (None, 0)
         } else {
@@ -206,12 +259,9 @@ impl<'a> Update<'a> {
             pipeline.engine.tell(Event::File(&file.path, note));
         }
         if stages != stage::EMBED_PASSAGES {
-            let classification = pipeline.classify(&item)?;
-            file.labels = labels(classification.category, &item.record.content);
-            (file.category, file.date) = (
-                Some(classification.category.to_string()),
-                classification.date,
-            );
+            let classification = pipeline.recall(&item)?;
+            file.labels = labels(&classification, &item.record.content);
+            (file.category, file.date) = (Some(classification.kind().into()), classification.date);
         }
         file.hash = item.hash;
         file.pending = pipeline.missing_stages(&item)?;

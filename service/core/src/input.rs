@@ -7,7 +7,8 @@ use dz_read::{Format, Reader};
 
 use crate::{
     Result,
-    pipeline::{Item, Pipeline},
+    item::Item,
+    pipeline::Pipeline,
     record::Record,
     source::{Extent, Source, name_of},
 };

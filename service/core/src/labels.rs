@@ -1,10 +1,11 @@
 //! Words for what a file is, which its text and name seldom say.
 
-use dz_classify::Kind;
+use dz_classify::{Classification, Kind};
 use dz_read::{Content, Format};
 
-pub(crate) fn labels(kind: Kind, content: &Content) -> String {
-    let of_kind = match kind {
+pub(crate) fn labels(answer: &Classification, content: &Content) -> String {
+    let of_kind = match answer.category {
+        _ if answer.custom_kind.is_some() => answer.kind().into(),
         Kind::Invoice => "invoice bill".into(),
         Kind::Booking => "booking reservation ticket".into(),
         Kind::Manual => "manual guide instructions".into(),

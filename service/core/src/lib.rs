@@ -1,6 +1,6 @@
 //! The pipeline that every front end of Dropzone Zero shares.
 //!
-//! An [`Engine`] is made from [`Settings`], and indexes, finds and classifies. It returns values,
+//! An [`Engine`] is made from [`Settings`], and indexes, finds, classifies and files. It returns values,
 //! and tells of progress and trouble through [`Event`]s; it never prints.
 //!
 //! ```no_run
@@ -14,37 +14,50 @@
 
 mod changes;
 mod classify;
+mod corrections;
 mod doctor;
 mod embedder;
 mod engine;
 mod error;
+mod filing;
 mod find;
+mod gate;
+mod guidance;
 mod ignore;
 mod indexing;
 mod input;
+mod item;
+mod judging;
 mod labels;
 mod models;
 mod passages;
 mod period;
 mod pipeline;
+mod proposal;
+mod receipts;
 mod recognition;
 mod record;
 mod settings;
 mod source;
+mod stage;
 mod time_words;
 mod walk;
 mod workers;
 
 pub use classify::Classified;
+pub use corrections::Corrected;
 pub use doctor::{Check, Health};
 pub use dz_classify::{Classification, Kind};
 pub use engine::{Engine, Event, Task};
 pub use error::Error;
+pub use filing::{Preview, Selection};
 pub use find::{Found, Hit, Search, Wait};
+pub use gate::{Gate, GateEngine};
 pub use indexing::Indexed;
 pub use input::Input;
 pub use models::ModelStatus;
 pub use period::Period;
+pub use receipts::Receipt;
 pub use settings::Settings;
 
 type Result<T> = std::result::Result<T, Error>;

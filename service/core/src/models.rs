@@ -1,11 +1,15 @@
 //! Gets each model when it is first needed, and says once if it cannot be had.
 
-use std::{path::PathBuf, sync::OnceLock};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
 
 use dz_ml::{
     embedder::{PictureEmbedder, TextEmbedder},
     ocr::Ocr,
     ollama::{self, ChatModel},
+    tabpfn::TabPfn,
 };
 use dz_models::{EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, OCR, Shelf};
 use serde::Serialize;
@@ -27,7 +31,9 @@ pub(crate) struct Models {
     embedder: Slot<Embedder>,
     picture_embedder: OnceLock<Option<PictureEmbedder>>,
     ocr: OnceLock<Option<Ocr>>,
-    gemma: Slot<ChatModel>,
+    pub(crate) tabpfn: OnceLock<Option<TabPfn>>,
+    /// Unlike the others it can be forgotten, since Ollama comes and goes.
+    gemma: Mutex<Option<Option<Arc<ChatModel>>>>,
 }
 
 /// A model that dz downloads.
@@ -149,11 +155,32 @@ impl Engine {
     }
 
     /// The model that classifies through Ollama, unless the built-in engine does.
-    pub(crate) fn gemma(&self) -> Result<Option<&ChatModel>> {
+    pub(crate) fn gemma(&self) -> Result<Option<Arc<ChatModel>>> {
+        let mut known = self
+            .models
+            .gemma
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if known.is_none() {
+            *known = Some(self.connect_gemma()?.map(Arc::new));
+        }
+        Ok(known.clone().flatten())
+    }
+
+    /// Makes the next file look for Ollama again.
+    pub(crate) fn forget_gemma(&self) {
+        self.models
+            .gemma
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+    }
+
+    fn connect_gemma(&self) -> Result<Option<ChatModel>> {
         let connect = |name: &str| self.ollama()?.chat_model(name);
-        filled(&self.models.gemma, || match &self.settings.classifier {
+        match &self.settings.classifier {
             Some(Choice::Builtin) => Ok(None),
-            Some(Choice::Ollama(name)) => connect(name).map(Some),
+            Some(Choice::Ollama(name)) => Ok(Some(connect(name)?)),
             None => {
                 let model = connect(DEFAULT_GEMMA);
                 self.note(match &model {
@@ -165,11 +192,11 @@ impl Engine {
                 });
                 Ok(model.ok())
             }
-        })
+        }
     }
 
     /// Downloads and opens `model`. If that fails, notes the `loss` and the way out.
-    fn load<T, E: ToString>(
+    pub(crate) fn load<T, E: ToString>(
         &self,
         model: &Model,
         loss: &str,

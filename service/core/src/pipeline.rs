@@ -1,45 +1,27 @@
 //! Takes one file through the stages, doing only what is not yet stored for its content.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use dz_classify::{Classification, Prototypes, Subject};
-use dz_index::{Hash, Index, Part};
+use dz_classify::Prototypes;
+use dz_index::{Index, Part};
 use dz_ml::ocr::{self, Ocr};
-use dz_read::{Format, Reader};
+use dz_read::Reader;
 
 use crate::{
     Engine, Result,
+    corrections::Precedent,
     embedder::Embedder,
-    passages::passages,
+    item::Item,
     record::Record,
-    source::{self, Unopened, name_of},
+    source::{self, name_of},
+    stage,
 };
-
-const STRAY_TEXT_BYTES: usize = 30;
-
-/// The stages of work, as the bits that the index keeps for each file. Their values are stored.
-pub(crate) mod stage {
-    pub(crate) const READ: u32 = 1;
-    pub(crate) const CLASSIFY: u32 = 1 << 1;
-    /// Decoding its pictures.
-    pub(crate) const LOOK: u32 = 1 << 2;
-    /// Embedding the start of its text, and its description.
-    pub(crate) const EMBED_TEXT: u32 = 1 << 3;
-    pub(crate) const EMBED_PICTURE: u32 = 1 << 4;
-    pub(crate) const EMBED_PASSAGES: u32 = 1 << 5;
-    pub(crate) const OCR: u32 = 1 << 6;
-
-    pub(crate) const EMBED: u32 = EMBED_TEXT | EMBED_PICTURE | EMBED_PASSAGES;
-    /// What a file's kind rests on, once it is read.
-    pub(crate) const UNDERSTAND: u32 = LOOK | OCR | EMBED_TEXT | EMBED_PICTURE;
-    pub(crate) const ALL: u32 = READ | CLASSIFY | UNDERSTAND | EMBED_PASSAGES;
-}
 
 /// The engine with its index open, for the length of one command.
 pub(crate) struct Pipeline<'a> {
@@ -48,73 +30,7 @@ pub(crate) struct Pipeline<'a> {
     model_is_recorded: AtomicBool,
     embedder_failed: AtomicBool,
     prototypes: OnceLock<Option<Prototypes>>,
-}
-
-/// A file on its way through the pipeline.
-pub(crate) struct Item {
-    pub(crate) path: PathBuf,
-    pub(crate) name: String,
-    /// `None` if it is known by its name alone.
-    pub(crate) hash: Option<Hash>,
-    pub(crate) record: Record,
-}
-
-impl Item {
-    pub(crate) fn new(path: &Path, hash: Option<Hash>, record: Record) -> Self {
-        Self {
-            path: path.into(),
-            name: name_of(path),
-            hash,
-            record,
-        }
-    }
-
-    pub(crate) fn unopened(path: &Path, cause: Unopened) -> Self {
-        let mut record = Record::default();
-        match cause {
-            Unopened::Skipped(reason) => record
-                .content
-                .notes
-                .push(format!("Not opened, as {reason}.")),
-            Unopened::Failed(problem) => record.problem = Some(problem),
-        }
-        Self::new(path, None, record)
-    }
-
-    /// The texts that stand for it, each with its stage.
-    fn texts(&self) -> impl Iterator<Item = (u32, Part, String)> {
-        let Record {
-            content,
-            description,
-            ..
-        } = &self.record;
-        // The rest of a table or a listing means what its start means.
-        let is_prose = !matches!(
-            content.format,
-            Format::Csv | Format::Workbook | Format::Data | Format::Archive
-        );
-        // A sign or a brand in a photo is not what the photo is about.
-        let is_stray = content.format == Format::Picture && content.text.len() < STRAY_TEXT_BYTES;
-        let passages = passages(if is_stray { "" } else { &content.text })
-            .into_iter()
-            .zip(0..)
-            .take_while(move |(_, number)| is_prose || *number == 0);
-        let passages = passages.map(|(text, number)| {
-            (
-                if number == 0 {
-                    stage::EMBED_TEXT
-                } else {
-                    stage::EMBED_PASSAGES
-                },
-                Part::Passage(number),
-                text,
-            )
-        });
-        passages.chain(
-            (!description.is_empty())
-                .then(|| (stage::EMBED_TEXT, Part::Description, description.clone())),
-        )
-    }
+    pub(crate) precedents: OnceLock<Vec<Precedent>>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -126,13 +42,14 @@ impl<'a> Pipeline<'a> {
             stage::CLASSIFY,
         )?;
         index.use_version("ocr", &ocr::VERSION.to_string(), stage::CLASSIFY)?;
-        let (model_is_recorded, embedder_failed, prototypes) = Default::default();
+        let (model_is_recorded, embedder_failed, prototypes, precedents) = Default::default();
         Ok(Self {
             engine,
             index,
             model_is_recorded,
             embedder_failed,
             prototypes,
+            precedents,
         })
     }
 
@@ -304,39 +221,7 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// Classifies `item` with the built-in engine.
-    pub(crate) fn classify(&self, item: &Item) -> Result<Classification> {
-        self.with_subject(item, dz_classify::classify)
-    }
-
-    /// Shows `item` to a classifier, with the vectors that it has so far.
-    pub(crate) fn with_subject<T>(
-        &self,
-        item: &Item,
-        judge: impl FnOnce(&Subject, Option<&Prototypes>) -> T,
-    ) -> Result<T> {
-        let mut subject = Subject::new(&item.name, &item.record.content);
-        let vector = |part| {
-            item.hash
-                .map_or(Ok(None), |hash| self.index.vector(&hash, part))
-        };
-        // Without a stored vector the embedder is not asked for, so keywords never wait for it.
-        let has_vectors = vector(Part::Passage(0))?
-            .or(vector(Part::Picture)?)
-            .is_some();
-        let Some(prototypes) = (if has_vectors {
-            self.prototypes()?
-        } else {
-            None
-        }) else {
-            return Ok(judge(&subject, None));
-        };
-        let (text, picture) = (vector(Part::Passage(0))?, vector(Part::Picture)?);
-        (subject.text_vector, subject.picture_vector) = (text.as_deref(), picture.as_deref());
-        Ok(judge(&subject, Some(prototypes)))
-    }
-
-    fn prototypes(&self) -> Result<Option<&Prototypes>> {
+    pub(crate) fn prototypes(&self) -> Result<Option<&Prototypes>> {
         let Some(embedder) = self.embedder()? else {
             return Ok(None);
         };
@@ -354,7 +239,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The vector of a fixed phrase, as stored, so that the first run judges like every later one.
-    fn phrase(&self, embedder: &Embedder, text: &str) -> Result<Option<Vec<f32>>> {
+    pub(crate) fn phrase(&self, embedder: &Embedder, text: &str) -> Result<Option<Vec<f32>>> {
         if self.index.phrase(text)?.is_none()
             && let Some(vector) = self.embedded(embedder.phrase(text))
         {

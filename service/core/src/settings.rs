@@ -5,6 +5,7 @@ use std::{env, ffi::OsString, path::PathBuf};
 use crate::{Error, Result};
 
 const APPLICATION: &str = "dropzone-zero";
+const BULK_LIMIT: usize = 20;
 
 /// Which model does a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +38,12 @@ pub struct Settings {
     /// With none, only keywords are used.
     pub(crate) embedder: Option<Choice>,
     pub(crate) ocr: OcrSource,
+    /// Whether the gate looks at plans.
+    pub(crate) gate: bool,
+    pub(crate) gate_weights: Option<PathBuf>,
+    pub(crate) gate_self_check: bool,
+    /// A watcher asks before it files more than this many files at once.
+    pub(crate) bulk_limit: usize,
     pub(crate) hub: Option<String>,
     pub(crate) ollama_host: Option<String>,
     pub(crate) allow_remote_ollama: bool,
@@ -71,6 +78,16 @@ impl Settings {
                 Some(value) if value.eq_ignore_ascii_case("off") => OcrSource::Off,
                 _ => path("DZ_OCR_MODELS").map_or(OcrSource::Hub, OcrSource::Folder),
             },
+            gate: !is_off("DZ_REVIEW_GATE"),
+            gate_weights: path("DZ_GATE_WEIGHTS"),
+            gate_self_check: !is_off("DZ_GATE_SELF_CHECK"),
+            bulk_limit: text("DZ_BULK_LIMIT").map_or(Ok(BULK_LIMIT), |limit| {
+                limit.parse().map_err(|_| {
+                    Error::Invalid(format!(
+                        "DZ_BULK_LIMIT must be a whole number, not {limit:?}"
+                    ))
+                })
+            })?,
             hub: text("HF_ENDPOINT"),
             ollama_host: text("OLLAMA_HOST"),
             allow_remote_ollama: text("DZ_ALLOW_REMOTE_OLLAMA").as_deref() == Some("1"),
@@ -98,6 +115,10 @@ fn path(variable: &str) -> Option<PathBuf> {
 
 fn text(variable: &str) -> Option<String> {
     Some(env::var(variable).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn is_off(variable: &str) -> bool {
+    text(variable).is_some_and(|value| value.eq_ignore_ascii_case("off"))
 }
 
 fn choice(name: String) -> Choice {

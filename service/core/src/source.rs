@@ -10,11 +10,10 @@ use dz_index::Hash;
 use dz_read::{Format, MAX_FILE_BYTES};
 use rustix::fs::{Mode, OFlags};
 
-use crate::walk::{has_extension, is_bundle, is_placeholder};
+use crate::walk::{is_bundle, is_placeholder};
 
 /// Enough to tell a file's type.
 const HEAD_BYTES: u64 = 64 << 10;
-const PARTIAL_DOWNLOADS: &[&str] = &["crdownload", "download", "opdownload", "part", "partial"];
 
 /// The bytes of a file that dz looks at.
 pub(crate) struct Source {
@@ -72,7 +71,7 @@ pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
         return Err(not_regular());
     } else if is_placeholder(&metadata) {
         return Err(Unopened::Skipped("its content is in the cloud only"));
-    } else if has_extension(path, PARTIAL_DOWNLOADS) {
+    } else if dz_filing::is_partial_download(path) {
         return Err(Unopened::Skipped("it is an unfinished download"));
     }
 

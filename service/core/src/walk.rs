@@ -8,7 +8,7 @@ use std::{
 
 use dz_index::Stamp;
 
-use crate::{Error, Result, ignore::Ignores};
+use crate::{Engine, Error, Result, ignore::Ignores};
 
 /// Folders that are one thing to their user. They are listed, but not entered.
 const BUNDLES: &[&str] = &[
@@ -38,8 +38,25 @@ pub(crate) struct Listing {
     pub(crate) placeholders: usize,
 }
 
-/// Lists the absolute `root`, leaving out the folders in `own`: dz must not read its own databases.
-pub(crate) fn list(root: &Path, own: &[PathBuf]) -> Result<Listing> {
+impl Engine {
+    /// Lists the absolute `root` and all below it.
+    pub(crate) fn list(&self, root: &Path) -> Result<Listing> {
+        let own = self.own_folders();
+        list(root, |folder| !own.iter().any(|own| own == folder))
+    }
+
+    /// dz must not read its own databases, even if they lie in an indexed folder.
+    pub(crate) fn own_folders(&self) -> Vec<PathBuf> {
+        let settings = &self.settings;
+        [&settings.home, &settings.models, &settings.index_folder()]
+            .into_iter()
+            .flat_map(fs::canonicalize)
+            .collect()
+    }
+}
+
+/// Lists the absolute `root`, and the folders below it that `enters` accepts.
+pub(crate) fn list(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Listing> {
     let mut listing = Listing::default();
     let mut waiting =
         Vec::from_iter(Ignores::above(root)?.map(|ignores| (PathBuf::new(), ignores)));
@@ -75,7 +92,7 @@ pub(crate) fn list(root: &Path, own: &[PathBuf]) -> Result<Listing> {
                 listing
                     .stale_downloads
                     .extend(age.filter(|age| *age > STALE_DOWNLOAD).map(|_| path));
-            } else if name != Path::new("node_modules") && !own.contains(&absolute) {
+            } else if name != Path::new("node_modules") && enters(&absolute) {
                 waiting.push((path, ignores.clone()));
             }
         }
@@ -104,7 +121,7 @@ pub(crate) fn is_bundle(path: &Path) -> bool {
     has_extension(path, BUNDLES)
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| {
         extensions
             .iter()

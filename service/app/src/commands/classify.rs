@@ -7,7 +7,7 @@ use dz_core::Classified;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::{Outcome, terminal};
+use crate::{Outcome, terminal, wire};
 
 pub(super) fn classify(context: &Context, files: &[PathBuf]) -> Result<Outcome> {
     let (mut all_read, mut printed) = (true, Ok(()));
@@ -32,9 +32,8 @@ pub(super) fn as_json(classified: &Classified) -> Value {
     let answer = &classified.classification;
     let mut line = json!({
         "file": classified.file.to_string_lossy(),
-        "category": answer.category,
-        // Rounded down, so that a doubtful answer never shows as 0.5.
-        "confidence": (f64::from(answer.confidence) * 100.0 + 1e-4).floor() / 100.0,
+        "category": answer.kind(),
+        "confidence": wire::confidence(answer.confidence),
         "date": answer.date,
         "title": answer.title,
         "vendor": answer.vendor,
@@ -72,7 +71,7 @@ fn print(classified: &Classified) -> io::Result<()> {
     );
     terminal::line(&format!(
         "{file}: {} ({percent}%)  {}",
-        answer.category,
+        answer.kind(),
         facts.join("  ")
     ))
 }

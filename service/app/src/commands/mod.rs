@@ -1,21 +1,27 @@
 //! Runs each command, and renders its result.
 
 mod classify;
+mod correct;
 mod eval;
 mod explain;
+mod gate;
+mod history;
+mod moving;
+mod plan;
+mod receipts;
 mod scores;
 mod search;
 mod setup;
 mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use dz_core::{Engine, Settings};
 
 use crate::{
     Outcome,
-    cli::{Cli, Command, FolderArg},
+    cli::{Cli, Command, Eval, FolderArg},
     terminal,
 };
 
@@ -26,6 +32,20 @@ struct Context {
 }
 
 impl Context {
+    /// `dz` with `command`, and the folder too unless that is the default one.
+    fn hint(&self, command: &str, folder: &Path) -> String {
+        let is_default = self
+            .engine
+            .settings()
+            .inbox()
+            .is_ok_and(|inbox| inbox == folder);
+        if is_default {
+            format!("dz {command}")
+        } else {
+            format!("dz {command} {}", terminal::shell_word(folder))
+        }
+    }
+
     fn folder(&self, argument: FolderArg) -> Result<PathBuf> {
         Ok(argument
             .folder
@@ -38,13 +58,35 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
         engine: Engine::new(Settings::from_env()?, terminal::show),
         json: cli.json,
     };
+    if cli.temporal {
+        terminal::note(
+            "--temporal is not needed: every run is durable, and `dz worker` finishes an interrupted one.",
+        );
+    }
     match cli.command {
         Command::Find(arguments) => search::find(&context, arguments),
         Command::Index(folder) => search::index(&context, folder),
         Command::Classify { files } => classify::classify(&context, &files),
         Command::Explain { file } => explain::explain(&context, file),
+        Command::Tidy(arguments) => moving::tidy(&context, arguments),
+        Command::Scan(folder) => plan::scan(&context, folder),
+        Command::Preview(arguments) => plan::preview(&context, arguments),
+        Command::Approve(arguments) => plan::approve(&context, arguments),
+        Command::Run(arguments) => moving::run(&context, arguments),
+        Command::Undo(arguments) => moving::undo(&context, arguments),
+        Command::Status(folder) => history::status(&context, folder),
+        Command::Recent(arguments) => history::recent(&context, arguments),
+        Command::Worker(folder) => moving::worker(&context, folder),
+        Command::Correct(arguments) => correct::correct(&context, &arguments),
+        Command::Corrections { remove } => correct::corrections(&context, &remove),
+        Command::Receipts(arguments) => receipts::receipts(&context, arguments),
+        Command::Eval(Eval {
+            gate: Some(named),
+            folder,
+            ..
+        }) => gate::score(&context, named.or(folder)),
         Command::Eval(arguments) => eval::eval(&context, &arguments),
-        Command::Demo { dir } => setup::demo(&context, &dir),
+        Command::Demo { dir, history } => setup::demo(&context, &dir, history),
         Command::Models { action } => setup::models(&context, action),
         Command::Doctor => setup::doctor(&context),
         Command::ReadWorker => unreachable!("main serves it, since it has no environment to read"),

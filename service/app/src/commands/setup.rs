@@ -9,14 +9,26 @@ use serde_json::json;
 use super::Context;
 use crate::{Outcome, cli::ModelsAction, terminal};
 
-pub(super) fn demo(context: &Context, dir: &Path) -> Result<Outcome> {
+pub(super) fn demo(context: &Context, dir: &Path, history: bool) -> Result<Outcome> {
     let shown = terminal::path(dir);
     let files = dz_demo::write(dir).with_context(|| format!("cannot write the demo to {shown}"))?;
+    if history {
+        context
+            .engine
+            .inbox(dir)?
+            .invent_decisions(dz_demo::history())?;
+    }
     if context.json {
         terminal::json(&json!({ "files": files }))?;
+    } else if history {
+        terminal::line(&format!(
+            "Wrote {files} made-up files, and a past in which screenshots were moved back. Try: {}",
+            context.hint("preview", dir)
+        ))?;
     } else {
         terminal::line(&format!(
-            "Wrote {files} made-up files. Try: dz find \"photo of a receipt\" {shown}"
+            "Wrote {files} made-up files. Try: {}",
+            context.hint("find \"photo of a receipt\"", dir)
         ))?;
     }
     Ok(Outcome::Done)

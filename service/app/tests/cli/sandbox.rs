@@ -188,7 +188,7 @@ pub(crate) fn needed(variable: &str) -> Option<String> {
         assert!(env::var_os("CI").is_none(), "{variable} must be set in CI");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // Written directly, since the test harness hides what the print macros write.
-        writeln!(std::io::stderr(), "skipped {test}: {variable} is not set").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {test}: {variable} is not set");
     }
     value
 }

@@ -1,0 +1,72 @@
+//! `dz correct` and `dz corrections`.
+
+use std::{iter::once, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use dz_filing::Correction;
+use serde_json::{Value, json};
+
+use super::{
+    Context,
+    history::local,
+    moving,
+    table::{self, row},
+};
+use crate::{Outcome, cli::Correct, terminal, wire};
+
+pub(super) fn correct(context: &Context, arguments: &Correct) -> Result<Outcome> {
+    let (folder, path) = context
+        .engine
+        .locate(&arguments.file, arguments.folder.as_deref())?;
+    let corrected =
+        context
+            .engine
+            .correct(&folder, &path, &arguments.kind, arguments.force.force)?;
+    let Correction { id, kind, .. } = &corrected.correction;
+    let path = terminal::path(&path);
+    terminal::note(&format!(
+        "Correction {id}: {path}, and files much like it, are of the kind {kind}."
+    ));
+    if let Some(reason) = &corrected.stays {
+        terminal::note(&format!("It stays where it is, since {reason}."));
+    }
+    for (_, target) in corrected.report.moves.iter().filter(|_| !context.json) {
+        terminal::line(&format!("{path} -> {}", terminal::path(target)))?;
+    }
+    moving::report(context, &folder, &[corrected.report])
+}
+
+pub(super) fn corrections(context: &Context, remove: &[PathBuf]) -> Result<Outcome> {
+    let is_meant = |correction: &Correction, typed: &PathBuf| {
+        typed.as_os_str() == correction.id.to_string().as_str() || *typed == correction.name
+    };
+    let all = context.engine.corrections()?;
+    for typed in remove {
+        ensure!(
+            all.iter().any(|correction| is_meant(correction, typed)),
+            "there is no correction {}; `dz corrections` lists them",
+            terminal::path(typed)
+        );
+    }
+    let (removed, kept): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .partition(|correction| remove.iter().any(|typed| is_meant(correction, typed)));
+    for correction in &removed {
+        context.engine.remove_correction(correction)?;
+        terminal::note(&format!("Removed correction {}.", correction.id));
+    }
+    if context.json {
+        let kept = kept.iter().map(
+            |it| json!({ "id": it.id, "at": it.at, "name": wire::text(&it.name), "kind": it.kind }),
+        );
+        terminal::json(&json!({ "corrections": Value::from_iter(kept) }))?;
+    } else if kept.is_empty() {
+        terminal::line("There are no corrections.")?;
+    } else {
+        let rows = kept
+            .iter()
+            .map(|it| row![it.id, local(it.at), it.kind, terminal::path(&it.name)]);
+        table::print(4, once(row!["Id", "When", "Kind", "File"]).chain(rows))?;
+    }
+    Ok(Outcome::Done)
+}

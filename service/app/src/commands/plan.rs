@@ -1,0 +1,261 @@
+//! `dz scan`, `dz preview` and `dz approve`: everything before a move.
+
+use std::{collections::BTreeMap, io, iter::once, path::Path};
+
+use anyhow::{Context as _, Result};
+use dz_core::{GateEngine, Selection};
+use dz_filing::{Action, Condition, Inbox, Item, Loose, Plan, Verdict};
+use indicatif::DecimalBytes;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::{
+    Context,
+    table::{self, row},
+};
+use crate::{
+    Outcome,
+    cli::{Approve, FolderArg, Part, Preview},
+    terminal::{self, count},
+    wire,
+};
+
+pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
+    let files = context.engine.scan(&context.folder(folder)?)?;
+    let days = |file: &Loose| {
+        Timestamp::now()
+            .duration_since(file.modified())
+            .as_hours()
+            .max(0)
+            / 24
+    };
+    if context.json {
+        let files = files.iter().map(|file| {
+            json!({
+                "name": wire::text(&file.name),
+                "size": file.size(),
+                "modified": file.modified(),
+                "ageDays": days(file),
+                "sha256": file.sha256,
+                "partial": file.condition == Condition::Partial,
+                "empty": file.condition == Condition::Empty,
+                "duplicateOf": if let Condition::Duplicate(keeper) = &file.condition { Some(wire::text(keeper)) } else { None },
+                "note": remark(file),
+            })
+        });
+        terminal::json(&json!({ "files": Value::from_iter(files) }))?;
+        return Ok(Outcome::Done);
+    }
+    terminal::line(&format!(
+        "{}, {}.",
+        count(files.len(), "loose file"),
+        DecimalBytes(files.iter().map(Loose::size).sum())
+    ))?;
+    let rows = files.iter().map(|file| {
+        let hash = file.sha256.as_deref().map_or("", |hash| &hash[..12]);
+        row![
+            terminal::path(&file.name),
+            DecimalBytes(file.size()),
+            count(days(file) as usize, "day"),
+            hash,
+            remark(file).unwrap_or_default()
+        ]
+    });
+    if !files.is_empty() {
+        table::print(
+            5,
+            once(row!["Name", "Size", "Age", "SHA-256", ""]).chain(rows),
+        )?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn remark(file: &Loose) -> Option<String> {
+    match &file.condition {
+        Condition::Partial => Some("partial download".into()),
+        Condition::Empty => Some("empty".into()),
+        Condition::Duplicate(keeper) => Some(format!("duplicate of {}", terminal::path(keeper))),
+        Condition::Immovable(reason) => Some(reason.clone()),
+        _ => None,
+    }
+}
+
+pub(super) fn preview(context: &Context, Preview { part, force }: Preview) -> Result<Outcome> {
+    let folder = context.folder(part.folder.clone())?;
+    if let (false, Err(refusal)) = (
+        force.force,
+        context.engine.inbox(&folder)?.check_is_meant_for_filing(),
+    ) {
+        terminal::note(&format!("`dz run` will refuse this plan: {refusal}."));
+    }
+    let preview = make(context, &folder, &part)?;
+    let items = &preview.plan.items;
+    if context.json {
+        let mut object = json!(wire::Plan::from(&preview));
+        object["summary"] = summary(items);
+        if part.summary {
+            object["items"] = json!([]);
+        }
+        terminal::json(&object)?;
+        return Ok(Outcome::Done);
+    }
+    print(&preview, part.summary)?;
+    if items.iter().any(Item::is_held) && !part.summary {
+        terminal::note(&format!(
+            "To release a held file: {} --file NAME, or --all",
+            context.hint("approve", &folder)
+        ));
+    }
+    if items.iter().any(Item::is_ready) && !part.summary {
+        terminal::note(&format!(
+            "Nothing has moved. To carry out this plan: {}",
+            context.hint("run", &folder)
+        ));
+    }
+    Ok(Outcome::Done)
+}
+
+pub(super) fn make(context: &Context, folder: &Path, part: &Part) -> Result<dz_core::Preview> {
+    let mut selection = Selection::default();
+    (selection.limit, selection.kind) = (part.limit.map(usize::from), part.kind.clone());
+    Ok(context.engine.preview(folder, &selection)?)
+}
+
+fn by_kind(items: &[Item]) -> BTreeMap<&str, usize> {
+    let mut kinds = BTreeMap::new();
+    for item in items.iter().filter(|item| item.action == Action::Move) {
+        *kinds
+            .entry(item.category.as_deref().unwrap_or_default())
+            .or_default() += 1;
+    }
+    kinds
+}
+
+pub(super) fn summary(items: &[Item]) -> Value {
+    let number = |test: fn(&Item) -> bool| items.iter().filter(|item| test(item)).count();
+    json!({
+        "files": items.len(),
+        "move": number(|item| item.is_ready() && item.action == Action::Move),
+        "quarantine": number(|item| item.is_ready() && item.action == Action::Quarantine),
+        "review": number(Item::is_held),
+        "skip": number(|item| item.action == Action::Skip),
+        "byCategory": by_kind(items),
+    })
+}
+
+pub(super) fn headline(plan: &Plan) -> String {
+    let counts = summary(&plan.items);
+    let parts = [
+        ("move", "to file"),
+        ("quarantine", "to quarantine"),
+        ("review", "held for review"),
+        ("skip", "staying"),
+    ];
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|(key, _)| counts[key] != 0)
+        .map(|(key, words)| format!("{} {words}", counts[key]))
+        .collect();
+    if parts.is_empty() {
+        "Nothing to file.".into()
+    } else {
+        format!("Plan {}: {}.", plan.id, parts.join(", "))
+    }
+}
+
+pub(super) fn print(
+    dz_core::Preview { plan, gate, .. }: &dz_core::Preview,
+    counts_only: bool,
+) -> io::Result<()> {
+    if counts_only {
+        by_kind(&plan.items)
+            .iter()
+            .try_for_each(|(kind, number)| terminal::line(&format!("{number:>6} {kind}")))?;
+    } else {
+        print_items(&plan.items)?;
+    }
+    terminal::line(&headline(plan))?;
+    let engine = match gate.engine {
+        _ if gate.decisions == 0 => return Ok(()),
+        GateEngine::TabPfn => "TabPFN v2 (Built with PriorLabs-TabPFN)",
+        GateEngine::Builtin => "builtin",
+        _ => return Ok(()),
+    };
+    terminal::line(&format!(
+        "Review gate: {engine}, from {} of which {} rejected.",
+        count(gate.decisions, "decision"),
+        gate.rejected
+    ))
+}
+
+fn print_items(items: &[Item]) -> io::Result<()> {
+    let section = |title: &str, test: fn(&Item) -> bool| {
+        let mut members: Vec<_> = items.iter().filter(|item| test(item)).collect();
+        if members.is_empty() {
+            return Ok(());
+        }
+        members.sort_by_key(|item| &item.target);
+        terminal::line(title)?;
+        members
+            .into_iter()
+            .flat_map(lines)
+            .try_for_each(|line| terminal::line(&line))?;
+        terminal::line("")
+    };
+    section("To file", |item| {
+        item.is_ready() && item.action == Action::Move
+    })?;
+    section("To quarantine, which dz never empties", |item| {
+        item.is_ready() && item.action == Action::Quarantine
+    })?;
+    section("Held for review", Item::is_held)?;
+    section("Staying", |item| item.action == Action::Skip)
+}
+
+pub(super) fn lines(item: &Item) -> Vec<String> {
+    let name = terminal::path(&item.name);
+    let mut lines = vec![match &item.target {
+        Some(target) => format!("  {name} -> {}", terminal::path(target)),
+        None => format!("  {name}"),
+    }];
+    if item.action != Action::Move || item.verdict != Verdict::Allow {
+        lines.push(format!("      {}", item.reason));
+    }
+    lines.extend(
+        item.follow_up
+            .iter()
+            .map(|follow_up| format!("      with a reminder for {}", follow_up.date)),
+    );
+    lines
+}
+
+/// The plan called `id`, or the user's latest.
+pub(super) fn saved(inbox: &Inbox, id: Option<&str>) -> Result<Plan> {
+    inbox
+        .saved_plan(id)?
+        .context("this folder has no plan yet; `dz preview` makes one, and `dz tidy` does it all")
+}
+
+pub(super) fn approve(context: &Context, arguments: Approve) -> Result<Outcome> {
+    let folder = context.folder(arguments.folder)?;
+    let inbox = context.engine.inbox(&folder)?;
+    let mut plan = saved(&inbox, arguments.plan.as_deref())?;
+    let approved = inbox.approve(&mut plan, (!arguments.all).then_some(&arguments.file))?;
+    if context.json {
+        let names: Vec<_> = approved.iter().map(|item| wire::text(&item.name)).collect();
+        terminal::json(&json!({ "plan": plan.id, "approved": approved.len(), "files": names }))?;
+    } else if approved.is_empty() {
+        terminal::line("Nothing was waiting for approval.")?;
+    } else {
+        approved
+            .iter()
+            .flat_map(lines)
+            .try_for_each(|line| terminal::line(&line))?;
+        terminal::line(&format!(
+            "Approved {}. To move: {}",
+            count(approved.len(), "file"),
+            context.hint("run", &folder)
+        ))?;
+    }
+    Ok(Outcome::Done)
+}

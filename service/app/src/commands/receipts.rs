@@ -1,0 +1,70 @@
+//! `dz receipts`.
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::{Context as _, Result, ensure};
+use dz_core::Receipt;
+use jiff::ZonedDateTime;
+use serde_json::json;
+
+use super::Context;
+use crate::{
+    Outcome,
+    cli::Receipts,
+    terminal::{self, count},
+    wire,
+};
+
+pub(super) fn receipts(
+    context: &Context,
+    Receipts { folder, dates, out }: Receipts,
+) -> Result<Outcome> {
+    let folder = context.folder(folder)?;
+    let prints = out.as_deref() == Some(Path::new("-"));
+    if let Some(out) = out.as_ref().filter(|_| !prints) {
+        ensure!(
+            out.symlink_metadata().is_err(),
+            "{} exists, and dz never overwrites; name a new file",
+            terminal::path(out)
+        );
+    }
+    let rows = context.engine.receipts(
+        &folder,
+        dates.after.map(|period| period.first),
+        dates.before.map(|period| period.last),
+    )?;
+    let csv = Receipt::csv(&rows);
+    let file = match out {
+        Some(_) if prints => None,
+        Some(out) => {
+            File::create_new(&out)
+                .and_then(|mut file| file.write_all(&csv))
+                .with_context(|| format!("cannot write {}", terminal::path(&out)))?;
+            Some(out)
+        }
+        None if rows.is_empty() => None,
+        None => {
+            let name = format!("Finance/receipts-{}.csv", ZonedDateTime::now().date());
+            Some(context.engine.inbox(&folder)?.export(name.as_ref(), &csv)?)
+        }
+    };
+
+    let doubtful = rows.iter().filter(|row| row.status != "ok").count();
+    match file {
+        file if context.json => {
+            terminal::json(&json!({ "file": file.as_deref().map(wire::text), "rows": rows }))?
+        }
+        None if prints => io::stdout().write_all(&csv)?,
+        None => terminal::line("No receipt or invoice was found, so nothing was written.")?,
+        Some(file) => terminal::line(&format!(
+            "Wrote {} to {}; {doubtful} to check.",
+            count(rows.len(), "row"),
+            terminal::path(&file)
+        ))?,
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,195 @@
+//! Plans, runs and history.
+
+use dz_filing::{Filed, Item, Report};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{confidence, text, word};
+
+/// What a run will do.
+#[derive(Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Plan {
+    /// Its id, if there is a plan.
+    pub(crate) plan: Option<String>,
+    pub(crate) items: Vec<PlanItem>,
+    /// The gate that looked at it, if it was made just now.
+    pub(crate) gate: Option<Gate>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PlanItem {
+    name: String,
+    /// `move`, `quarantine` or `skip`.
+    action: String,
+    /// `ALLOW`, `REVIEW` or `BLOCK`.
+    verdict: String,
+    category: Option<String>,
+    target: Option<String>,
+    confidence: Option<f64>,
+    reason: String,
+    undo_risk: Option<f64>,
+    approved: bool,
+    date: Option<String>,
+    engine: Option<String>,
+    /// The calendar file that comes with the move.
+    follow_up: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Gate {
+    /// `builtin`, `tabpfn` or `off`.
+    engine: String,
+    decisions: usize,
+    rejected: usize,
+}
+
+impl From<&dz_filing::Plan> for Plan {
+    fn from(plan: &dz_filing::Plan) -> Self {
+        Self {
+            plan: Some(plan.id.clone()),
+            items: plan.items.iter().map(PlanItem::from).collect(),
+            gate: None,
+        }
+    }
+}
+
+impl From<&dz_core::Preview> for Plan {
+    fn from(dz_core::Preview { plan, gate, .. }: &dz_core::Preview) -> Self {
+        let gate = Gate {
+            engine: word(gate.engine),
+            decisions: gate.decisions,
+            rejected: gate.rejected,
+        };
+        Self {
+            gate: Some(gate),
+            ..plan.into()
+        }
+    }
+}
+
+impl From<&Item> for PlanItem {
+    fn from(item: &Item) -> Self {
+        Self {
+            name: text(&item.name),
+            action: word(item.action),
+            verdict: word(item.verdict),
+            category: item.category.clone(),
+            target: item.target.as_deref().map(text),
+            confidence: item.confidence.map(confidence),
+            reason: item.reason.clone(),
+            // Rounded up, so that a held move never shows as 0.5.
+            undo_risk: item
+                .undo_risk
+                .map(|risk| (f64::from(risk) * 1000.0).ceil() / 1000.0),
+            approved: item.approved,
+            date: item.date.map(|date| date.to_string()),
+            engine: item.engine.clone(),
+            follow_up: item
+                .follow_up
+                .as_ref()
+                .map(|follow_up| text(&follow_up.target)),
+        }
+    }
+}
+
+/// What a run or an undo did.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Done {
+    /// The run, unless there was nothing to do.
+    run: Option<String>,
+    moved: usize,
+    restored: usize,
+    failed: usize,
+    /// Each file that was filed or put back, with its loose name and its filed path.
+    moves: Vec<Move>,
+    failures: Vec<Failure>,
+    follow_ups: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Move {
+    from: String,
+    to: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Failure {
+    file: String,
+    reason: String,
+}
+
+impl From<&Report> for Done {
+    fn from(report: &Report) -> Self {
+        Self::of(std::slice::from_ref(report))
+    }
+}
+
+impl Done {
+    pub(crate) fn of(reports: &[Report]) -> Self {
+        let count = |is_undo| {
+            reports
+                .iter()
+                .filter(|report| report.is_undo == is_undo)
+                .map(|report| report.moves.len())
+                .sum()
+        };
+        let failures = reports.iter().flat_map(|report| &report.failures);
+        let failures: Vec<_> = failures
+            .map(|failure| Failure {
+                file: text(&failure.file),
+                reason: failure.reason.clone(),
+            })
+            .collect();
+        Self {
+            run: reports.last().and_then(|report| report.run.clone()),
+            moved: count(false),
+            restored: count(true),
+            failed: failures.len(),
+            moves: reports
+                .iter()
+                .flat_map(|report| &report.moves)
+                .map(|(from, to)| Move {
+                    from: text(from),
+                    to: text(to),
+                })
+                .collect(),
+            failures,
+            follow_ups: reports
+                .iter()
+                .flat_map(|report| &report.follow_ups)
+                .map(|file| text(file))
+                .collect(),
+        }
+    }
+}
+
+/// A move that has not been undone.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Recent {
+    at: String,
+    run: String,
+    from: String,
+    to: String,
+    /// Where the file is now, which differs from `to` once it has been refiled.
+    current: String,
+    /// Whether it is still there.
+    present: bool,
+    category: Option<String>,
+}
+
+impl From<&Filed> for Recent {
+    fn from(filed: &Filed) -> Self {
+        Self {
+            at: filed.at.to_string(),
+            run: filed.run.clone(),
+            from: text(&filed.from),
+            to: text(&filed.to),
+            current: text(&filed.current),
+            present: filed.present,
+            category: filed.category.clone(),
+        }
+    }
+}

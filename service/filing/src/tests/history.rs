@@ -1,0 +1,164 @@
+//! Which history a folder has.
+
+use std::{fs, process::Command};
+
+use super::world::World;
+use crate::{Error, Inbox, Undo, journal};
+
+#[test]
+fn a_renamed_folder_keeps_its_history_even_if_a_new_one_takes_its_place() {
+    let mut world = World::with(&[("a.txt", "note a")]);
+    world.tidy();
+    let renamed = world.root.with_file_name("renamed");
+    fs::rename(&world.root, &renamed).unwrap();
+    world.write("b.txt", "note b");
+    assert_eq!(world.undo().run, None);
+    world.tidy().assert(1, &[]);
+
+    world.root = renamed;
+    world.undo().assert(1, &[]);
+    assert!(world.path("a.txt").exists());
+}
+
+#[test]
+fn a_copy_starts_a_history_of_its_own() {
+    let original = World::with(&[("a.txt", "note a")]);
+    original.tidy();
+    let mut copy = World::at(original.root.parent().unwrap());
+    copy.root.set_file_name("copy");
+    assert!(
+        Command::new("cp")
+            .arg("-a")
+            .args([&original.root, &copy.root])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let filed = original.tree();
+
+    assert_eq!(copy.undo().run, None);
+    copy.write("b.txt", "note b");
+    copy.tidy().assert(1, &[]);
+    copy.undo().assert(1, &[]);
+    assert_eq!(original.tree(), filed);
+    original.undo().assert(1, &[]);
+    assert!(copy.path("Notes/a.txt").exists());
+}
+
+#[test]
+fn a_missing_journal_is_reported_and_the_right_one_still_works() {
+    let world = World::with(&[("a.txt", "note a")]);
+    world.tidy();
+    let mut elsewhere = World::at(world.root.parent().unwrap());
+    elsewhere.home.set_file_name("other-home");
+    assert!(
+        matches!(elsewhere.open().undo(&Undo::default()), Err(Error::Refused(cause)) if cause.contains("DZ_HOME"))
+    );
+    elsewhere.write("b.txt", "note b");
+    elsewhere.tidy().assert(1, &[]);
+    world.undo().assert(1, &[]);
+}
+
+#[test]
+fn runs_of_the_typescript_version_can_be_listed_and_undone() {
+    let journal = include_str!("fixtures/typescript-journal.jsonl").to_owned() + "{\"run\":\"2026";
+    let world = World::with(&[
+        (".dropzone/journal.jsonl", &journal),
+        ("Finance/Invoices/2026-10-01-bill.pdf", "bill"),
+        ("Calendar/bill.ics", "reminder"),
+        ("Notes/cut.txt", "cut"),
+        ("mine.txt", "mine"),
+    ]);
+    let recent = world.open().recent(10).unwrap();
+    assert_eq!(
+        recent
+            .iter()
+            .map(|filed| filed.from.to_str().unwrap())
+            .collect::<Vec<_>>(),
+        ["cut.txt", "bill.pdf"]
+    );
+
+    let report = world.undo();
+    report.assert(2, &[]);
+    assert_eq!(report.run.unwrap(), "20261020T094512123Z");
+    assert_eq!(
+        world
+            .tree()
+            .keys()
+            .map(|path| path.to_str().unwrap())
+            .collect::<Vec<_>>(),
+        ["Notes", "bill.pdf", "cut.txt", "mine.txt"]
+    );
+    assert!(world.holds(b"reminder") && world.undo().run.is_none());
+    assert_eq!(world.read(".dropzone/journal.jsonl").unwrap(), journal);
+}
+
+/// The fixture was dumped after a run of a plan that still has an approved file to move.
+#[test]
+fn a_journal_of_format_1_opens_whole() {
+    let world = World::with(&[
+        (".dropzone/id", "0123456789abcdef0123456789abcdef\n"),
+        ("Notes/a.txt", "note a"),
+        ("b.txt", "note b unsure"),
+    ]);
+    fs::create_dir(&world.home).unwrap();
+    let db = rusqlite::Connection::open(world.home.join(journal::FILE)).unwrap();
+    db.execute_batch(include_str!("fixtures/journal-1.sql"))
+        .unwrap();
+    assert_eq!(
+        crate::Correction::all(&world.home).unwrap()[0].kind,
+        "manual"
+    );
+    assert_eq!(
+        world
+            .open()
+            .decisions()
+            .unwrap()
+            .iter()
+            .map(|decision| decision.rejected)
+            .collect::<Vec<_>>(),
+        [false, true]
+    );
+    assert_eq!(world.open().journal.residents().unwrap().len(), 2);
+    world.run().assert(1, &[]);
+    world.undo().assert(1, &[]);
+    world.undo().assert(1, &[]);
+    assert_eq!(world.tree().len(), 2);
+
+    db.pragma_update(None, "user_version", 99).unwrap();
+    assert!(
+        matches!(Inbox::open(&world.root, &world.home, |_| {}), Err(Error::Journal(cause)) if cause.contains("newer"))
+    );
+}
+
+#[test]
+fn make_fixture() {
+    let world = World::with(&[
+        (".dropzone/id", "0123456789abcdef0123456789abcdef\n"),
+        ("a.txt", "note a"),
+        ("b.txt", "note b unsure"),
+    ]);
+    let mut plan = world.preview();
+    world.run();
+    world.open().approve(&mut plan, None).unwrap();
+    world.write("c.txt", "note c");
+    world
+        .open()
+        .begin_watching(&["c.txt".into()], false)
+        .unwrap();
+    world.write("d.txt", "manual d");
+    let refused = world
+        .preview_as(crate::Origin::Watcher)
+        .item("d.txt")
+        .clone();
+    world.open().refuse(&[refused]).unwrap();
+    let mut correction = crate::Correction {
+        content: "ab".repeat(32),
+        name: "e.txt".into(),
+        kind: "manual".into(),
+        likeness: "{}".into(),
+        ..Default::default()
+    };
+    correction.save(&world.home).unwrap();
+    fs::copy(world.home.join(journal::FILE), "/tmp/w/fixture.sqlite").unwrap();
+}

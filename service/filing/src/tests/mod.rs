@@ -1,0 +1,20 @@
+//! Tests on real folders. They live in the crate to reach its [`Probe`](crate::probe::Probe).
+
+mod faults;
+mod history;
+mod planning;
+mod random;
+mod running;
+mod sweeps;
+mod world;
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
