@@ -52,6 +52,11 @@ impl Stamp {
         (self.size, self.modified, self.changed) == (now.size, now.modified, now.changed)
     }
 
+    /// The size in bytes.
+    pub fn size(&self) -> u64 {
+        self.size.unsigned_abs()
+    }
+
     /// The part of the stamp that a rename keeps.
     pub fn identity(&self) -> impl Eq + std::hash::Hash + use<> {
         (self.inode, self.size, self.modified)

@@ -15,8 +15,8 @@ use crate::{
 const LINKS: usize = 24;
 const LAYERS: usize = 16;
 const BUILD_WIDTH: usize = 128;
-/// The vectors that a search returns, and half of those it keeps in view.
-const NEAREST: usize = 100;
+/// The vectors that a search returns. Ranking looks at the fiftieth file, and each may have eight.
+const NEAREST: usize = 400;
 /// The graph is rebuilt when more than one node in this many is a tombstone.
 const TOMBSTONE_SHARE: usize = 4;
 /// Vectors read and inserted at a time.
@@ -99,7 +99,7 @@ impl Graph {
 
     pub(crate) fn nearest(&self, query: &[f32]) -> Similarities {
         let mut similarities = Similarities::new();
-        for neighbour in self.nodes.search(&encode(query), NEAREST, 2 * NEAREST) {
+        for neighbour in self.nodes.search(&encode(query), NEAREST, NEAREST) {
             for &(file, part) in self
                 .owners
                 .get(&(neighbour.d_id as i64))

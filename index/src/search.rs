@@ -6,12 +6,15 @@ use jiff::civil::Date;
 use rusqlite::params;
 
 use crate::{
-    File, FileId, Folder, Graph, Index, Result,
+    File, FileId, Folder, Graph, Index, Result, Stored,
     keywords::{Matches, words_of},
     rank::Ranking,
     vectors::Similarities,
     why::why,
 };
+
+/// The keyword matches that a search of the graph looks at, beyond its nearest files.
+const COMPARED_MATCHES: usize = 300;
 
 /// Narrows a search. Dates are inclusive, and apply to a file's own date, else its modification time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +71,8 @@ pub struct Hit {
     pub score: f32,
     /// What matched, for the user.
     pub why: String,
+    /// The same with no excerpt of the file.
+    pub gist: String,
 }
 
 impl Index {
@@ -90,15 +95,20 @@ impl Index {
                         file: file?,
                         score: 0.0,
                         why: "it passes the filter".into(),
+                        gist: "it passes the filter".into(),
                     })
                 })
                 .collect();
         }
 
         let words = words_of(query.text);
-        let matches = Matches::find(&self.keywords_path(folder), query.text, &words)?;
+        let mut matches = Matches::find(&self.keywords_path(folder), query.text, &words)?;
         let similarities = match (query.vector, query.graph) {
-            (Some(vector), Some(graph)) if !is_filtered => graph.nearest(vector),
+            (Some(vector), Some(graph)) if !is_filtered => {
+                let mut similarities = graph.nearest(vector);
+                self.compare_matches(&mut matches, vector, &mut similarities)?;
+                similarities
+            }
             (Some(vector), _) => self.scan(folder, vector)?,
             (None, _) => Similarities::new(),
         };
@@ -125,14 +135,40 @@ impl Index {
                 .map(|hash| self.content(&hash))
                 .transpose()?
                 .flatten();
+            let gist = why(&candidate, &words, &Stored::default());
             let why = why(&candidate, &words, &content.unwrap_or_default());
             hits.push(Hit {
                 file,
                 score: candidate.score,
                 why,
+                gist,
             });
         }
         Ok(hits)
+    }
+
+    /// Adds the cosines of the best keyword matches, which need not be among the graph's nearest,
+    /// and drops the other matches: without a cosine they would pass for files that have no vector.
+    fn compare_matches(
+        &self,
+        matches: &mut Matches,
+        vector: &[f32],
+        similarities: &mut Similarities,
+    ) -> Result<()> {
+        let mut others: Vec<_> = matches
+            .files
+            .iter()
+            .filter(|(id, _)| !similarities.contains_key(id))
+            .map(|(id, found)| (*id, *found))
+            .collect();
+        others
+            .sort_by(|(_, a), (_, b)| b.is_named.cmp(&a.is_named).then(b.bm25.total_cmp(&a.bm25)));
+        for (id, _) in others.split_off(others.len().min(COMPARED_MATCHES)) {
+            matches.files.remove(&id);
+        }
+        others
+            .into_iter()
+            .try_for_each(|(id, _)| self.compare("files.id", id.0, vector, similarities))
     }
 
     /// The files that pass `filter`, newest first.

@@ -152,11 +152,24 @@ impl Index {
 
     /// Compares `query` with every vector of `folder`.
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
-        let query = encode(query);
         let mut similarities = Similarities::new();
-        let sql =
-            "SELECT files.id, part, vector FROM files JOIN vectors USING (hash) WHERE folder = ?";
-        self.rows(sql, [folder.id], |row| {
+        self.compare("folder", folder.id, query, &mut similarities)?;
+        Ok(similarities)
+    }
+
+    /// Compares `query` with every vector of the files whose `column` is `value`.
+    pub(crate) fn compare(
+        &self,
+        column: &str,
+        value: i64,
+        query: &[f32],
+        similarities: &mut Similarities,
+    ) -> Result<()> {
+        let query = encode(query);
+        let sql = format!(
+            "SELECT files.id, part, vector FROM files JOIN vectors USING (hash) WHERE {column} = ?"
+        );
+        self.rows(&sql, [value], |row| {
             let similarity = (
                 Part::from_code(row.get(1)?),
                 cosine(&query, row.get_ref(2)?.as_blob()?),
@@ -167,6 +180,6 @@ impl Index {
                 .push(similarity);
             Ok(())
         })?;
-        Ok(similarities)
+        Ok(())
     }
 }

@@ -22,12 +22,9 @@ pub(crate) fn why(candidate: &Candidate, words: &[Word], content: &Stored) -> St
         .collect();
     let meaning = match candidate.nearest {
         Some(Part::Picture) => Some("the picture matches".into()),
-        Some(Part::Description) => Some(format!(
-            "the description matches: {}",
-            shorten(&content.description)
-        )),
+        Some(Part::Description) => Some(quoting("the description matches", &content.description)),
         Some(Part::Passage(_)) if found.is_empty() => {
-            Some(format!("the meaning matches: {}", shorten(&content.text)))
+            Some(quoting("the meaning matches", &content.text))
         }
         _ => None,
     };
@@ -40,6 +37,14 @@ pub(crate) fn why(candidate: &Candidate, words: &[Word], content: &Stored) -> St
         .chain(keywords)
         .collect::<Vec<_>>()
         .join("; ")
+}
+
+fn quoting(claim: &str, text: &str) -> String {
+    if text.is_empty() {
+        claim.into()
+    } else {
+        format!("{claim}: {}", shorten(text))
+    }
 }
 
 /// The words as they were typed, leaving out those that are pieces of another.

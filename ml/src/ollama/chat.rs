@@ -69,6 +69,11 @@ impl ChatModel {
         }
     }
 
+    /// Whether its server still answers.
+    pub fn is_reachable(&self) -> bool {
+        super::catalogue::version(&self.server).is_ok()
+    }
+
     /// The name that the model was asked for by.
     pub fn name(&self) -> &str {
         &self.model.name

@@ -1,8 +1,12 @@
-//! The `dz` command: flags and printing. The work is done in `dz-core`.
+//! The `dz` command: flags and printing, the HTTP API and MCP. The work is done in `dz-core`.
 
+mod autostart;
 mod cli;
 mod commands;
+mod daemon;
 mod desktop;
+mod mcp;
+mod server;
 mod terminal;
 mod wire;
 

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -13,7 +13,7 @@ use dz_read::{Content, Reader};
 
 use crate::{
     Engine, Input, Result, Task, guidance::Guides, ignore::Ignores, item::Item, judging::reply_key,
-    pipeline::Pipeline, source::Unopened,
+    pipeline::Pipeline, slot::locked, source::Unopened,
 };
 
 /// What a file is.
@@ -90,7 +90,7 @@ impl Engine {
             early: BTreeMap::new(),
             deliver,
         });
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let queue = || locked(&queue);
         let guides = Guides::default();
         self.with_pipeline(|pipeline| {
             let first = queue().next;
@@ -134,9 +134,13 @@ impl Pipeline<'_> {
         guides: &Guides,
     ) -> Result<Classified> {
         let start = Instant::now();
-        let mut item = match &input.text {
-            Some(text) => self.read_text(reader, &input.path, text)?,
-            None => {
+        let mut item = match (&input.text, &input.bytes) {
+            (Some(text), _) => self.read_text(reader, &input.path, text)?,
+            (_, Some(bytes)) => Item {
+                guidance: guides.for_file(self.engine, &input.path),
+                ..self.read_bytes(reader, &input.path, bytes)?
+            },
+            _ => {
                 let item = self.read_loose(reader, &input.path)?;
                 Item {
                     guidance: guides.for_file(self.engine, &item.path),

@@ -37,18 +37,24 @@ impl Embedder {
         }
     }
 
+    /// As [`Self::query`], in a process that has paid for that set-up.
+    pub(crate) fn warm_query(&self, text: &str) -> Embedded {
+        self.embed(self.as_query(text), QUERY_TOKENS)
+    }
+
     /// Embeds one of many short descriptions that files are compared with.
     pub(crate) fn phrase(&self, text: &str) -> Embedded {
-        self.embed(self.as_query(text))
+        self.warm_query(text)
     }
 
     pub(crate) fn passage(&self, text: &str) -> Embedded {
         // The name is left out, so that a rename changes no vector.
-        self.embed(if self.is_gemma() {
-            format!("title: none | text: {text}")
+        let prefix = if self.is_gemma() {
+            "title: none | text: "
         } else {
-            text.into()
-        })
+            ""
+        };
+        self.embed(format!("{prefix}{text}"), PASSAGE_TOKENS)
     }
 
     fn as_query(&self, text: &str) -> String {
@@ -67,10 +73,10 @@ impl Embedder {
         }
     }
 
-    fn embed(&self, text: String) -> Embedded {
+    fn embed(&self, text: String, tokens: usize) -> Embedded {
         match self {
             Self::Builtin(model) => model
-                .embed(&text, PASSAGE_TOKENS)
+                .embed(&text, tokens)
                 .map_err(|error| error.to_string()),
             Self::Ollama(model) => {
                 let mut vectors = model.embed(&[text]).map_err(|error| error.to_string())?;

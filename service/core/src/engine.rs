@@ -36,6 +36,12 @@ pub enum Event<'a> {
     File(&'a Path, &'a str),
     /// A task has done the first number out of the second. It ends when they are equal.
     Progress(Task, u64, u64),
+    /// The [`State`](crate::State) of a service has changed.
+    Changed,
+    /// A service has moved files, or tried to.
+    Moved(&'a dz_filing::Report),
+    /// A service has these new questions.
+    Asked(&'a [crate::Question]),
 }
 
 /// Indexes, finds and classifies. Models are loaded when first needed, and then kept.

@@ -25,6 +25,12 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// What was named is not there, or no longer.
+    #[error("{0}")]
+    Missing(String),
+    /// It is not allowed, or not now.
+    #[error("{0}")]
+    Refused(String),
     /// The process that reads files cannot be started.
     #[error("{0}")]
     Reader(String),

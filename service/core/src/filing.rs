@@ -18,6 +18,7 @@ use crate::{
     item::Item,
     pipeline::Pipeline,
     proposal::propose,
+    slot::locked,
 };
 
 /// The part of a folder to preview. By default, all of its loose files.
@@ -28,6 +29,8 @@ pub struct Selection {
     pub limit: Option<usize>,
     /// Only files of this kind.
     pub kind: Option<String>,
+    /// Whether an assistant asks, whose plan must not replace the user's.
+    pub for_assistant: bool,
 }
 
 /// A saved plan, and the gate that looked at it.
@@ -89,6 +92,8 @@ impl Engine {
             .map(|kind| kind_in([&guidance.rules], kind))
             .transpose()?;
         let mut waiting = self.scan(folder)?;
+        // Once the index knows a file by its old name, a move keeps that name searchable.
+        self.with_pipeline(|pipeline| pipeline.list_if_free(&pipeline.folder(folder)?))?;
         let limit = selection.limit.unwrap_or(usize::MAX);
         if selection.limit.is_some() {
             newest_first(&mut waiting);
@@ -123,7 +128,16 @@ impl Engine {
             files.extend(proposed);
         }
         files.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-        self.plan(folder, &guidance, &files, Origin::User)
+        self.plan(
+            folder,
+            &guidance,
+            &files,
+            if selection.for_assistant {
+                Origin::Assistant
+            } else {
+                Origin::User
+            },
+        )
     }
 
     /// Plans the loose files called `names` for a watcher, whose plans never replace the user's.
@@ -167,36 +181,40 @@ impl Engine {
                 Condition::Ordinary | Condition::Duplicate(_)
             ) && file.set.as_ref().is_none_or(|set| *set == file.name)
         };
-        let mut names: Vec<_> = files.iter().filter(is_read).collect();
+        let mut read: Vec<_> = files.iter().filter(is_read).collect();
         // Copies come last, when their content is known.
-        names.sort_by_key(|file| file.condition != Condition::Ordinary);
+        read.sort_by_key(|file| file.condition != Condition::Ordinary);
+        let names: Vec<_> = read.into_iter().map(|file| file.name.clone()).collect();
+        let mut proposals = self.propose_each(folder, guidance, &names)?;
+        Ok(files
+            .into_iter()
+            .map(|file| (file.clone(), proposals.remove(&file.name)))
+            .collect())
+    }
+
+    pub(crate) fn propose_each(
+        &self,
+        folder: &Path,
+        guidance: &Arc<Guidance>,
+        names: &[PathBuf],
+    ) -> Result<HashMap<PathBuf, Proposal>> {
         let proposals = Mutex::new(HashMap::new());
         if !names.is_empty() {
             let gemma = self.gemma()?;
             self.with_pipeline(|pipeline| {
                 let folder = pipeline.folder(folder)?;
-                // Once the index knows a file by its old name, a move keeps that name searchable.
-                pipeline.list_if_free(&folder)?;
-                self.work_through(Task::Classify, &names, |reader, _, file| {
-                    let mut item = pipeline.read_listed(reader, &folder, &file.name)?;
+                self.work_through(Task::Classify, names, |reader, _, name| {
+                    let mut item = pipeline.read_listed(reader, &folder, name)?;
                     item.guidance = Some(guidance.clone());
                     let answer = pipeline.judge(reader, &mut item, gemma.as_deref())?;
-                    proposals
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .insert(file.name.clone(), propose(&answer, &item.record));
+                    locked(&proposals).insert(name.clone(), propose(&answer, &item.record));
                     Ok(())
                 })
             })?;
         }
-        let mut proposals = proposals
+        Ok(proposals
             .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
-        Ok(files
-            .into_iter()
-            .map(|file| (proposals.remove(&file.name), file))
-            .map(|(proposal, file)| (file, proposal))
-            .collect())
+            .unwrap_or_else(PoisonError::into_inner))
     }
 
     fn plan(

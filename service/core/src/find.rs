@@ -5,20 +5,15 @@ use std::path::{Path, PathBuf};
 use dz_filing::Rules;
 use dz_index::{Filter, Folder, Query};
 use jiff::{ZonedDateTime, civil::Date};
-use serde::{Serialize, Serializer};
 
 use crate::{
-    Engine, Error, Result,
-    embedder::Embedder,
-    guidance::kind_in,
-    indexing::{Update, count},
-    pipeline::Pipeline,
-    time_words,
+    Engine, Error, Result, embedder::Embedder, guidance::kind_in, indexing::Update,
+    pipeline::Pipeline, time_words,
 };
 
 const LONGEST_QUERY: usize = 2000;
 /// With more files than this waiting for the models, a search does not wait for them.
-const BRIEF_WAIT: usize = 50;
+pub(crate) const BRIEF_WAIT: usize = 50;
 
 /// Whether a search waits until the models have seen every file. Keywords always come first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,31 +61,29 @@ impl Search {
 }
 
 /// A file that fits a search.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hit {
     /// Names the file for as long as the index lives.
     pub id: String,
     /// Its path within `folder`.
-    #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     /// Higher is better.
     pub score: f32,
-    /// What matched.
+    /// What matched, with an excerpt of the file.
     pub why: String,
+    /// What matched, in no words but the query's.
+    pub gist: String,
     /// Its kind.
     pub category: Option<String>,
     /// Its own date.
     pub date: Option<Date>,
     /// The indexed folder that holds it.
-    #[serde(serialize_with = "lossy")]
     pub folder: PathBuf,
 }
 
 /// The answer to a search.
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Found {
     /// Best first; none if nothing fits.
@@ -105,20 +98,37 @@ pub struct Found {
     pub before: Option<Date>,
 }
 
-/// JSON cannot hold a name that is not UTF-8.
-pub(crate) fn lossy<S: Serializer>(
-    path: &Path,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
-    serializer.serialize_str(&path.to_string_lossy())
-}
-
 impl Engine {
     /// Brings the index of `folder` up to date, and searches it.
     pub fn find(&self, search: &Search, folder: &Path) -> Result<Found> {
+        self.find_in(search, &[folder.into()])
+    }
+
+    /// As [`Self::find`], over several folders.
+    pub fn find_in(&self, search: &Search, folders: &[PathBuf]) -> Result<Found> {
         let (text, filter) = self.interpret(search)?;
         self.with_pipeline(|pipeline| {
-            pipeline.find(search, &text, &filter, &[pipeline.folder(folder)?])
+            let folders = folders
+                .iter()
+                .map(|folder| pipeline.folder(folder))
+                .collect::<Result<Vec<_>>>()?;
+            pipeline.find(search, &text, &filter, &folders)
+        })
+    }
+
+    /// The text that the index holds of a hit.
+    pub fn text_of(&self, hit: &Hit) -> Result<String> {
+        self.with_pipeline(|pipeline| {
+            let hash = pipeline
+                .index
+                .file_by_id(&pipeline.folder(&hit.folder)?, &hit.id)?
+                .and_then(|file| file.hash);
+            Ok(hash
+                .map(|hash| pipeline.index.content(&hash))
+                .transpose()?
+                .flatten()
+                .unwrap_or_default()
+                .text)
         })
     }
 
@@ -142,7 +152,7 @@ impl Engine {
     }
 
     /// Splits a search into the words to look for and the filter.
-    fn interpret(&self, search: &Search) -> Result<(String, Filter)> {
+    pub(crate) fn interpret(&self, search: &Search) -> Result<(String, Filter)> {
         let mut filter = Filter::default();
         (filter.after, filter.before) = (search.after, search.before);
         filter.category = search.kind.as_ref().map(|kind| kind.trim().to_lowercase());
@@ -191,62 +201,57 @@ impl Pipeline<'_> {
         filter: &Filter,
         folders: &[Folder],
     ) -> Result<Found> {
-        if let Some(kind) = &search.kind {
-            let rules: Vec<_> = folders
-                .iter()
-                .filter_map(|folder| Rules::of(folder.path()).ok()?)
-                .collect();
-            kind_in(&rules, kind)?;
-        }
-        let mut found = Found {
-            after: filter.after,
-            before: filter.before,
-            ..Found::default()
-        };
+        check_kind(search, folders)?;
+        let (mut is_busy, mut waiting) = (false, 0);
         for folder in folders {
-            found.indexing |= !self.refresh(folder, search.wait)?;
-            found.waiting += self.waiting(folder)?;
+            is_busy |= !self.refresh(folder, search.wait)?;
+            waiting += self.waiting(folder)?;
         }
-        found.indexing |= found.waiting > 0;
-        if found.waiting > 0 {
-            self.engine.note(format!(
-                "The index is incomplete, with {} still to go, so a match may be missed. `dz index` or `--wait` completes it.",
-                count(found.waiting, "file")
-            ));
-        }
-
-        let vector = self
-            .embedder()?
-            .filter(|_| !text.trim().is_empty())
+        let vector = (self.embedder()?.filter(|_| !text.trim().is_empty()))
             .and_then(|embedder| self.embedded(embedder.query(text)));
         let mut query = Query::new(text);
         query.unrelated = self.embedder()?.and_then(Embedder::unrelated);
         (query.vector, query.filter, query.limit) =
             (vector.as_deref(), filter.clone(), search.limit);
+        let found = self.answer(&query, folders)?;
+        Ok(Found {
+            indexing: is_busy || waiting > 0,
+            waiting,
+            ..found
+        })
+    }
+
+    /// Searches `folders` as they are indexed.
+    pub(crate) fn answer(&self, query: &Query, folders: &[Folder]) -> Result<Found> {
+        let mut hits = Vec::new();
         for folder in folders {
-            found.hits.extend(
+            hits.extend(
                 self.index
-                    .search(folder, &query)?
+                    .search(folder, query)?
                     .into_iter()
                     .map(|hit| Hit {
                         id: hit.file.id.to_string(),
                         path: hit.file.path,
                         score: (hit.score * 1000.0).round() / 1000.0,
                         why: hit.why,
+                        gist: hit.gist,
                         category: hit.file.category,
                         date: hit.file.date,
                         folder: folder.path().into(),
                     }),
             );
         }
-        found.hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         // One indexed folder may lie inside another.
         let mut seen = std::collections::HashSet::new();
-        found
-            .hits
-            .retain(|hit| seen.insert(hit.folder.join(&hit.path)));
-        found.hits.truncate(search.limit);
-        Ok(found)
+        hits.retain(|hit| seen.insert(hit.folder.join(&hit.path)));
+        hits.truncate(query.limit);
+        Ok(Found {
+            hits,
+            after: query.filter.after,
+            before: query.filter.before,
+            ..Found::default()
+        })
     }
 
     /// Updates the index of `folder`. Gives false if another process is doing so.
@@ -270,4 +275,17 @@ impl Pipeline<'_> {
     fn waiting(&self, folder: &Folder) -> Result<usize> {
         Ok(self.index.count(folder, self.possible_stages()?)?.1)
     }
+}
+
+pub(crate) fn check_kind(search: &Search, folders: &[Folder]) -> Result<()> {
+    let rules = || {
+        folders
+            .iter()
+            .filter_map(|folder| Rules::of(folder.path()).ok()?)
+            .collect::<Vec<_>>()
+    };
+    search
+        .kind
+        .as_ref()
+        .map_or(Ok(()), |kind| kind_in(&rules(), kind).map(drop))
 }

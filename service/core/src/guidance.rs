@@ -3,13 +3,13 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use dz_classify::CustomKind;
 use dz_filing::Rules;
 
-use crate::{Engine, Error, Result, pipeline::Pipeline};
+use crate::{Engine, Error, Result, pipeline::Pipeline, slot::locked};
 
 pub(crate) struct Guidance {
     pub(crate) rules: Rules,
@@ -92,7 +92,7 @@ pub(crate) struct Guides(Mutex<HashMap<PathBuf, Option<Arc<Guidance>>>>);
 impl Guides {
     /// The nearest rules above `file`.
     pub(crate) fn for_file(&self, engine: &Engine, file: &Path) -> Option<Arc<Guidance>> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.0);
         let mut folders = file
             .ancestors()
             .skip(1)

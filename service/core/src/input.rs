@@ -21,6 +21,7 @@ const PLAIN: &str = "extracted.txt";
 pub struct Input {
     pub(crate) path: PathBuf,
     pub(crate) text: Option<String>,
+    pub(crate) bytes: Option<Vec<u8>>,
     pub(crate) reply: Option<String>,
 }
 
@@ -30,6 +31,7 @@ impl Input {
         Self {
             path: path.into(),
             text: None,
+            bytes: None,
             reply: None,
         }
     }
@@ -38,6 +40,14 @@ impl Input {
     pub fn text(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self {
             text: Some(text.into()),
+            ..Self::file(name)
+        }
+    }
+
+    /// A file called `name` that holds `bytes`. What is read from it is kept until a folder is next indexed.
+    pub fn bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
+        Self {
+            bytes: Some(bytes),
             ..Self::file(name)
         }
     }
@@ -52,6 +62,24 @@ impl Input {
 }
 
 impl Pipeline<'_> {
+    pub(crate) fn read_bytes(
+        &self,
+        reader: &mut Reader,
+        path: &Path,
+        bytes: &[u8],
+    ) -> Result<Item> {
+        let source = Source {
+            bytes: bytes.into(),
+            hash: Hash::of(bytes),
+            extent: Extent::Whole,
+        };
+        let mut item = self.read_source(reader, path, &source)?;
+        // No folder lists it, so the next sweep takes what was stored.
+        self.index.keep_loose(Path::new(""), &source.hash)?;
+        item.source = Some(source);
+        Ok(item)
+    }
+
     /// The item that reading a file at `path` would give, if that yielded `text`.
     pub(crate) fn read_text(&self, reader: &mut Reader, path: &Path, text: &str) -> Result<Item> {
         if text.trim().is_empty() {

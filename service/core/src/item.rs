@@ -12,7 +12,7 @@ use crate::{
     guidance::Guidance,
     passages::passages,
     record::Record,
-    source::{Unopened, name_of},
+    source::{Source, Unopened, name_of},
     stage,
 };
 
@@ -24,6 +24,8 @@ pub(crate) struct Item {
     /// `None` if it is known by its name alone.
     pub(crate) hash: Option<Hash>,
     pub(crate) record: Record,
+    /// Its bytes, if it is not on the disk.
+    pub(crate) source: Option<Source>,
     /// The names that it had before it was moved.
     pub(crate) former_names: Vec<String>,
     /// The rules of its folder.
@@ -37,6 +39,7 @@ impl Item {
             name: name_of(path),
             hash,
             record,
+            source: None,
             former_names: Vec::new(),
             guidance: None,
         }

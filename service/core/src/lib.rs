@@ -37,7 +37,9 @@ mod proposal;
 mod receipts;
 mod recognition;
 mod record;
+mod service;
 mod settings;
+mod slot;
 mod source;
 mod stage;
 mod time_words;
@@ -58,6 +60,7 @@ pub use input::Input;
 pub use models::ModelStatus;
 pub use period::Period;
 pub use receipts::Receipt;
+pub use service::{Answer, Mood, Question, Service, State, Watch};
 pub use settings::Settings;
 
 type Result<T> = std::result::Result<T, Error>;

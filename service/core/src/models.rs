@@ -2,7 +2,7 @@
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use dz_ml::{
@@ -18,21 +18,21 @@ use crate::{
     Engine, Error, Event, Result, Task,
     embedder::Embedder,
     settings::{Choice, OcrSource},
+    slot::{Slot, locked},
+    stage,
 };
 
 /// The model that classifies when Ollama has it and no other is named.
 pub(crate) const DEFAULT_GEMMA: &str = "gemma4:e4b";
 
-/// A model that is loaded, missing but not essential, or the cause of an error.
-type Slot<T> = OnceLock<std::result::Result<Option<T>, String>>;
-
 #[derive(Default)]
 pub(crate) struct Models {
-    embedder: Slot<Embedder>,
-    picture_embedder: OnceLock<Option<PictureEmbedder>>,
-    ocr: OnceLock<Option<Ocr>>,
-    pub(crate) tabpfn: OnceLock<Option<TabPfn>>,
-    /// Unlike the others it can be forgotten, since Ollama comes and goes.
+    pub(crate) embedder: Slot<Embedder>,
+    picture_embedder: Slot<PictureEmbedder>,
+    ocr: Slot<Ocr>,
+    pub(crate) tabpfn: Slot<TabPfn>,
+    ollama: OnceLock<ollama::Client>,
+    /// Unlike the others it can be lost again, since Ollama comes and goes.
     gemma: Mutex<Option<Option<Arc<ChatModel>>>>,
 }
 
@@ -82,16 +82,20 @@ impl Engine {
     }
 
     pub(crate) fn ollama(&self) -> std::result::Result<ollama::Client, ollama::Error> {
-        ollama::Client::new(
+        if let Some(client) = self.models.ollama.get() {
+            return Ok(client.clone());
+        }
+        let client = ollama::Client::new(
             self.settings.ollama_host.as_deref(),
             self.settings.allow_remote_ollama,
-        )
+        )?;
+        Ok(self.models.ollama.get_or_init(|| client).clone())
     }
 
     /// The text embedder, unless it is off or cannot be had.
     pub(crate) fn embedder(&self) -> Result<Option<&Embedder>> {
         const LOSS: &str = "Going by keywords, format and wording alone";
-        filled(&self.models.embedder, || match &self.settings.embedder {
+        let load = || match &self.settings.embedder {
             None => Ok(None),
             Some(Choice::Builtin) => {
                 let model = self.load(&EMBEDDER_TEXT, LOSS, |folder| TextEmbedder::open(&folder));
@@ -104,10 +108,11 @@ impl Engine {
                         self.note(format!("{LOSS}: {error}"));
                         Ok(None)
                     }
-                    Err(error) => Err(error),
+                    Err(error) => Err(error.to_string()),
                 }
             }
-        })
+        };
+        self.models.embedder.try_get(load).map_err(Error::Model)
     }
 
     /// The picture tower, which only the built-in embedder has a use for.
@@ -119,7 +124,7 @@ impl Engine {
                 |folder| PictureEmbedder::open(&folder),
             )
         };
-        self.models.picture_embedder.get_or_init(load).as_ref()
+        self.models.picture_embedder.get(load)
     }
 
     /// The OCR networks, unless they are off or cannot be had.
@@ -132,48 +137,84 @@ impl Engine {
                 .map_err(|error| self.note(format!("{LOSS}: {error}. Check DZ_OCR_MODELS.")))
                 .ok(),
         };
-        self.models.ocr.get_or_init(load).as_ref()
+        self.models.ocr.get(load)
     }
 
-    /// Whether OCR can be expected to work, found out without loading or fetching it.
-    pub(crate) fn may_have_ocr(&self) -> bool {
-        match (self.models.ocr.get(), &self.settings.ocr) {
-            (Some(loaded), _) => loaded.is_some(),
+    /// The stages that can be expected to work, found out without loading or fetching a model.
+    pub(crate) fn expected_stages(&self) -> u32 {
+        let embedding = match self.settings.embedder {
+            _ if self.models.embedder.is_loaded() == Some(false) => 0,
+            None => 0,
+            Some(Choice::Builtin) if self.may_have_picture_embedder() => stage::EMBED,
+            Some(_) => stage::EMBED & !stage::EMBED_PICTURE,
+        };
+        stage::READ
+            | stage::CLASSIFY
+            | stage::LOOK
+            | embedding
+            | if self.may_have_ocr() { stage::OCR } else { 0 }
+    }
+
+    fn may_have_ocr(&self) -> bool {
+        match (self.models.ocr.is_loaded(), &self.settings.ocr) {
+            (Some(is_loaded), _) => is_loaded,
             (None, OcrSource::Off) => false,
             (None, OcrSource::Hub) => !self.shelf().is_out_of_reach(&OCR),
             (None, OcrSource::Folder(folder)) => folder.is_dir(),
         }
     }
 
-    /// Whether the picture tower can be expected to work, found out in the same way.
-    pub(crate) fn may_have_picture_embedder(&self) -> bool {
+    fn may_have_picture_embedder(&self) -> bool {
         let expected = || !self.shelf().is_out_of_reach(&EMBEDDER_PICTURES);
         self.models
             .picture_embedder
-            .get()
-            .map_or_else(expected, Option::is_some)
+            .is_loaded()
+            .unwrap_or_else(expected)
     }
 
     /// The model that classifies through Ollama, unless the built-in engine does.
     pub(crate) fn gemma(&self) -> Result<Option<Arc<ChatModel>>> {
-        let mut known = self
-            .models
-            .gemma
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.models.gemma);
         if known.is_none() {
             *known = Some(self.connect_gemma()?.map(Arc::new));
         }
         Ok(known.clone().flatten())
     }
 
-    /// Makes the next file look for Ollama again.
-    pub(crate) fn forget_gemma(&self) {
-        self.models
-            .gemma
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
+    /// Looks for Ollama again, unless it is in use and still answers.
+    pub(crate) fn recheck_gemma(&self) -> Result<Option<Arc<ChatModel>>> {
+        let known = locked(&self.models.gemma).clone().flatten();
+        if !known.is_some_and(|model| model.is_reachable()) {
+            locked(&self.models.gemma).take();
+        }
+        self.gemma()
+    }
+
+    /// Whether a model that is wanted could not be had.
+    pub(crate) fn lacks_a_model(&self) -> bool {
+        let Models {
+            embedder,
+            picture_embedder,
+            ocr,
+            ..
+        } = &self.models;
+        let wanted = [
+            (embedder.is_loaded(), self.settings.embedder.is_some()),
+            (picture_embedder.is_loaded(), true),
+            (
+                ocr.is_loaded(),
+                !matches!(self.settings.ocr, OcrSource::Off),
+            ),
+        ];
+        wanted.contains(&(Some(false), true))
+    }
+
+    /// Lets the models that could not be had be tried again.
+    pub(crate) fn forget_failures(&self) {
+        self.models.embedder.forget_failure();
+        self.models.picture_embedder.forget_failure();
+        self.models.ocr.forget_failure();
+        self.models.tabpfn.forget_failure();
     }
 
     fn connect_gemma(&self) -> Result<Option<ChatModel>> {
@@ -233,15 +274,5 @@ impl Engine {
             tell(model.bytes());
         }
         outcome
-    }
-}
-
-fn filled<T>(
-    slot: &Slot<T>,
-    fill: impl FnOnce() -> std::result::Result<Option<T>, ollama::Error>,
-) -> Result<Option<&T>> {
-    match slot.get_or_init(|| fill().map_err(|error| error.to_string())) {
-        Ok(model) => Ok(model.as_ref()),
-        Err(cause) => Err(Error::Model(cause.clone())),
     }
 }

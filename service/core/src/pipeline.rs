@@ -19,7 +19,7 @@ use crate::{
     embedder::Embedder,
     item::Item,
     record::Record,
-    source::{self, name_of},
+    source::{self, Source, name_of},
     stage,
 };
 
@@ -92,17 +92,12 @@ impl<'a> Pipeline<'a> {
 
     /// The stages that can be done, as far as is known without fetching more than the embedder.
     pub(crate) fn possible_stages(&self) -> Result<u32> {
-        let embedding = match self.embedder()? {
-            None => 0,
-            Some(Embedder::Builtin(_)) if self.engine.may_have_picture_embedder() => stage::EMBED,
-            Some(_) => stage::EMBED & !stage::EMBED_PICTURE,
-        };
-        let ocr = if self.engine.may_have_ocr() {
-            stage::OCR
-        } else {
+        let impossible = if self.embedder()?.is_some() {
             0
+        } else {
+            stage::EMBED
         };
-        Ok(stage::READ | stage::CLASSIFY | stage::LOOK | embedding | ocr)
+        Ok(self.engine.expected_stages() & !impossible)
     }
 
     /// Gets the models for `stages`, and gives the stages that can then be done.
@@ -120,15 +115,23 @@ impl<'a> Pipeline<'a> {
 
     /// Hashes the file at `path`, and parses it unless its content is known.
     pub(crate) fn read(&self, reader: &mut Reader, path: &Path) -> Result<Item> {
-        let source = match source::open(path) {
-            Ok(source) => source,
-            Err(cause) => return Ok(Item::unopened(path, cause)),
-        };
+        match source::open(path) {
+            Ok(source) => self.read_source(reader, path, &source),
+            Err(cause) => Ok(Item::unopened(path, cause)),
+        }
+    }
+
+    pub(crate) fn read_source(
+        &self,
+        reader: &mut Reader,
+        path: &Path,
+        source: &Source,
+    ) -> Result<Item> {
         let name = name_of(path);
         let record = match Record::load(&self.index, &source.hash)? {
             Some(record) if record.is_current(&name) => record,
             _ => {
-                let mut record = Record::read(reader, &source, &name)?;
+                let mut record = Record::read(reader, source, &name)?;
                 record.save(&self.index, &source.hash)?;
                 record
             }
@@ -212,10 +215,11 @@ impl<'a> Pipeline<'a> {
     fn look_with(&self, reader: &mut Reader, item: &mut Item, ocr: Option<&Ocr>) -> Result<()> {
         if item.record.has_pictures()
             && item.record.content.pictures.is_empty()
-            && let Ok(source) = source::open(&item.path)
+            && let opened = item.source.is_none().then(|| source::open(&item.path))
+            && let Some(source) = item.source.as_ref().or(opened.iter().flatten().next())
             && Some(source.hash) == item.hash
         {
-            item.record.look(reader, &source, &item.name, ocr)?;
+            item.record.look(reader, source, &item.name, ocr)?;
             item.record.save(&self.index, &source.hash)?;
         }
         Ok(())

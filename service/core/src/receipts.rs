@@ -9,9 +9,10 @@ use std::{
 use dz_classify::{Classification, Kind};
 use dz_index::File;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use serde::Serialize;
 
-use crate::{Engine, Result, Task, guidance::Guidance, indexing::Update, pipeline::Pipeline};
+use crate::{
+    Engine, Result, Task, guidance::Guidance, indexing::Update, pipeline::Pipeline, slot::locked,
+};
 
 const COLUMNS: [&str; 8] = [
     "date",
@@ -27,8 +28,7 @@ const COLUMNS: [&str; 8] = [
 const PAYMENT_DAYS: i32 = 60;
 
 /// A receipt or an invoice. What the file does not say is `None`.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The day of purchase or issue.
@@ -44,7 +44,6 @@ pub struct Receipt {
     /// The seller's number for it.
     pub document_number: Option<String>,
     /// Its path within the folder.
-    #[serde(serialize_with = "crate::find::lossy")]
     pub file: PathBuf,
     /// `ok`, or `check: ` and what to look at.
     pub status: String,
@@ -115,14 +114,24 @@ impl Engine {
         after: Option<Date>,
         before: Option<Date>,
     ) -> Result<Vec<Receipt>> {
-        let (root, mut papers) = self.with_pipeline(|pipeline| {
+        self.with_pipeline(|pipeline| {
             let folder = pipeline.folder(folder)?;
             let update = Update::begin(pipeline, &folder, pipeline.wait_for(&folder)?);
             update.catch_up()?;
-            update.understand()?;
-            drop(update);
-            Ok((folder.path().to_owned(), pipeline.papers(&folder)?))
+            update.understand()
         })?;
+        self.indexed_receipts(folder, after, before)
+    }
+
+    /// As [`Self::receipts`], of the files whose kind the index knows so far.
+    pub(crate) fn indexed_receipts(
+        &self,
+        folder: &Path,
+        after: Option<Date>,
+        before: Option<Date>,
+    ) -> Result<Vec<Receipt>> {
+        let mut papers =
+            self.with_pipeline(|pipeline| pipeline.papers(&pipeline.folder(folder)?))?;
         papers.sort_by(|a, b| {
             (a.answer.date.is_none(), a.answer.date, &a.file.path).cmp(&(
                 b.answer.date.is_none(),
@@ -132,7 +141,7 @@ impl Engine {
         });
 
         let modified = |path: &Path| {
-            Timestamp::try_from(root.join(path).metadata().ok()?.modified().ok()?).ok()
+            Timestamp::try_from(folder.join(path).metadata().ok()?.modified().ok()?).ok()
         };
         papers.retain(|paper| {
             let day = paper.answer.date.or_else(|| {
@@ -188,14 +197,11 @@ impl Pipeline<'_> {
                     } else {
                         String::new()
                     };
-                    papers
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push(Paper {
-                            file: file.clone(),
-                            answer,
-                            text,
-                        });
+                    locked(&papers).push(Paper {
+                        file: file.clone(),
+                        answer,
+                        text,
+                    });
                 }
                 Ok(())
             })?;

@@ -4,13 +4,13 @@ use std::{collections::BTreeMap, mem, path::Path};
 
 use dz_index::{Hash, Index, Stored};
 use dz_ml::ocr::{self, Ocr};
-use dz_read::{Content, Format, MAX_FILE_BYTES, ReadError, Reader, Want};
+use dz_read::{Content, Format, ReadError, Reader, Want};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
     recognition::recognise,
-    source::{Extent, Source},
+    source::{Extent, Source, too_large},
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,13 +40,7 @@ impl Record {
         let (content, problem) = match source.extent {
             Extent::Start => (outline(), None),
             Extent::TooLarge if outline().format == Format::Archive => (outline(), None),
-            Extent::TooLarge => (
-                outline(),
-                Some(format!(
-                    "it is larger than the limit of {} MB",
-                    MAX_FILE_BYTES >> 20
-                )),
-            ),
+            Extent::TooLarge => (outline(), Some(too_large())),
             Extent::Whole => match reader.read(&source.bytes, name, Want::Text) {
                 Ok(content) if content.format == Format::Empty => {
                     (content, Some("it is empty".into()))

@@ -32,9 +32,12 @@ pub(crate) enum Extent {
 }
 
 /// Why a file is known by its name alone.
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Unopened {
     /// It is as it should be.
+    #[error("{0}")]
     Skipped(&'static str),
+    #[error("{0}")]
     Failed(String),
 }
 
@@ -51,7 +54,8 @@ pub(crate) fn name_of(path: &Path) -> String {
         .into_owned()
 }
 
-pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
+/// The file, opened, and its size.
+fn open_regular(path: &Path) -> Result<(File, u64), Unopened> {
     let metadata = fs::symlink_metadata(path)?;
     if metadata.is_symlink() {
         return Err(match fs::metadata(path) {
@@ -82,20 +86,40 @@ pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
     if !metadata.is_file() {
         return Err(not_regular());
     }
+    Ok((file, metadata.len()))
+}
+
+/// All of a file, whatever its type.
+pub(crate) fn read_whole(path: &Path) -> Result<Vec<u8>, Unopened> {
+    let (file, size) = open_regular(path)?;
+    if size > MAX_FILE_BYTES {
+        return Err(Unopened::Failed(too_large()));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn too_large() -> String {
+    format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20)
+}
+
+pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
+    let (file, size) = open_regular(path)?;
     let mut bytes = Vec::new();
     (&file).take(HEAD_BYTES).read_to_end(&mut bytes)?;
     let extent = match dz_read::identify(&bytes, &name_of(path)).format {
         Format::Program | Format::Audio | Format::Video => Extent::Start,
-        _ if metadata.len() > MAX_FILE_BYTES => Extent::TooLarge,
+        _ if size > MAX_FILE_BYTES => Extent::TooLarge,
         _ => Extent::Whole,
     };
     let hash = if extent == Extent::Whole {
-        bytes.reserve_exact((metadata.len() as usize).saturating_sub(bytes.len()));
+        bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Hash::of(&bytes)
     } else {
         // Hashing gigabytes that are never read would tell nothing more.
-        Hash::of(&[&metadata.len().to_le_bytes(), bytes.as_slice()].concat())
+        Hash::of(&[&size.to_le_bytes(), bytes.as_slice()].concat())
     };
     Ok(Source {
         bytes,

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use crate::{Error, Inbox, QUARANTINE, Result, journal::State};
 
 /// One run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RunSummary {
     /// Names it in `dz undo --run`.
@@ -24,7 +24,7 @@ pub struct RunSummary {
 }
 
 /// A move that has not been undone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filed {
     /// Its run.

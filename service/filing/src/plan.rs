@@ -48,6 +48,8 @@ pub enum Origin {
     Watcher,
     /// It refiles one file, loose or not, whose kind the user put right.
     Correction,
+    /// An assistant asked for it.
+    Assistant,
 }
 
 /// The plan for one loose file.

@@ -64,6 +64,13 @@ impl Inbox<'_> {
         self.journal
             .begin_undo(&runs, &moves, !undo.files.is_empty(), undo.edited)?;
         let mut report = self.go_back(&runs)?;
+        // A file that had been refiled came back in two steps, and counts once.
+        let places: HashSet<_> = report
+            .moves
+            .iter()
+            .map(|(_, target)| target.clone())
+            .collect();
+        report.moves.retain(|(source, _)| !places.contains(source));
         let reason = || "no file that dz moved, and has not put back, has that name".into();
         report
             .failures

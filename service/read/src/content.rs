@@ -110,11 +110,14 @@ pub struct Invoice {
 
 /// How much of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Want {
     /// Text and metadata. No pixel is decoded and no page is rendered.
     Text,
     /// Also [`Content::pictures`], [`Metadata::transparent`] and [`Metadata::flatness`].
     Pictures,
+    /// As `Pictures`, but of a PDF the first page alone, scan or not, and no text.
+    Cover,
 }
 
 /// A picture file, or a rendered page: upright, and flattened on white.

@@ -29,26 +29,7 @@ pub(super) fn classify(context: &Context, files: &[PathBuf]) -> Result<Outcome> 
 }
 
 pub(super) fn as_json(classified: &Classified) -> Value {
-    let answer = &classified.classification;
-    let mut line = json!({
-        "file": classified.file.to_string_lossy(),
-        "category": answer.kind(),
-        "confidence": wire::confidence(answer.confidence),
-        "date": answer.date,
-        "title": answer.title,
-        "vendor": answer.vendor,
-        "total": answer.total,
-        "currency": answer.currency,
-        "dueDate": answer.due_date,
-        "documentNumber": answer.document_number,
-        "engine": answer.engine,
-        "description": answer.description,
-        "unverified": answer.unverified,
-    });
-    if let Some(error) = &classified.error {
-        line["error"] = json!(error);
-    }
-    line
+    json!(wire::Classified::from(classified))
 }
 
 fn print(classified: &Classified) -> io::Result<()> {

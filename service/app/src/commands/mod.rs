@@ -1,5 +1,6 @@
 //! Runs each command, and renders its result.
 
+mod autostart;
 mod classify;
 mod correct;
 mod eval;
@@ -11,8 +12,10 @@ mod plan;
 mod receipts;
 mod scores;
 mod search;
+mod service;
 mod setup;
 mod table;
+mod ui;
 
 use std::path::{Path, PathBuf};
 
@@ -88,6 +91,13 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
         Command::Eval(arguments) => eval::eval(&context, &arguments),
         Command::Demo { dir, history } => setup::demo(&context, &dir, history),
         Command::Models { action } => setup::models(&context, action),
+        Command::Ui(arguments) => ui::ui(&context, arguments),
+        Command::Watch(arguments) => service::watch(&context, arguments),
+        Command::Daemon(arguments) => service::daemon(&context, arguments),
+        Command::Mcp(arguments) => {
+            crate::mcp::serve(context.engine, arguments).map(|()| Outcome::Done)
+        }
+        Command::Autostart { action } => autostart::autostart(&context, action),
         Command::Doctor => setup::doctor(&context),
         Command::ReadWorker => unreachable!("main serves it, since it has no environment to read"),
     }

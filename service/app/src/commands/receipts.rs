@@ -55,9 +55,9 @@ pub(super) fn receipts(
 
     let doubtful = rows.iter().filter(|row| row.status != "ok").count();
     match file {
-        file if context.json => {
-            terminal::json(&json!({ "file": file.as_deref().map(wire::text), "rows": rows }))?
-        }
+        file if context.json => terminal::json(
+            &json!({ "file": file.as_deref().map(wire::text), "rows": Vec::from_iter(rows.into_iter().map(wire::Receipt::from)) }),
+        )?,
         None if prints => io::stdout().write_all(&csv)?,
         None => terminal::line("No receipt or invoice was found, so nothing was written.")?,
         Some(file) => terminal::line(&format!(

@@ -105,7 +105,7 @@ pub(crate) struct Done {
     failed: usize,
     /// Each file that was filed or put back, with its loose name and its filed path.
     moves: Vec<Move>,
-    failures: Vec<Failure>,
+    pub(crate) failures: Vec<Failure>,
     follow_ups: Vec<String>,
 }
 
@@ -116,7 +116,7 @@ struct Move {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Failure {
+pub(crate) struct Failure {
     file: String,
     reason: String,
 }

@@ -1,8 +1,11 @@
 //! The JSON that the command line, the HTTP API and MCP share.
 
+mod files;
 mod filing;
+mod search;
+mod state;
 
-pub(crate) use filing::*;
+pub(crate) use {files::*, filing::*, search::*, state::*};
 
 use std::path::Path;
 

@@ -31,11 +31,7 @@ impl Engine {
         {
             return None;
         }
-        let model = self
-            .models
-            .tabpfn
-            .get_or_init(|| self.load_tabpfn())
-            .as_ref()?;
+        let model = self.models.tabpfn.get(|| self.load_tabpfn())?;
         let (train, labels): (Vec<_>, Vec<_>) = context(decisions, MOST_DECISIONS)
             .into_iter()
             .map(|decision| (row(&decision.traits), decision.rejected))

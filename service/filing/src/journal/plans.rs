@@ -20,6 +20,7 @@ fn origin_name(origin: Origin) -> &'static str {
         Origin::User => "user",
         Origin::Watcher => "watcher",
         Origin::Correction => "correction",
+        Origin::Assistant => "assistant",
     }
 }
 

@@ -44,7 +44,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Content> {
     );
 
     let mut sections = vec![headers.finish()];
-    sections.extend(message.text_bodies().filter_map(|part| match &part.body {
+    // Of two alternatives, HTML is the one that people see: the plain one is often a stub.
+    sections.extend(message.html_bodies().filter_map(|part| match &part.body {
         PartType::Text(text) => Some(text.trim().to_owned()),
         PartType::Html(page) => Some(html::read(page).text),
         _ => None,

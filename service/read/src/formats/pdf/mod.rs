@@ -25,6 +25,9 @@ use verdict::Verdict;
 /// 200 dpi, in pixels per point.
 const RENDER_SCALE: f64 = 200.0 / 72.0;
 
+/// The longer side of a rendered cover.
+const COVER_PIXELS: f64 = 1400.0;
+
 pub(super) fn read(bytes: &[u8], want: Want) -> Result<Content> {
     // This tries the empty password, which opens files that only restrict printing or copying.
     let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
@@ -40,6 +43,13 @@ pub(super) fn read(bytes: &[u8], want: Want) -> Result<Content> {
     };
     content.metadata.size = Some((width.round() as u32, height.round() as u32));
     content.metadata.pages = Some(pages.len() as u32);
+    if want == Want::Cover {
+        let pixels = render(&pages[0], COVER_PIXELS / f64::from(width.max(height)));
+        content
+            .pictures
+            .extend(pixels.map(|pixels| Picture { page: 0, pixels }));
+        return Ok(content);
+    }
     let mut scales = read_pages(pages, &mut content);
 
     if find(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_none() {

@@ -1,0 +1,119 @@
+//! `dz ui`.
+
+use std::{
+    fs::{self, File},
+    os::unix::{fs::OpenOptionsExt, process::CommandExt},
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::{
+    Outcome,
+    cli::Ui,
+    daemon::{Record, state_file, write_private},
+    desktop, terminal,
+};
+
+pub(super) fn ui(context: &Context, Ui { folder, no_open }: Ui) -> Result<Outcome> {
+    let named = folder.folder.clone();
+    let daemon = match Record::of_live_daemon() {
+        Some(daemon) => daemon,
+        None => start_daemon(&context.folder(folder)?)?,
+    };
+    ensure!(
+        named.is_none_or(|named| daemon.has(&named)),
+        "the daemon (pid {}) is watching {}; stop it, or set another DZ_HOME",
+        daemon.pid,
+        daemon.folder
+    );
+    let reply: Value = daemon
+        .post("/session-code", &json!({}))
+        .context("the daemon does not answer")?;
+    let address = format!(
+        "{}/#code={}",
+        daemon.address(),
+        reply["code"].as_str().unwrap_or_default()
+    );
+
+    if no_open
+        || open(&address)
+            .inspect_err(|error| {
+                terminal::note(&format!(
+                    "No browser was opened ({error:#}). This address works once:"
+                ))
+            })
+            .is_err()
+    {
+        if context.json {
+            terminal::json(&json!({ "url": address }))
+        } else {
+            terminal::line(&address)
+        }?;
+    } else {
+        terminal::note(
+            "The page is opening in your browser. If it does not, `dz ui --no-open` prints its address.",
+        );
+    }
+    Ok(Outcome::Done)
+}
+
+/// Other users can read a command line, so the browser gets a private file that sends it on.
+fn open(address: &str) -> Result<()> {
+    let path = state_file("open.html")?;
+    write_private(
+        &path,
+        &format!(
+            r#"<!doctype html><title>Dropzone Zero</title><meta http-equiv="refresh" content="0;url={address}">"#
+        ),
+    )?;
+    Ok(desktop::open(&path)?)
+}
+
+fn start_daemon(folder: &Path) -> Result<Record> {
+    let log_path = state_file("daemon.log")?;
+    let log = File::options()
+        .create(true)
+        .write(true)
+        .truncate(true)
+        .mode(0o600)
+        .open(&log_path)?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .arg("daemon")
+        .arg("--")
+        .arg(folder)
+        .stdin(Stdio::null())
+        .stdout(log.try_clone()?)
+        .stderr(log);
+    // In a group of its own, it outlives this terminal.
+    let mut child = command
+        .process_group(0)
+        .spawn()
+        .context("cannot start the daemon")?;
+    loop {
+        let has_ended = child.try_wait()?.is_some();
+        if let Some(daemon) = Record::of_live_daemon() {
+            terminal::note(&format!(
+                "Started the daemon, which files what arrives in {} from now on. `kill {}` stops it.",
+                daemon.folder, daemon.pid
+            ));
+            return Ok(daemon);
+        } else if has_ended {
+            let log = fs::read_to_string(&log_path).unwrap_or_default();
+            bail!(
+                "the daemon did not start: {}",
+                log.lines()
+                    .last()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+            );
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+}

@@ -1,0 +1,302 @@
+//! Watches one folder, files what arrives, keeps its index fresh, and answers while it does.
+//!
+//! ```text
+//! file events -+-> watcher: waits for stillness, plans, moves or asks
+//!              '-> indexer: lists, reads, commits keywords  <->  background: runs the models, niced
+//! ```
+//!
+//! Events only wake a thread, which then looks at the folder, so a lost event loses no file.
+//! No lock is held for long: other dz commands work beside a service.
+
+mod background;
+mod board;
+mod events;
+mod files;
+mod indexer;
+mod lock;
+mod questions;
+mod search;
+mod signal;
+mod stillness;
+mod watcher;
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex, RwLock,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
+    thread,
+    time::Duration,
+};
+
+use dz_filing::{Report, Undo};
+use dz_index::Graph;
+
+use crate::{Engine, Error, Event, Preview, Result, Selection, Settings, slot::locked};
+use board::{Board, Worker};
+pub use board::{Mood, State};
+pub use questions::{Answer, Question};
+use signal::Signal;
+
+/// How long a move waits for the index to follow it, so that the next search has the new path.
+const FOLLOW: Duration = Duration::from_millis(1500);
+const REMEMBERED_NOTES: usize = 256;
+
+/// What a [`Service`] may do by itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Watch {
+    /// Move what the guard allows without asking.
+    pub auto: bool,
+    /// File what was there before the first watcher too.
+    pub include_existing: bool,
+    /// Never change the folder: only index it and answer.
+    pub no_move: bool,
+    /// File a home folder or a repository's root too.
+    pub force: bool,
+}
+
+/// A watched folder. Its methods may be called from any thread, and block.
+#[derive(Clone)]
+pub struct Service(Arc<Shared>);
+
+struct Shared {
+    engine: Engine,
+    root: PathBuf,
+    watch: Watch,
+    board: Arc<Mutex<Board>>,
+    /// Held for the length of every change to the folder.
+    moving: Mutex<()>,
+    is_stopped: AtomicBool,
+    watcher: Signal,
+    /// Raised when files may have changed; `indexer` alone only asks for pending work.
+    listing: Signal,
+    indexer: Signal,
+    background: Signal,
+    /// The graph, while it has every stored vector.
+    graph: RwLock<Option<Graph>>,
+    _lock: Option<File>,
+}
+
+impl Service {
+    /// Starts to watch `folder`. Returns once it has noted which files were already there.
+    pub fn start(
+        settings: Settings,
+        folder: &Path,
+        watch: Watch,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let root = folder.canonicalize().map_err(Error::folder(folder))?;
+        let lock = (!watch.no_move)
+            .then(|| lock::claim(&root, &settings.home))
+            .transpose()?;
+        let board = Arc::new(Mutex::new(Board::new(&root, !watch.no_move)));
+        let engine = Engine::new(settings, relay(board.clone(), listener));
+        let (moving, is_stopped, watcher, listing, indexer, background, graph) = Default::default();
+        let shared = Arc::new(Shared {
+            engine,
+            root,
+            watch,
+            board,
+            moving,
+            is_stopped,
+            watcher,
+            listing,
+            indexer,
+            background,
+            graph,
+            _lock: lock,
+        });
+
+        let watcher = watcher::Watcher::begin(shared.clone())?;
+        shared.relist();
+        let (for_indexer, for_background) = (shared.clone(), shared.clone());
+        thread::spawn(move || watcher.run());
+        thread::spawn(move || indexer::run(&for_indexer));
+        thread::spawn(move || background::run(&for_background));
+        Ok(Self(shared))
+    }
+
+    /// Waits for the move in hand, and lets no other begin.
+    pub fn stop(&self) {
+        let shared = &self.0;
+        shared.is_stopped.store(true, SeqCst);
+        for signal in [&shared.watcher, &shared.indexer, &shared.background] {
+            signal.raise();
+        }
+        drop(locked(&shared.moving));
+    }
+
+    /// Its engine, whose models stay loaded.
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    /// The folder's absolute path.
+    pub fn folder(&self) -> &Path {
+        &self.0.root
+    }
+
+    /// What it is doing, and what it has done.
+    pub fn state(&self) -> State {
+        locked(&self.0.board).state()
+    }
+
+    /// While it is paused it files nothing by itself. What arrives meanwhile is handled afterwards.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.0.post(|board| board.state.paused = is_paused);
+        self.0.watcher.raise();
+    }
+
+    /// Makes the user's plan for all loose files.
+    pub fn preview(&self) -> Result<Preview> {
+        self.0.engine.preview(&self.0.root, &Selection::default())
+    }
+
+    /// Approves the held files in `approved`, and carries out the plan `id`, or else the user's
+    /// latest, less the files in `skipped`. Names may be spelt as [`Path::to_string_lossy`] does.
+    pub fn run(
+        &self,
+        id: Option<&str>,
+        approved: &[PathBuf],
+        skipped: &[PathBuf],
+    ) -> Result<Report> {
+        let Shared { engine, root, .. } = &*self.0;
+        self.0.change_folder("Filing the plan.", || {
+            let inbox = engine.inbox(root)?;
+            let mut plan = inbox
+                .saved_plan(id)?
+                .ok_or_else(|| Error::Missing("this folder has no plan yet".into()))?;
+            inbox.approve(&mut plan, Some(approved))?;
+            drop(inbox);
+            let skipped: HashSet<_> = skipped.iter().map(|name| name.to_string_lossy()).collect();
+            let names = plan.items.into_iter().map(|item| item.name);
+            let skipped: Vec<_> = names
+                .filter(|name| skipped.contains(&name.to_string_lossy()))
+                .collect();
+            engine.run(root, &plan.id, &skipped, true)
+        })
+    }
+
+    /// Puts files back. They then stay where they are.
+    pub fn undo(&self, undo: &Undo) -> Result<Report> {
+        self.0.change_folder("Putting files back.", || {
+            Ok(self.0.engine.inbox(&self.0.root)?.undo(undo)?)
+        })
+    }
+
+    /// Remembers that the file with this `id` in the index is a `kind`, and files it as one.
+    pub fn correct(&self, id: &str, kind: &str) -> Result<Report> {
+        self.0.correct(&self.path_of(id)?, kind)
+    }
+
+    /// Stops listing a follow-up.
+    pub fn dismiss(&self, follow_up: &Path) -> Result<()> {
+        let inbox = self.0.engine.inbox(&self.0.root)?;
+        inbox.dismiss(follow_up)?;
+        self.0.post_history(&inbox)
+    }
+}
+
+impl Shared {
+    fn is_stopped(&self) -> bool {
+        self.is_stopped.load(SeqCst)
+    }
+
+    /// Changes the board, and tells the listener if that shows.
+    fn post<T>(&self, change: impl FnOnce(&mut Board) -> T) -> T {
+        let mut board = locked(&self.board);
+        let before = board.summary();
+        let value = change(&mut board);
+        let is_changed = board.summary() != before;
+        drop(board);
+        if is_changed {
+            self.engine.tell(Event::Changed);
+        }
+        value
+    }
+
+    /// Shows how a worker's latest try ended, and says a new trouble aloud.
+    fn post_outcome<T>(&self, worker: Worker, outcome: Result<T>) -> Option<T> {
+        let error = outcome.as_ref().err();
+        if let (true, Some(error)) = (self.post(|board| board.set_trouble(worker, error)), error) {
+            self.engine.note(format!("error: {error}"));
+        }
+        outcome.ok()
+    }
+
+    fn post_history(&self, inbox: &dz_filing::Inbox) -> Result<()> {
+        let recent = inbox.recent(board::RECENT)?;
+        let last_run = inbox.runs()?.into_iter().find(|run| run.moved > 0);
+        let follow_ups = inbox.follow_ups()?;
+        self.post(|Board { state, .. }| {
+            (state.recent, state.last_run, state.follow_ups) = (recent, last_run, follow_ups)
+        });
+        Ok(())
+    }
+
+    /// Has the indexer look at the folder again, and gives the turn to wait for.
+    fn relist(&self) -> u64 {
+        let turn = self.listing.raise();
+        self.indexer.raise();
+        turn
+    }
+
+    /// Every change to the folder goes through here.
+    fn change_folder(
+        &self,
+        message: &str,
+        change: impl FnOnce() -> Result<Report>,
+    ) -> Result<Report> {
+        let _moving = locked(&self.moving);
+        if self.watch.no_move {
+            return Err(Error::Refused(
+                "this daemon was started with --no-move, so it changes nothing".into(),
+            ));
+        } else if self.is_stopped() {
+            return Err(Error::Refused("dz is stopping".into()));
+        }
+        self.post(|board| board.eating = Some(message.into()));
+        let outcome = change().and_then(|report| {
+            self.listing.wait_until_done(self.relist(), FOLLOW);
+            self.post_history(&self.engine.inbox(&self.root)?)?;
+            Ok(report)
+        });
+        self.post(|board| board.eating = None);
+        outcome.inspect(|report| self.engine.tell(Event::Moved(report)))
+    }
+
+    fn correct(&self, path: &Path, kind: &str) -> Result<Report> {
+        self.change_folder("Refiling a file.", || {
+            Ok(self.engine.correct(&self.root, path, kind, true)?.report)
+        })
+    }
+}
+
+/// Passes events on, with progress put on the board and a note that recurs said only once.
+fn relay(
+    board: Arc<Mutex<Board>>,
+    listener: impl Fn(Event) + Send + Sync,
+) -> impl Fn(Event) + Send + Sync {
+    let said = Mutex::new(HashSet::new());
+    let is_new = move |note: String| {
+        let mut said = locked(&said);
+        if said.len() >= REMEMBERED_NOTES {
+            said.clear();
+        }
+        said.insert(note)
+    };
+    move |event| match event {
+        Event::Note(note) if !note.starts_with("error") && !is_new(note.into()) => {}
+        Event::File(file, note) if !is_new(format!("{}: {note}", file.display())) => {}
+        Event::Progress(task, done, total) => {
+            locked(&board).set_progress(task, done, total);
+            listener(event);
+            listener(Event::Changed);
+        }
+        event => listener(event),
+    }
+}
