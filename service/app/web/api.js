@@ -1,0 +1,50 @@
+// Signs in, and sends requests to the daemon. The token travels only in a header.
+
+const TOKEN = "dz-token";
+
+export class ApiError extends Error {
+  /** @param {string} message @param {number} status 0 if nothing answered. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const isSignedIn = () => localStorage.getItem(TOKEN) !== null;
+
+/** Trades a single-use code for the token, and says whether the code was good. @param {string} code */
+export async function signIn(code) {
+  const reply = await fetch("/session", json({ code })).catch(() => null);
+  if (!reply?.ok) return false;
+  localStorage.setItem(TOKEN, (await reply.json()).token);
+  return true;
+}
+
+/** @param {object} body */
+const json = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+
+/** The reply, if it is a success. @param {string} path @param {RequestInit} [options] */
+export async function request(path, options = {}) {
+  const token = localStorage.getItem(TOKEN);
+  const headers = { ...options.headers, authorization: `Bearer ${token}` };
+  const reply = await fetch(path, { ...options, headers }).catch((error) => {
+    throw options.signal?.aborted ? error : new ApiError("The daemon does not answer. Run dz ui to start it.", 0);
+  });
+  if (reply.ok) return reply;
+  // Another tab may have signed in since this request left.
+  if (reply.status === 401 && token === localStorage.getItem(TOKEN)) {
+    localStorage.removeItem(TOKEN);
+    location.reload();
+  }
+  const failure = await reply.json().catch(() => null);
+  throw new ApiError(failure?.error ?? `The daemon answered ${reply.status}.`, reply.status);
+}
+
+/** @param {string} path @param {AbortSignal} [signal] */
+export const get = async (path, signal) => (await request(path, { signal })).json();
+
+/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
+export const post = async (path, body = {}, signal = undefined) => (await request(path, { ...json(body), signal })).json();
+
+/** @param {string} id @param {string} part */
+export const fileRoute = (id, part) => `/files/${encodeURIComponent(id)}/${part}`;

@@ -1,0 +1,31 @@
+// Words for numbers, dates, money and paths.
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} date As `YYYY-MM-DD`. */
+export const day = (date) => (Number.isNaN(Date.parse(date)) ? date : DAY.format(new Date(date)));
+
+/** @param {string} timestamp */
+export const moment = (timestamp) => MOMENT.format(new Date(timestamp));
+
+/** @param {number} amount @param {string?} currency */
+export function money(amount, currency) {
+  const style = currency && /^[A-Z]{3}$/.test(currency) ? { style: /** @type {const} */ ("currency"), currency } : { minimumFractionDigits: 2 };
+  return amount.toLocaleString(undefined, { ...style, maximumFractionDigits: 2 });
+}
+
+/** @param {string} path */
+export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** Empty for a loose file. @param {string} path */
+export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/** @param {string} path */
+export const isQuarantined = (path) => path.startsWith(".dropzone/");

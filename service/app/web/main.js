@@ -1,0 +1,44 @@
+// Signs in and starts the page.
+
+import { isSignedIn, signIn } from "./api.js";
+import { byId } from "./dom.js";
+import { startFollowUps } from "./follow-ups.js";
+import { startHistory } from "./history.js";
+import { placeIcons } from "./icons.js";
+import { startJustFiled } from "./just-filed.js";
+import { connect } from "./live.js";
+import { startQuestions } from "./questions.js";
+import { startReceipts } from "./receipts.js";
+import { startSearch } from "./search.js";
+import { showOffline, startSidebar } from "./sidebar.js";
+import { startTidy } from "./tidy.js";
+import { startViews } from "./views.js";
+import { drawZee } from "./zee.js";
+
+const codeInAddress = () => new URLSearchParams(location.hash.slice(1)).get("code");
+
+const code = codeInAddress();
+if (code !== null) history.replaceState(null, "", "/");
+// An address pasted into this tab differs only in its fragment, which loads nothing by itself.
+addEventListener("hashchange", () => codeInAddress() !== null && location.reload());
+await Promise.all([drawZee(), code && signIn(code)]);
+
+if (isSignedIn()) {
+  placeIcons();
+  startSidebar();
+  startQuestions();
+  startFollowUps();
+  startJustFiled();
+  startSearch();
+  startTidy();
+  startHistory();
+  startReceipts();
+  byId("app").hidden = false;
+  startViews();
+  byId("query").focus();
+  connect(showOffline);
+} else {
+  byId("door-title").textContent = code ? "That link is used up or too old" : "This browser is not signed in";
+  byId("door").hidden = false;
+  addEventListener("storage", () => isSignedIn() && location.reload());
+}

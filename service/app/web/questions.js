@@ -1,0 +1,87 @@
+// The moves that Zee will not make without an answer.
+
+/** @import {Question} from "./types.js" */
+import { ApiError, post } from "./api.js";
+import { button, singleClick } from "./controls.js";
+import { byId, clipped, fill, h, isolated, keepingFocus, liveList } from "./dom.js";
+import { capital, isQuarantined } from "./format.js";
+import { icon } from "./icons.js";
+import { anotherKind } from "./kinds.js";
+import { onChange, state } from "./live.js";
+import { preview } from "./preview.js";
+import { thumbnail } from "./thumbnail.js";
+import { toast } from "./toast.js";
+
+/** More than these would push the files off the first screen. */
+const SHOWN_AT_FIRST = 4;
+
+/** @param {Question} question @param {boolean} approve @param {string} [kind] */
+async function decide({ id, file }, approve, kind) {
+  try {
+    await post("/decide", { id, approve, kind });
+    if (!approve) toast(file ? `${isolated(file)} stays where it is.` : "They stay where they are.");
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    toast("That was answered already.");
+  }
+}
+
+/** @param {Question} question */
+function picture({ title, file, fileId: id, category }) {
+  const frame = thumbnail({ id, path: file ?? "", category });
+  if (!id || !file) return h("div", {}, frame);
+  const open = h("button", { type: "button", class: "link", "aria-label": `Preview ${title}` }, frame);
+  open.addEventListener("click", () => preview({ id, path: file, category }));
+  return open;
+}
+
+/** @param {Question} question */
+function card(question) {
+  const { title, detail, target, category } = question;
+  const isBatch = question.kind === "batch";
+  const them = isBatch ? "them" : "it";
+  const kind = anotherKind(state?.kinds ?? [], category);
+  const destination = h("bdi", "wrap");
+  const move = button("primary", singleClick(() => decide(question, true, kind.value || undefined)));
+  const leave = button("", singleClick(() => decide(question, false)), `Leave ${them}`);
+
+  // Choosing a kind moves nothing yet: arrow keys pass through every option on the way.
+  const showChoice = () => {
+    fill(move, kind.value ? `Move as ${kind.value}` : `Move ${them}`);
+    fill(destination, kind.value ? `The folder for the kind “${kind.value}”` : target && isQuarantined(target) ? "Quarantine" : target);
+  };
+  kind.addEventListener("change", showChoice);
+  showChoice();
+
+  const about = h("div", "about",
+    h("h3", { tabindex: "-1" }, isBatch ? title : clipped(title)),
+    target && h("p", "move", icon("arrow"), h("span", "unseen", "would move to"), destination),
+    h("p", "held wrap", capital(detail)),
+  );
+  const answers = h("div", { class: "actions changes", role: "group", "aria-label": title }, move, leave, !isBatch && kind);
+  return h("li", "question card", picture(question), about, answers);
+}
+
+export function startQuestions() {
+  const list = byId("question-list");
+  const show = liveList(list, card);
+  let limit = SHOWN_AT_FIRST;
+
+  const render = () => {
+    const pending = state?.pending ?? [];
+    const place = [...list.children].findIndex((item) => item.contains(document.activeElement));
+    const heir = () => (list.children[place] ?? list.lastElementChild)?.querySelector("h3") ?? byId("query");
+    keepingFocus(() => show(pending.slice(0, limit)), heir);
+    byId("questions").hidden = !pending.length;
+    more.hidden = pending.length <= limit;
+    fill(more, `Show all ${pending.length} questions`);
+    if (!pending.length) limit = SHOWN_AT_FIRST;
+  };
+  const more = button("quiet more", () => {
+    limit = Infinity;
+    render();
+    list.children[SHOWN_AT_FIRST]?.querySelector("h3")?.focus();
+  });
+  list.after(more);
+  onChange((state) => state.pending, render);
+}

@@ -1,0 +1,129 @@
+// Searches as the user types. With nothing typed, it lists the newest files.
+
+/** @import {Found} from "./types.js" */
+import { post } from "./api.js";
+import { button, emptyState, failedState } from "./controls.js";
+import { byId, fieldById, fill, keepingFocus, setText } from "./dom.js";
+import { clearFilters, filters, hasFilters, startFilters } from "./filters.js";
+import { count, day } from "./format.js";
+import { focusHit, showHits } from "./hits.js";
+import { filings, onChange, state } from "./live.js";
+import { openView, view } from "./views.js";
+
+const TYPING_PAUSE_MS = 180;
+/** While the index grows, the hits are renewed this often at most. */
+const RENEWAL_MS = 1500;
+const PAGE = 24;
+/** A search needs a query or a filter, and every file passes this one. */
+const EVER = "1900";
+
+const box = fieldById("query");
+let limit = PAGE;
+let latest = new AbortController();
+let typing = 0;
+
+/** @param {Found} found @param {boolean} isSearch */
+function note({ hits, indexing, after, before }, isSearch) {
+  if (!isSearch) return state?.files ? `${count(state.files, "file")} in all` : "";
+  const hasStart = after && !after.startsWith(EVER);
+  return [
+    hits.length > limit ? `The first ${limit} files` : count(hits.length, "file"),
+    hasStart && ` from ${day(after)}`,
+    before && ` until ${day(before)}`,
+    indexing && ". Still indexing, so more may turn up",
+  ].filter(Boolean).join("");
+}
+
+/** @param {Found} found @param {boolean} isSearch */
+function nothing({ indexing }, isSearch) {
+  if (indexing) return emptyState("search", "Nothing yet", "Zee has not read every file. This search is repeated as the index grows.");
+  if (!isSearch) return emptyState("folder", "This folder is empty", "Files show up here as they arrive.");
+  if (!hasFilters()) return emptyState("search", "Nothing found", "No file here fits that. Try other words for what it says or shows.");
+  const widen = () => {
+    clearFilters();
+    return searchAnew();
+  };
+  return emptyState("search", "Nothing found", "No file fits within these filters.", button("", widen, "Clear the filters"));
+}
+
+async function showMore() {
+  const firstNew = limit;
+  limit += PAGE * 2;
+  await search();
+  focusHit(firstNew);
+}
+
+async function search() {
+  clearTimeout(typing);
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const query = box.value.trim();
+  const isSearch = Boolean(query) || hasFilters();
+  const end = (/** @type {Node | false} */ child) => keepingFocus(() => fill(byId("results-end"), child), () => box);
+  const narrowing = filters();
+  try {
+    /** @type {Found} */
+    const found = await post("/search", { ...narrowing, query, limit: limit + 1, after: narrowing.after ?? (query ? undefined : EVER) }, signal);
+    showHits(found.hits.slice(0, limit), Boolean(query));
+    setText(byId("results-note"), note(found, isSearch));
+    end(found.hits.length ? found.hits.length > limit && button("more", showMore, "Show more") : nothing(found, isSearch));
+  } catch (error) {
+    if (signal.aborted) return;
+    showHits([], false);
+    setText(byId("results-note"), "");
+    end(failedState(error, search));
+  }
+  byId("view-home").classList.toggle("searching", isSearch);
+  setText(byId("results-title"), isSearch ? "Results" : "Newest files");
+  byId("hits").removeAttribute("aria-busy");
+}
+
+function searchAnew() {
+  limit = PAGE;
+  byId("hits").setAttribute("aria-busy", "true");
+  return search();
+}
+
+function reset() {
+  box.value = "";
+  clearFilters();
+  searchAnew();
+}
+
+function listenToKeys() {
+  box.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(searchAnew, TYPING_PAUSE_MS);
+  });
+  byId("query").addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Enter") searchAnew();
+    else if (event.key === "Escape") reset();
+    else if (event.key === "ArrowDown") focusHit(0);
+    else return;
+    event.preventDefault();
+  });
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
+    if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    openView("home");
+    box.focus();
+  });
+}
+
+export function startSearch() {
+  const refresh = view("home", search);
+  let renewal = 0;
+  startFilters(searchAnew);
+  listenToKeys();
+  // The questions are out of sight during a search, and the link's badge leads to them.
+  document.querySelector('nav [href="#home"]')?.addEventListener("click", reset);
+  onChange(filings, refresh);
+  onChange((state) => [state.files, state.waiting, state.pending.length], () => {
+    renewal ||= setTimeout(() => {
+      renewal = 0;
+      refresh();
+    }, RENEWAL_MS);
+  });
+}

@@ -1,0 +1,69 @@
+// What Zee says, and the controls that are always at hand.
+
+/** @import {State} from "./types.js" */
+import { post } from "./api.js";
+import { button, undoButton } from "./controls.js";
+import { byId, fill, h, keepingFocus, setText } from "./dom.js";
+import { capital, count, nameOf } from "./format.js";
+import { icon } from "./icons.js";
+import { isOffline, onChange, onState, state } from "./live.js";
+import { meter } from "./meter.js";
+import { undo } from "./undo.js";
+import { setMood } from "./zee.js";
+
+const work = meter();
+
+/** @param {Pick<State, "mood" | "message" | "fix" | "pending">} news */
+function say({ mood, message, fix, pending }) {
+  setMood(byId("zee"), mood, pending.length);
+  // A screen reader would otherwise read out the name of every file that Zee looks at.
+  byId("message").parentElement?.setAttribute("aria-live", mood === "thinking" || mood === "eating" ? "off" : "polite");
+  setText(byId("message"), capital(message));
+  byId("message").title = message;
+  setText(byId("fix"), capital(fix ?? ""));
+  byId("fix").hidden = !fix;
+}
+
+export function showOffline() {
+  say({ mood: "dizzy", message: "I lost touch with the daemon, and keep trying.", fix: "If it has stopped, run dz ui.", pending: [] });
+  work.update(null);
+  byId("nudge").hidden = true;
+}
+
+/** @param {State["lastRun"]} lastRun */
+function undoLast(lastRun) {
+  const files = count(lastRun?.moved ?? 0, "file");
+  // Naming the run keeps the second click from undoing one that began after the first.
+  const element = undoButton("Undo last", `Put back ${lastRun?.moved}?`, () => lastRun && undo({ run: lastRun.run }, `Put back ${files}.`));
+  element.disabled = !lastRun;
+  return element;
+}
+
+export function startSidebar() {
+  const pause = button("changes", () => post(state?.paused ? "/resume" : "/pause"));
+  let undoer = undoLast(null);
+  const readOnly = h("p", { class: "muted small", hidden: "" }, "Search only: the daemon was started with --no-move.");
+  fill(byId("controls"), pause, undoer, readOnly);
+  fill(byId("work"), work.element);
+
+  onState((state) => {
+    if (isOffline) return;
+    say(state);
+    work.update(state);
+    byId("nudge").hidden = !(state.mood === "sleeping" && state.moves && state.files && !state.waiting && !state.lastRun);
+    setText(byId("folder"), nameOf(state.folder));
+    byId("folder").title = state.folder;
+    document.body.classList.toggle("read-only", !state.moves);
+    readOnly.hidden = state.moves;
+  });
+  onChange((state) => state.paused, ({ paused }) => fill(pause, icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"));
+  onChange((state) => state.lastRun, ({ lastRun }) => {
+    const previous = undoer;
+    undoer = undoLast(lastRun);
+    keepingFocus(() => previous.replaceWith(undoer), () => (lastRun ? undoer : pause));
+  });
+  onChange((state) => state.pending.length, ({ pending }) => {
+    byId("asked").hidden = !pending.length;
+    fill(byId("asked"), String(pending.length), h("span", "unseen", " to answer"));
+  });
+}
