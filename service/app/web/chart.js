@@ -7,7 +7,7 @@ import { monthsOf } from "./totals.js";
 
 const MONTH = new Intl.DateTimeFormat(undefined, { month: "short", timeZone: "UTC" });
 
-/** The currency on show, which outlasts a reload of the table. @type {string | null | undefined} */
+/** The currency on show, which outlasts a reload of the table. @type {string | undefined} */
 let chosen;
 
 /** @param {Total} total */
@@ -21,7 +21,7 @@ function bars(total) {
     const label = month
       ? [MONTH.format(new Date(month)), h("b", year === months[at - 1]?.slice(0, 4) ? "unseen" : "", `\n${year}`)]
       : ["No date"];
-    const column = sum === undefined ? [] : [money(sum / 100, total.currency), bar];
+    const column = sum === undefined ? [] : [money(sum / 100, null), bar];
     return h("li", {}, h("span", "month", ...label), h("span", "column", ...column));
   });
 }
@@ -29,14 +29,16 @@ function bars(total) {
 /** @param {Total[]} totals At least one. */
 export function chart(totals) {
   const plot = h("ol", { class: "bars", tabindex: "0" });
+  const showNewest = () => (plot.scrollLeft = plot.scrollWidth);
+  new ResizeObserver(showNewest).observe(plot);
   const choose = (/** @type {Total} */ total) => {
     for (const [at, tab] of tabs.entries()) tab.setAttribute("aria-pressed", String(totals[at] === total));
-    plot.setAttribute("aria-label", `Totals by month in ${total.currency ?? "an unknown currency"}`);
+    plot.setAttribute("aria-label", `Totals by month in ${total.currency}`);
     fill(plot, ...bars(total));
-    requestAnimationFrame(() => (plot.scrollLeft = plot.scrollWidth));
+    showNewest();
   };
   const tabs = totals.map((total) => {
-    const caption = `${total.currency ?? "No currency"} · ${count(total.rows, "file")}`;
+    const caption = `${total.currency} · ${count(total.rows, "file")}`;
     const tab = h("button", { type: "button", class: "currency" }, h("span", {}, caption), h("b", {}, money(total.sum / 100, total.currency)));
     tab.addEventListener("click", () => {
       chosen = total.currency;

@@ -50,7 +50,9 @@ const candidateRow = ({ field, value, label, source }) =>
 export function describe(facts) {
   const { reasons = [], candidates = [], notes = [] } = facts.evidence ?? {};
   const passedOver = candidates.filter((candidate) => !candidate.chosen);
-  const why = [...reasons.slice(0, MOST_REASONS).map(reasonRow), ...notes.map((note) => h("li", "muted", capital(note)))];
+  const isOwn = (/** @type {Reason} */ reason) => Number(reason.kind === facts.category);
+  const weightiest = reasons.slice(0, MOST_REASONS).sort((a, b) => isOwn(b) - isOwn(a));
+  const why = [...weightiest.map(reasonRow), ...notes.map((note) => h("li", "muted", capital(note)))];
   return [
     facts.error && h("p", "muted", `This file could not be read: ${facts.error}`),
     table(facts, candidates),

@@ -6,8 +6,8 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {string} text */
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Leaves a first word alone if it is `dz` or may be a file's name. @param {string} text */
+export const capital = (text) => (/^(dz\b|\S*[./_]\S)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 
 /** @param {string} date As `YYYY-MM-DD`. */
 export const day = (date) => (Number.isNaN(Date.parse(date)) ? date : DAY.format(new Date(date)));

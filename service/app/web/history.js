@@ -7,7 +7,7 @@ import { byId, fill, h, keepingFocus } from "./dom.js";
 import { filedRow } from "./filed-row.js";
 import { count, moment } from "./format.js";
 import { filings, onChange } from "./live.js";
-import { undo } from "./undo.js";
+import { onUndo, undo } from "./undo.js";
 import { headingOf, view } from "./views.js";
 
 const FIRST_FILES = 8;
@@ -50,5 +50,5 @@ export function startHistory() {
   const refresh = view("history", load);
   onChange(filings, refresh);
   // The state lists only recent moves, so putting back an old one may not change it.
-  addEventListener("dz:undone", refresh);
+  onUndo(refresh);
 }

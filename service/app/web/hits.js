@@ -1,7 +1,7 @@
 // The grid of files that a search found.
 
 /** @import {Hit} from "./types.js" */
-import { byId, clipped, h, keepingFocus, liveList } from "./dom.js";
+import { byId, h, keepingFocus, liveList } from "./dom.js";
 import { capital, day, nameOf } from "./format.js";
 import { kindChip } from "./kinds.js";
 import { preview } from "./preview.js";
@@ -11,10 +11,9 @@ const grid = byId("hits");
 
 /** @param {Hit} hit */
 function tile(hit) {
-  const name = clipped(nameOf(hit.path), "name");
-  name.title = hit.path;
+  const name = h("bdi", { class: "name clamp", title: hit.path }, nameOf(hit.path));
   const tags = h("span", "tags", hit.category && kindChip(hit.category), hit.date && h("span", "clip", day(hit.date)));
-  const why = hit.why && h("span", { class: "why", title: hit.why }, capital(hit.why));
+  const why = hit.why && h("span", { class: "why clamp", title: hit.why }, capital(hit.why));
   const open = h("button", { type: "button", class: "hit card" }, thumbnail(hit), h("span", "about", name, tags, why));
   open.addEventListener("click", () => preview(hit));
   return h("li", {}, open);

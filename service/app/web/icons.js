@@ -12,6 +12,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6 6 18",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   file: PAGE,
+  files: "M9 3h7l4 4v11H9zM16 3v4h4M9 6.5H4.5V21H16v-3",
   folder: "M3 6h6l2 2.5h10V19H3z",
   history: `${RING}M12 7v5l3.5 2`,
   home: "M4 11l8-7 8 7v9h-5.5v-6h-5v6H4z",

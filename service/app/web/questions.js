@@ -4,10 +4,11 @@
 import { ApiError, post } from "./api.js";
 import { button, singleClick } from "./controls.js";
 import { byId, clipped, fill, h, isolated, keepingFocus, liveList } from "./dom.js";
-import { capital, isQuarantined } from "./format.js";
+import { capital } from "./format.js";
 import { icon } from "./icons.js";
 import { anotherKind } from "./kinds.js";
 import { onChange, state } from "./live.js";
+import { place } from "./move-row.js";
 import { preview } from "./preview.js";
 import { thumbnail } from "./thumbnail.js";
 import { toast } from "./toast.js";
@@ -28,8 +29,9 @@ async function decide({ id, file }, approve, kind) {
 
 /** @param {Question} question */
 function picture({ title, file, fileId: id, category }) {
-  const frame = thumbnail({ id, path: file ?? "", category });
-  if (!id || !file) return h("div", {}, frame);
+  if (!file) return h("div", {}, h("span", { class: "thumbnail", "data-family": "other" }, h("span", "stand-in", icon("files"))));
+  const frame = thumbnail({ id, path: file, category });
+  if (!id) return h("div", {}, frame);
   const open = h("button", { type: "button", class: "link", "aria-label": `Preview ${title}` }, frame);
   open.addEventListener("click", () => preview({ id, path: file, category }));
   return open;
@@ -41,14 +43,15 @@ function card(question) {
   const isBatch = question.kind === "batch";
   const them = isBatch ? "them" : "it";
   const kind = anotherKind(state?.kinds ?? [], category);
-  const destination = h("bdi", "wrap");
+  const destination = h("span", "wrap");
   const move = button("primary", singleClick(() => decide(question, true, kind.value || undefined)));
   const leave = button("", singleClick(() => decide(question, false)), `Leave ${them}`);
 
   // Choosing a kind moves nothing yet: arrow keys pass through every option on the way.
   const showChoice = () => {
     fill(move, kind.value ? `Move as ${kind.value}` : `Move ${them}`);
-    fill(destination, kind.value ? `The folder for the kind “${kind.value}”` : target && isQuarantined(target) ? "Quarantine" : target);
+    if (kind.value) fill(destination, `The folder for the kind “${kind.value}”`);
+    else if (target) fill(destination, ...place(target));
   };
   kind.addEventListener("change", showChoice);
   showChoice();
@@ -69,8 +72,8 @@ export function startQuestions() {
 
   const render = () => {
     const pending = state?.pending ?? [];
-    const place = [...list.children].findIndex((item) => item.contains(document.activeElement));
-    const heir = () => (list.children[place] ?? list.lastElementChild)?.querySelector("h3") ?? byId("query");
+    const position = [...list.children].findIndex((item) => item.contains(document.activeElement));
+    const heir = () => (list.children[position] ?? list.lastElementChild)?.querySelector("h3") ?? byId("query");
     keepingFocus(() => show(pending.slice(0, limit)), heir);
     byId("questions").hidden = !pending.length;
     more.hidden = pending.length <= limit;

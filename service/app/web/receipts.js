@@ -59,7 +59,8 @@ function summary(receipts) {
   return [
     `${count(receipts.length - invoices, "receipt")} and ${count(invoices, "invoice")}`,
     doubtful ? `, ${doubtful.toLocaleString()} to check.` : ".",
-    receipts.some((receipt) => receipt.hasReceipt) ? " An invoice and its receipt count once in the totals." : "",
+    receipts.some(({ total, currency }) => total && !currency) ? " Amounts with no currency are not added up." : "",
+    receipts.some((receipt) => receipt.hasReceipt) ? " An invoice and its receipt count once." : "",
   ].join("");
 }
 

@@ -1,7 +1,7 @@
 // Makes a plan for the loose files, and runs the part of it that is ticked.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Done, Plan} from "./types.js" */
+/** @import {Done, Plan, PlanItem} from "./types.js" */
 import { get, post } from "./api.js";
 import { button, emptyState, failedState } from "./controls.js";
 import { byId, fill, h, keepingFocus, setText } from "./dom.js";
@@ -10,11 +10,14 @@ import { filings, onChange, onState, state } from "./live.js";
 import { meter } from "./meter.js";
 import { canMove, isHeld, planList } from "./plan-list.js";
 import { toastFailures } from "./toast.js";
+import { onUndo } from "./undo.js";
 import { headingOf, openView, view } from "./views.js";
 
 const work = meter();
 /** What is on show, to tell whether the saved plan differs from it. */
 let shown = "";
+/** In `shown` for the result of a run, which stays until the user leaves or undoes it. */
+const OUTCOME = "outcome";
 let isBusy = false;
 /** The user's ticks, which outlast a new plan. @type {Map<string, boolean>} */
 const choices = new Map();
@@ -68,7 +71,7 @@ const run = ({ plan, items }, ticked) =>
     const next = h("div", "actions", button("", () => openView("history"), "See the history"), button("", makePlan, "Plan again"));
     show(`${title}.`, [], emptyState("check", title, left > 0 ? `${count(left, "file")} stayed.` : "Nothing is left lying around.", next));
     for (const { name } of items) if (ticked.has(name)) choices.delete(name);
-    shown = keyOf(await get("/plan"));
+    shown = OUTCOME;
   });
 
 /** @param {Plan} plan */
@@ -76,7 +79,7 @@ function showPlan(plan) {
   const { items, gate } = plan;
   const movable = items.filter(canMove);
   // A tick on a held file approves one move, so it does not carry over to another plan.
-  const isTicked = (/** @type {typeof items[0]} */ item) => (isHeld(item) ? item.approved : choices.get(item.name) !== false);
+  const isTicked = (/** @type {PlanItem} */ item) => (isHeld(item) ? item.approved : choices.get(item.name) !== false);
   const ticked = new Set(movable.filter(isTicked).map((item) => item.name));
   const start = button("primary changes", () => run(plan, ticked));
   const showCount = () => {
@@ -89,7 +92,7 @@ function showPlan(plan) {
   };
   showCount();
   const credit = gate?.engine === "tabpfn" && h("p", "gate muted small", "Built with PriorLabs-TabPFN");
-  const summary = `A plan for ${count(items.length, "file")}. Untick any that should stay.`;
+  const summary = `A plan for ${count(items.length, "file")}. Only what is ticked will move.`;
   show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(items, ticked, onTick), credit);
 }
 
@@ -104,7 +107,7 @@ async function load() {
   try {
     /** @type {Plan} */
     const plan = await get("/plan");
-    if (isBusy || keyOf(plan) === shown) return;
+    if (isBusy || shown === OUTCOME || keyOf(plan) === shown) return;
     shown = keyOf(plan);
     if (plan.items.length) showPlan(plan);
     else invite();
@@ -116,6 +119,14 @@ async function load() {
 }
 
 export function startTidy() {
-  onChange(filings, view("tidy", load));
+  const refresh = view("tidy", load);
+  const dropOutcome = () => {
+    if (shown !== OUTCOME) return;
+    shown = "";
+    refresh();
+  };
+  onChange(filings, refresh);
+  onUndo(dropOutcome);
+  addEventListener("hashchange", dropOutcome);
   onState(work.update);
 }

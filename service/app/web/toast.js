@@ -12,7 +12,7 @@ const MOST_FAILURES = 5;
 /** @param {string} text */
 export function toast(text, isBad = false) {
   const dismiss = h("button", { class: "button quiet", "aria-label": "Dismiss this message" }, icon("close"));
-  const element = h("div", isBad ? "toast bad" : "toast", h("p", {}, text), dismiss);
+  const element = h("div", isBad ? "toast bad" : "toast", h("p", "clamp", text), dismiss);
   dismiss.addEventListener("click", () => element.remove());
   // An open dialog hides the rest of the page from screen readers.
   const tray = document.querySelector("dialog[open] .toasts") ?? document.querySelector(".toasts");

@@ -3,17 +3,19 @@
 /** @import {Receipt} from "./types.js" */
 
 /** Sums are in hundredths, which add exactly.
- * @typedef {{currency: string?, sum: number, rows: number, months: Map<string?, number>}} Total */
+ * @typedef {{currency: string, sum: number, rows: number, months: Map<string?, number>}} Total */
 
 /** A span longer than this shows only the months that have a receipt. */
 const MOST_MONTHS = 36;
 
-/** The commonest currency first. An invoice whose payment is listed too counts once. @param {Receipt[]} receipts */
+/** The commonest currency first. An invoice whose payment is listed too counts once, and a total
+ * with no currency not at all.
+ * @param {Receipt[]} receipts */
 export function totalsOf(receipts) {
-  /** @type {Map<string?, Total>} */
+  /** @type {Map<string, Total>} */
   const totals = new Map();
   for (const { currency, date, total: amount, hasReceipt } of receipts) {
-    if (amount === null || hasReceipt) continue;
+    if (amount === null || currency === null || hasReceipt) continue;
     const total = totals.get(currency) ?? { currency, sum: 0, rows: 0, months: new Map() };
     const [month, hundredths] = [date?.slice(0, 7) ?? null, Math.round(Number(amount) * 100)];
     total.sum += hundredths;

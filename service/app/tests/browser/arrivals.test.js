@@ -15,14 +15,14 @@ function invoice() {
 }
 
 describe("arriving files", () => {
-  const it = session();
+  const it = session({ settings: { DZ_BULK_LIMIT: "3" } });
   const question = (name) => it.page.getByRole("region", { name: "Questions" }).getByRole("listitem").filter({ hasText: name });
 
   test("an empty folder says so, and Zee sleeps without drawing frames", async () => {
     await it.page.getByText("This folder is empty").waitFor();
     await mood(it.page, "sleeping");
     await assertSound(it.page);
-    assert.ok(await it.page.evaluate(() => document.getAnimations().every(({ effect }) => effect.getComputedTiming().endTime < Infinity)));
+    await it.page.waitForFunction(() => document.getAnimations().length === 0);
   });
 
   test("a dropped file is filed, and shows up without a reload", async () => {
@@ -99,16 +99,18 @@ describe("arriving files", () => {
     assert.match(await daemon.dz("corrections"), /other/);
   });
 
-  test("Pause holds arrivals until Resume", async () => {
+  test("Pause holds arrivals until Resume, and many at once are one question", async () => {
     const { page, daemon } = it;
     await button(page, "Pause").click();
     await mood(page, "paused");
-    daemon.drop("Untitled.md");
+    for (const name of ["Untitled.md", "Untitled 2.md", "invite.ics", "print.pdf"]) daemon.drop(name);
     // Longer than an arrival takes to settle.
     await page.waitForTimeout(7000);
     assert.ok(daemon.has("Untitled.md"));
-    await openView(page, "History");
+    assert.equal(await question("4 new files").count(), 0);
     await button(page, "Resume").click();
+    await button(question("4 new files"), "Move them").click();
+    await openView(page, "History");
     await button(page, "Put back Untitled.md").waitFor();
   });
 });

@@ -15,7 +15,8 @@ export const COMPACT = { width: 360, height: 640 };
 export function launch() {
   const executablePath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
   if (!executablePath) throw new Error("No chromium on PATH.");
-  return chromium.launch({ executablePath });
+  // Without a GPU, Chromium would emulate one, which is slower than drawing in software.
+  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }
 
 /** Swaps the embedded page for the files in `web`, so that an edit needs no rebuild. */
@@ -54,9 +55,9 @@ export function session({ settings, prepare } = {}) {
   const shared = { daemon: new Daemon(settings) };
   before(async () => {
     await prepare?.(shared.daemon);
-    await shared.daemon.start();
     shared.browser = await launch();
     shared.page = await newPage(shared.browser);
+    await shared.daemon.start();
     await shared.page.goto(await shared.daemon.address());
   });
   afterEach(() => assert.deepEqual(shared.page.problems.splice(0), []));

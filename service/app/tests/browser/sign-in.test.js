@@ -52,7 +52,7 @@ describe("signing in", () => {
     const { page, daemon } = it;
     await daemon.stop();
     await mood(page, "dizzy");
-    await page.getByText("run dz ui").first().waitFor();
+    await page.locator("#fix", { hasText: "run dz ui" }).waitFor();
     await assertSound(page);
     await daemon.start("--no-move");
     await page.getByText("Search only").waitFor();

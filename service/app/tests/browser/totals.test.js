@@ -1,0 +1,28 @@
+// The sums behind the chart.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { monthsOf, totalsOf } from "../../web/totals.js";
+
+const paid = (date, total, currency = "USD", hasReceipt = false) => ({ date, total, currency, hasReceipt });
+
+test("sums are exact, keep currencies apart, and count a payment once", () => {
+  const totals = totalsOf([
+    paid("2025-03-01", "7.00", "EUR"),
+    paid("2025-03-01", "0.10"),
+    paid("2025-03-09", "0.20"),
+    paid("2025-03-08", "0.20", "USD", true),
+    paid("2025-04-01", "-0.05"),
+    paid("2025-04-02", null),
+    paid("2025-04-03", "9.00", null),
+  ]);
+  assert.deepEqual(totals.map(({ currency, sum }) => [currency, sum]), [["USD", 25], ["EUR", 700]]);
+  assert.deepEqual([...totals[0].months], [["2025-03", 30], ["2025-04", -5]]);
+});
+
+test("empty months are drawn, unless there are years of them", () => {
+  const months = (...dates) => monthsOf(totalsOf(dates.map((date) => paid(date, "1.00")))[0]);
+  assert.deepEqual(months("2026-01-31", null, "2025-11-30"), ["2025-11", "2025-12", "2026-01", null]);
+  assert.deepEqual(months("2026-01-01", "2009-05-01"), ["2009-05", "2026-01"]);
+  assert.deepEqual(months(null), [null]);
+});
