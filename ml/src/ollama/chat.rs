@@ -52,6 +52,8 @@ struct Reply {
     done_reason: Option<String>,
     #[serde(default)]
     prompt_eval_count: usize,
+    #[serde(default)]
+    eval_count: usize,
 }
 
 #[derive(Deserialize)]
@@ -178,7 +180,11 @@ impl ChatModel {
         if let Some(schema) = schema {
             body["format"] = schema.clone();
         }
-        self.server.infer("api/chat", &self.model.name, &body)
+        let has_picture = !messages[1]["images"][0].is_null();
+        let mut span = dz_trace::Span::chat(&self.model.name, has_picture);
+        let reply: Reply = self.server.infer("api/chat", &self.model.name, &body)?;
+        span.tokens(reply.prompt_eval_count, reply.eval_count);
+        Ok(reply)
     }
 }
 

@@ -25,6 +25,8 @@ pub struct EmbedModel {
 #[derive(Deserialize)]
 struct Reply {
     embeddings: Vec<Vec<f32>>,
+    #[serde(default)]
+    prompt_eval_count: usize,
 }
 
 impl EmbedModel {
@@ -72,7 +74,10 @@ impl EmbedModel {
             .map(|text| text.chars().take(LONGEST_TEXT).collect())
             .collect();
         let body = json!({"model": self.model.reference, "input": input, "truncate": true});
-        let Reply { embeddings } = self.server.infer("api/embed", &self.model.name, &body)?;
+        let mut span = dz_trace::Span::embeddings(&self.model.name);
+        let reply: Reply = self.server.infer("api/embed", &self.model.name, &body)?;
+        span.tokens(reply.prompt_eval_count, 0);
+        let embeddings = reply.embeddings;
         if embeddings.len() != texts.len() {
             let (got, asked) = (embeddings.len(), texts.len());
             return Err(Error::bad_reply(format!(

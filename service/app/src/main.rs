@@ -6,13 +6,14 @@ mod commands;
 mod daemon;
 mod desktop;
 mod mcp;
+mod phone;
 mod server;
 mod terminal;
 mod wire;
 
 use std::{io, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use cli::{Cli, Command};
 
@@ -31,24 +32,49 @@ impl Outcome {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let arguments = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
     if matches!(cli.command, Command::ReadWorker) {
         return dz_read::serve();
     }
-    match commands::run(cli) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::Partly) => ExitCode::from(1),
+    let command = arguments.subcommand_name().unwrap_or_default();
+    let session = dz_trace::Session::start(command, terminal::note);
+    let status = match commands::run(cli) {
+        Ok(Outcome::Done) => 0,
+        Ok(Outcome::Partly) => 1,
         // Whoever reads the output has seen enough.
         Err(error)
             if error
                 .downcast_ref::<io::Error>()
                 .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
-            ExitCode::SUCCESS
+            0
         }
         Err(error) => {
             terminal::note(&format!("error: {error:#}"));
-            ExitCode::from(2)
+            dz_trace::error(class(&error));
+            2
         }
+    };
+    session.end(status);
+    ExitCode::from(status)
+}
+
+/// All that is traced of an error.
+fn class(error: &anyhow::Error) -> &'static str {
+    use dz_core::Error;
+    match error.downcast_ref() {
+        Some(Error::Invalid(_)) => "invalid",
+        Some(Error::Folder { .. }) => "folder",
+        Some(Error::IgnoreFile { .. }) => "ignore_file",
+        Some(Error::Missing(_)) => "missing",
+        Some(Error::Refused(_)) => "refused",
+        Some(Error::Reader(_)) => "reader",
+        Some(Error::Model(_)) => "model",
+        Some(Error::Index(_)) => "index",
+        Some(Error::Filing(_)) => "filing",
+        _ if error.is::<dz_filing::Error>() => "filing",
+        _ if error.is::<io::Error>() => "io",
+        _ => "other",
     }
 }

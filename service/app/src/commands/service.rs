@@ -22,7 +22,7 @@ use crate::{
     Outcome,
     cli::{Daemon, Watch},
     daemon::{Record, Seat, secret},
-    desktop,
+    desktop, phone,
     server::{self, Keys},
     terminal::{self, count},
     wire,
@@ -111,6 +111,8 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
     let seat = Seat::take()?;
     let listener = bind()?;
     let (changed, changes) = tokio::sync::watch::channel(());
+    let bell = dz_phone::Bell::default();
+    let ringer = bell.clone();
     let as_json = context.json;
     let service = Service::start(
         context.engine.settings().clone(),
@@ -118,6 +120,10 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
         watch,
         move |event| match event {
             Event::Changed => changed.send_replace(()),
+            Event::Asked(_) => {
+                ringer.ring();
+                show(event, as_json);
+            }
             event => show(event, as_json),
         },
     )?;
@@ -140,6 +146,7 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
         record.folder,
         record.address()
     ));
+    phone::start(&service, &bell);
     runtime.block_on(async {
         tokio::spawn(server::serve(
             tokio::net::TcpListener::from_std(listener)?,
@@ -193,6 +200,7 @@ fn until_stopped() -> io::Result<(Runtime, impl Future<Output = ()>)> {
 
 /// A closed stdout is no reason to stop watching.
 fn show(event: Event, as_json: bool) {
+    super::trace(event);
     let _ = match event {
         Event::Moved(report) => show_moves(report, as_json),
         Event::Asked(questions) => show_questions(questions, as_json),

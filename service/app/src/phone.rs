@@ -1,0 +1,47 @@
+//! Shows the daemon's questions to `dz-phone`, as nothing but a kind and a count.
+
+use dz_core::{Answer, Kind, Question, Service};
+use dz_phone::{Bell, Desk};
+
+use crate::terminal::{self, count};
+
+struct Daemon(Service);
+
+pub(crate) fn start(service: &Service, bell: &Bell) {
+    dz_phone::start(Daemon(service.clone()), bell);
+}
+
+impl Desk for Daemon {
+    fn questions(&self) -> Vec<dz_phone::Question> {
+        let pending = self.0.state().pending.into_iter();
+        pending
+            .map(|question| dz_phone::Question::new(question.id.clone(), message(&question)))
+            .collect()
+    }
+
+    fn answer(&self, id: &str, answer: dz_phone::Answer) {
+        let (answer, counter) = match answer {
+            dz_phone::Answer::Approve => (Answer::Move, "phone.approved"),
+            dz_phone::Answer::Refuse => (Answer::Leave, "phone.refused"),
+        };
+        match self.0.decide(id, &answer) {
+            Ok(()) => dz_trace::count(counter, 1),
+            Err(error) => self.note(&format!("An answer from the phone did nothing: {error}.")),
+        }
+    }
+
+    fn note(&self, sentence: &str) {
+        terminal::note(sentence);
+    }
+}
+
+fn message(question: &Question) -> String {
+    // A kind of the user's own does not parse, and its name is private.
+    let kind = (question.item.as_ref()).and_then(|item| item.category.as_ref()?.parse().ok());
+    let noun = match kind {
+        None | Some(Kind::Other) => "file",
+        Some(Kind::Temp) => "temporary file",
+        Some(kind) => kind.as_str(),
+    };
+    format!("Dropzone Zero: move {}", count(question.names.len(), noun))
+}
