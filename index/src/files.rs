@@ -11,7 +11,7 @@ use rusqlite::{Row, params};
 
 use crate::{
     Folder, Hash, Index, Result, Writer,
-    store::{bytes, path_in},
+    store::{bytes, path_in, remove_folder},
 };
 
 /// Names a file in the index. It survives a rename, and is never given out again.
@@ -280,6 +280,20 @@ impl Writer<'_> {
                 params![pending, self.folder.id],
             )?;
             Ok(())
+        })
+    }
+
+    /// Removes the folder with its list and its keywords, and gives the number of files. Their
+    /// contents go with the next [`Index::sweep`].
+    pub fn remove_folder(self) -> Result<usize> {
+        let id = self.folder.id;
+        remove_folder(&self.index.keywords_path(&self.folder))?;
+        self.index.write(|db| {
+            let files = db.execute("DELETE FROM files WHERE folder = ?", [id])?;
+            db.execute("DELETE FROM keyword_queue WHERE folder = ?", [id])?;
+            db.execute("DELETE FROM versions WHERE stage = 'folder ' || ?", [id])?;
+            db.execute("DELETE FROM folders WHERE id = ?", [id])?;
+            Ok(files)
         })
     }
 

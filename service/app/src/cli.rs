@@ -5,12 +5,16 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use dz_core::Period;
 
+pub(crate) const EXIT_STATUS: &str =
+    "Exit status: 0 done; 1 some files failed, or `find` found nothing; 2 could not run.";
+
 /// Find any file by describing it, and file it under a good name, with models that run on this machine.
 #[derive(Parser)]
 #[command(
     name = "dz",
     version,
-    after_help = "Exit status: 0 done; 1 some files failed, or `find` found nothing; 2 could not run."
+    after_help = EXIT_STATUS,
+    after_long_help = format!("{}\n{EXIT_STATUS}", crate::reference::settings())
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]
@@ -100,6 +104,25 @@ pub(crate) enum Command {
     },
     /// Say what works, and how to mend what does not
     Doctor,
+    /// Remove a folder's index, and say where everything else is kept
+    Forget {
+        /// The folder, which need not exist any more
+        folder: PathBuf,
+    },
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man {
+        /// Write a page for each command into this folder instead
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+    /// Print docs/reference.md
+    #[command(hide = true)]
+    Reference,
     #[command(hide = true)]
     ReadWorker,
 }

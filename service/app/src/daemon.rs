@@ -136,7 +136,7 @@ impl Drop for Seat {
 }
 
 /// `DZ_HOME`, else `~/.dropzone-zero`, where clients of the TypeScript version look.
-fn state_folder() -> Result<PathBuf> {
+pub(crate) fn state_folder() -> Result<PathBuf> {
     let named = env::var_os("DZ_HOME")
         .filter(|home| !home.is_empty())
         .map(PathBuf::from);

@@ -7,8 +7,10 @@ mod daemon;
 mod desktop;
 mod mcp;
 mod phone;
+mod reference;
 mod server;
 mod terminal;
+mod trace;
 mod wire;
 
 use std::{io, process::ExitCode};
@@ -52,29 +54,10 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             terminal::note(&format!("error: {error:#}"));
-            dz_trace::error(class(&error));
+            dz_trace::error(trace::class(&error));
             2
         }
     };
     session.end(status);
     ExitCode::from(status)
-}
-
-/// All that is traced of an error.
-fn class(error: &anyhow::Error) -> &'static str {
-    use dz_core::Error;
-    match error.downcast_ref() {
-        Some(Error::Invalid(_)) => "invalid",
-        Some(Error::Folder { .. }) => "folder",
-        Some(Error::IgnoreFile { .. }) => "ignore_file",
-        Some(Error::Missing(_)) => "missing",
-        Some(Error::Refused(_)) => "refused",
-        Some(Error::Reader(_)) => "reader",
-        Some(Error::Model(_)) => "model",
-        Some(Error::Index(_)) => "index",
-        Some(Error::Filing(_)) => "filing",
-        _ if error.is::<dz_filing::Error>() => "filing",
-        _ if error.is::<io::Error>() => "io",
-        _ => "other",
-    }
 }

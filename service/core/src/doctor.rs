@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::{
     Engine,
+    gate::CHECKPOINT,
     indexing::count,
     models::DEFAULT_GEMMA,
     settings::{Choice, OcrSource},
@@ -56,6 +57,7 @@ impl Engine {
         let parts = [
             ("folder", self.check_inbox()),
             ("index", self.check_index()),
+            ("journal", self.check_journal()),
             ("reader", self.check_reader()),
         ];
         let models = dz_models::ALL
@@ -65,6 +67,7 @@ impl Engine {
             ("embedder", self.check_embedder()),
             ("ocr", self.check_ocr()),
             ("classifier", self.check_classifier()),
+            ("gate", self.check_gate()),
         ];
         let all = parts.into_iter().chain(models).chain(engines);
         all.map(|(name, (health, detail))| Check {
@@ -105,6 +108,42 @@ impl Engine {
             Err(error) => (
                 Health::Broken,
                 format!("{error}. Make {} writable, or set DZ_HOME", root.display()),
+            ),
+        }
+    }
+
+    fn check_journal(&self) -> Finding {
+        works_or_broken(
+            self.corrections()
+                .map(|_| format!("kept in {}", self.settings.home.display())),
+        )
+    }
+
+    fn check_gate(&self) -> Finding {
+        let downloaded = || {
+            self.shelf()
+                .has(&dz_models::TABPFN)
+                .then(|| self.shelf().folder(&dz_models::TABPFN).join(CHECKPOINT))
+        };
+        match self
+            .settings
+            .gate_weights
+            .clone()
+            .or_else(downloaded)
+            .map(|checkpoint| self.open_tabpfn(&checkpoint))
+        {
+            _ if !self.settings.gate => (Health::Absent, "off by DZ_REVIEW_GATE".into()),
+            None => (
+                Health::Ok,
+                "the built-in gate; TabPFN is fetched once there are 20 decisions".into(),
+            ),
+            Some(Ok(_)) => (
+                Health::Ok,
+                "TabPFN v2 loads (Built with PriorLabs-TabPFN)".into(),
+            ),
+            Some(Err(cause)) => (
+                Health::Absent,
+                format!("the built-in gate stands in for TabPFN: {cause}"),
             ),
         }
     }

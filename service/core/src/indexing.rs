@@ -54,6 +54,26 @@ impl Engine {
             Ok(indexed)
         })
     }
+
+    /// Removes from the index all that it holds of `folder` and below. Gives the number of files.
+    pub fn forget(&self, folder: &Path) -> Result<usize> {
+        let root = folder
+            .canonicalize()
+            .or_else(|_| std::path::absolute(folder))
+            .map_err(Error::folder(folder))?;
+        self.with_pipeline(|pipeline| {
+            let mut files = 0;
+            for indexed in pipeline.index.folders()? {
+                if indexed.path().starts_with(&root) {
+                    files += pipeline.wait_for(&indexed)?.remove_folder()?;
+                } else if root.starts_with(indexed.path()) {
+                    self.note(format!("The index of {} covers it too; a line in its .dropzoneignore keeps it out.", indexed.path().display()));
+                }
+            }
+            pipeline.index.sweep(|loose| !loose.starts_with(&root))?;
+            Ok(files)
+        })
+    }
 }
 
 impl Pipeline<'_> {

@@ -20,12 +20,12 @@ mod ui;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dz_core::{Engine, Event, Settings, Task};
+use dz_core::{Engine, Settings};
 
 use crate::{
     Outcome,
     cli::{Cli, Command, Eval, FolderArg},
-    terminal,
+    reference, terminal, trace,
 };
 
 /// What every command has at hand.
@@ -59,7 +59,7 @@ impl Context {
 pub(crate) fn run(cli: Cli) -> Result<Outcome> {
     let context = Context {
         engine: Engine::new(Settings::from_env()?, |event| {
-            trace(event);
+            trace::event(event);
             terminal::show(event);
         }),
         json: cli.json,
@@ -102,33 +102,12 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
         }
         Command::Autostart { action } => autostart::autostart(&context, action),
         Command::Doctor => setup::doctor(&context),
+        Command::Forget { folder } => setup::forget(&context, &folder),
+        Command::Completions { shell } => {
+            Ok(reference::completions(shell).map(|()| Outcome::Done)?)
+        }
+        Command::Man { out } => Ok(reference::manual(out.as_deref()).map(|()| Outcome::Done)?),
+        Command::Reference => Ok(reference::markdown().map(|()| Outcome::Done)?),
         Command::ReadWorker => unreachable!("main serves it, since it has no environment to read"),
-    }
-}
-
-/// Passes on the numbers of an event, and none of its words.
-fn trace(event: Event) {
-    match event {
-        Event::Progress(task, done, total) => {
-            let name = match task {
-                Task::Download(_) => "download",
-                Task::Read => "read",
-                Task::Understand => "understand",
-                Task::Deepen => "deepen",
-                Task::Classify => "classify",
-                Task::Scan => "scan",
-                Task::Move => "move",
-                _ => "other",
-            };
-            dz_trace::progress(name, done, total);
-        }
-        Event::File(..) => dz_trace::count("files.noted", 1),
-        Event::Note(note) if note.starts_with("error") => dz_trace::error("service"),
-        Event::Asked(questions) => dz_trace::count("questions", questions.len()),
-        Event::Moved(report) => {
-            dz_trace::count("files.moved", report.moves.len());
-            dz_trace::count("files.failed", report.failures.len());
-        }
-        _ => {}
     }
 }

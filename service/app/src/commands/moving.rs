@@ -148,6 +148,9 @@ fn confirm(question: &str, yes: bool) -> Result<bool> {
 
 pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Result<Outcome> {
     let failures: Vec<_> = reports.iter().flat_map(|report| &report.failures).collect();
+    reports
+        .iter()
+        .for_each(|report| crate::trace::event(dz_core::Event::Moved(report)));
     for failure in &failures {
         terminal::note(&format!(
             "{}: left alone, since {}",

@@ -200,7 +200,7 @@ fn until_stopped() -> io::Result<(Runtime, impl Future<Output = ()>)> {
 
 /// A closed stdout is no reason to stop watching.
 fn show(event: Event, as_json: bool) {
-    super::trace(event);
+    crate::trace::event(event);
     let _ = match event {
         Event::Moved(report) => show_moves(report, as_json),
         Event::Asked(questions) => show_questions(questions, as_json),

@@ -1,13 +1,18 @@
-//! `dz demo`, `dz models` and `dz doctor`.
+//! `dz demo`, `dz models`, `dz forget` and `dz doctor`.
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use dz_core::{Error, Health};
 use serde_json::json;
 
 use super::Context;
-use crate::{Outcome, cli::ModelsAction, terminal};
+use crate::{
+    Outcome,
+    cli::ModelsAction,
+    daemon::{Record, state_folder},
+    terminal, wire,
+};
 
 pub(super) fn demo(context: &Context, dir: &Path, history: bool) -> Result<Outcome> {
     let shown = terminal::path(dir);
@@ -71,6 +76,47 @@ pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<
         terminal::line(&format!("They are kept in {}", terminal::path(folder)))?;
     }
     Ok(Outcome::done_if(all_fetched))
+}
+
+pub(super) fn forget(context: &Context, folder: &Path) -> Result<Outcome> {
+    if let Some(daemon) = Record::of_live_daemon().filter(|daemon| daemon.has(folder)) {
+        bail!(
+            "the daemon (pid {}) is watching that folder, and would index it again; stop it first",
+            daemon.pid
+        );
+    }
+    let (files, settings) = (context.engine.forget(folder)?, context.engine.settings());
+    if context.json {
+        terminal::json(
+            &json!({ "removed": files, "home": wire::text(&settings.home), "models": wire::text(&settings.models) }),
+        )?;
+        return Ok(Outcome::Done);
+    }
+    let lines = [
+        format!(
+            "Removed {} from the index. No file was touched. Still kept:",
+            terminal::count(files, "file")
+        ),
+        format!(
+            "  {}: the journal, with the names of moved and planned files, and your corrections",
+            terminal::path(&settings.home.join("journal.sqlite"))
+        ),
+        format!(
+            "  {}: the index of other folders",
+            terminal::path(&settings.home.join("index"))
+        ),
+        format!("  {}: the models", terminal::path(&settings.models)),
+        format!(
+            "  {}: the daemon's token and log",
+            terminal::path(&state_folder()?)
+        ),
+        format!(
+            "  {}: quarantined files, if dz has filed this folder",
+            terminal::path(&folder.join(".dropzone"))
+        ),
+    ];
+    lines.iter().try_for_each(|line| terminal::line(line))?;
+    Ok(Outcome::Done)
 }
 
 pub(super) fn doctor(context: &Context) -> Result<Outcome> {

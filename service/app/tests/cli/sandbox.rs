@@ -1,6 +1,7 @@
 //! A fresh folder and state folder for each test.
 
 use std::{
+    collections::BTreeMap,
     env,
     ffi::OsStr,
     fs,
@@ -11,6 +12,7 @@ use std::{
     },
     path::{Path, PathBuf},
     process::{Command, Output},
+    time::SystemTime,
 };
 
 use serde_json::Value;
@@ -19,6 +21,16 @@ use tempfile::TempDir;
 /// A loopback port that nothing listens on.
 pub(crate) const NOWHERE: &str = "127.0.0.1:1";
 const NOBODY: u32 = 65534;
+
+/// A till receipt, which differs with each `number`.
+pub(crate) fn receipt(number: usize) -> String {
+    format!(
+        "Juniper Market\n2026-10-11 14:02\nReceipt no. {}\nTotal  €4.20\nCash  €5.00\nChange  €0.80",
+        1000 + number
+    )
+}
+pub(crate) const FILED_RECEIPT: &str =
+    "Finance/Receipts/2026-10/2026-10-11-juniper-market-receipt.txt";
 
 pub(crate) struct Sandbox {
     root: TempDir,
@@ -46,6 +58,8 @@ impl Sandbox {
         sandbox
             .set("DZ_MODEL", "builtin")
             .set("DZ_EMBED_MODEL", "builtin")
+            .set("DZ_NOTIFY", "off")
+            .set("DZ_DAEMON_PORT", "0")
     }
 
     /// With no models, for tests that are not about them.
@@ -96,6 +110,55 @@ impl Sandbox {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
         path
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.inbox().join(name).symlink_metadata().is_ok()
+    }
+
+    /// Everything in the inbox but dz's own folder: each path with its bytes, mode and time.
+    pub(crate) fn tree(&self) -> BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>> {
+        let (mut tree, mut folders) = (BTreeMap::new(), vec![self.inbox()]);
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+                .filter(|path| !path.ends_with(".dropzone"))
+            {
+                let metadata = path.symlink_metadata().unwrap();
+                folders.extend(metadata.is_dir().then(|| path.clone()));
+                let file = metadata.is_file().then(|| {
+                    (
+                        fs::read(&path).unwrap(),
+                        metadata.mode(),
+                        metadata.modified().unwrap(),
+                    )
+                });
+                tree.insert(path.strip_prefix(self.inbox()).unwrap().into(), file);
+            }
+        }
+        tree
+    }
+
+    /// The JSON of a command that succeeds.
+    #[track_caller]
+    pub(crate) fn json(&self, arguments: &[&str]) -> Value {
+        self.dz(&[arguments, &["--json"]].concat())
+            .assert(0, "")
+            .json()
+    }
+
+    /// The item about `name` in a new plan.
+    #[track_caller]
+    pub(crate) fn planned(&self, name: &str) -> Value {
+        let plan = self.json(&["preview"]);
+        plan["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|item| item["name"] == name)
+            .unwrap()
+            .clone()
     }
 
     pub(crate) fn chmod(&self, name: &str, mode: u32) {

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::Engine;
 use habits::Habits;
+pub(crate) use tabpfn::CHECKPOINT;
 
 /// What estimates the risk of an undo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -10,6 +10,7 @@ use dz_models::{TABPFN, TABPFN_GRAPH};
 use super::context;
 use crate::Engine;
 
+pub(crate) const CHECKPOINT: &str = "tabpfn-v2-classifier.ckpt";
 const LEAST_DECISIONS: usize = 20;
 const LEAST_OF_EACH: usize = 3;
 /// Its time grows with the square of this.
@@ -49,7 +50,7 @@ impl Engine {
                 .map_err(|cause| self.note(format!("{LOSS}: {cause}. Check DZ_GATE_WEIGHTS.")))
                 .ok(),
             None => self.load(&TABPFN, LOSS, |folder| {
-                self.open_tabpfn(&folder.join("tabpfn-v2-classifier.ckpt"))
+                self.open_tabpfn(&folder.join(CHECKPOINT))
             }),
         }
     }

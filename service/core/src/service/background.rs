@@ -20,8 +20,7 @@ const RETRY: Duration = Duration::from_secs(120);
 const TURN: Duration = Duration::from_secs(3);
 
 pub(super) fn run(shared: &Shared) {
-    let warmed = shared.engine.with_pipeline(warm_up);
-    shared.post_outcome(Worker::Background, warmed);
+    shared.attempt(Worker::Background, || shared.engine.with_pipeline(warm_up));
     // Queries keep rayon's global pool, so that they never queue behind this work.
     let pool = rayon::ThreadPoolBuilder::new()
         .start_handler(|_| lower_priority())
@@ -36,12 +35,12 @@ pub(super) fn run(shared: &Shared) {
                 tried.clear();
                 shared.engine.forget_failures();
             }
-            let outcome = shared
-                .engine
-                .with_pipeline(|pipeline| take_a_turn(shared, pipeline, &mut tried, &mut graph));
-            is_busy = shared
-                .post_outcome(Worker::Background, outcome)
-                .unwrap_or(false);
+            let turn = || {
+                shared
+                    .engine
+                    .with_pipeline(|pipeline| take_a_turn(shared, pipeline, &mut tried, &mut graph))
+            };
+            is_busy = shared.attempt(Worker::Background, turn).unwrap_or(false);
         }
     };
     match pool {

@@ -141,6 +141,14 @@ impl Board {
                 Mood::Asking,
                 format!("{} for you.", count(pending.len(), "question")),
             ),
+            _ if !self.tasks.is_empty() => (Mood::Thinking, "Reading your files.".into()),
+            _ if self.state.waiting > 0 => (
+                Mood::Sleeping,
+                format!(
+                    "Nothing new to file. {} still to index.",
+                    count(self.state.waiting, "file")
+                ),
+            ),
             _ => (
                 Mood::Sleeping,
                 self.remark

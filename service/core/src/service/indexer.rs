@@ -46,14 +46,14 @@ pub(super) fn run(shared: &Shared) {
         }
         // A steady stream of events must not keep a core busy with listing a large folder.
         thread::sleep(BREATH.max(indexer.listing_time.min(TURN)));
-        let outcome = shared.engine.with_pipeline(|pipeline| {
-            indexer
-                .take_a_turn(pipeline)
-                .inspect_err(|_| indexer.is_repaired = false)
-        });
-        patience = shared
-            .post_outcome(Worker::Indexer, outcome)
-            .unwrap_or(RETRY);
+        let turn = || {
+            shared.engine.with_pipeline(|pipeline| {
+                indexer
+                    .take_a_turn(pipeline)
+                    .inspect_err(|_| indexer.is_repaired = false)
+            })
+        };
+        patience = shared.attempt(Worker::Indexer, turn).unwrap_or(RETRY);
         if patience == RESCAN {
             indexer.reader = None;
         }

@@ -23,6 +23,7 @@ mod watcher;
 use std::{
     collections::HashSet,
     fs::File,
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, RwLock,
@@ -219,8 +220,11 @@ impl Shared {
         value
     }
 
-    /// Shows how a worker's latest try ended, and says a new trouble aloud.
-    fn post_outcome<T>(&self, worker: Worker, outcome: Result<T>) -> Option<T> {
+    /// Shows how a worker's `work` ends, and says a new trouble aloud. A panic is a trouble like
+    /// any other: a thread that died of one would leave the service looking well.
+    fn attempt<T>(&self, worker: Worker, work: impl FnOnce() -> Result<T>) -> Option<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|_| Err(Error::Refused("dz met a fault of its own".into())));
         let error = outcome.as_ref().err();
         if let (true, Some(error)) = (self.post(|board| board.set_trouble(worker, error)), error) {
             self.engine.note(format!("error: {error}"));

@@ -99,9 +99,10 @@ impl Watcher {
             } else if patience > CHECK_OLLAMA {
                 continue;
             }
-            let outcome = self.look().and_then(|()| self.work());
+            let outcome =
+                shared.attempt(Worker::Watcher, || self.look().and_then(|()| self.work()));
             shared.post(|board| board.thinking = None);
-            next_look = match shared.post_outcome(Worker::Watcher, outcome) {
+            next_look = match outcome {
                 Some(()) => self.next_look(),
                 None => Instant::now() + POLL,
             };
@@ -140,7 +141,7 @@ impl Watcher {
         }
         self.ollama_checked = Some(Instant::now());
         let was_waiting = self.is_waiting();
-        let Some(model) = shared.post_outcome(Worker::Ollama, shared.engine.recheck_gemma()) else {
+        let Some(model) = shared.attempt(Worker::Ollama, || shared.engine.recheck_gemma()) else {
             return;
         };
         shared.post(|board| {

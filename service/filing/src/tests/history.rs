@@ -130,35 +130,3 @@ fn a_journal_of_format_1_opens_whole() {
         matches!(Inbox::open(&world.root, &world.home, |_| {}), Err(Error::Journal(cause)) if cause.contains("newer"))
     );
 }
-
-#[test]
-fn make_fixture() {
-    let world = World::with(&[
-        (".dropzone/id", "0123456789abcdef0123456789abcdef\n"),
-        ("a.txt", "note a"),
-        ("b.txt", "note b unsure"),
-    ]);
-    let mut plan = world.preview();
-    world.run();
-    world.open().approve(&mut plan, None).unwrap();
-    world.write("c.txt", "note c");
-    world
-        .open()
-        .begin_watching(&["c.txt".into()], false)
-        .unwrap();
-    world.write("d.txt", "manual d");
-    let refused = world
-        .preview_as(crate::Origin::Watcher)
-        .item("d.txt")
-        .clone();
-    world.open().refuse(&[refused]).unwrap();
-    let mut correction = crate::Correction {
-        content: "ab".repeat(32),
-        name: "e.txt".into(),
-        kind: "manual".into(),
-        likeness: "{}".into(),
-        ..Default::default()
-    };
-    correction.save(&world.home).unwrap();
-    fs::copy(world.home.join(journal::FILE), "/tmp/w/fixture.sqlite").unwrap();
-}

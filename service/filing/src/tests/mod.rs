@@ -1,6 +1,7 @@
 //! Tests on real folders. They live in the crate to reach its [`Probe`](crate::probe::Probe).
 
 mod faults;
+mod habits;
 mod history;
 mod planning;
 mod random;

@@ -28,7 +28,10 @@ pub(super) type Tree = BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>>;
 
 impl World {
     pub(super) fn with(files: &[(&str, &str)]) -> Self {
-        let keep = TempDir::new().unwrap();
+        // The sweeps flush a few hundred thousand times, which costs nothing in memory.
+        let keep = TempDir::new_in("/dev/shm")
+            .or_else(|_| TempDir::new())
+            .unwrap();
         let mut world = Self::at(keep.path());
         world._keep = Some(keep);
         fs::create_dir(&world.root).unwrap();

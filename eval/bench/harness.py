@@ -1,0 +1,150 @@
+"""What the benchmarks share: a scratch folder, timed commands and a daemon."""
+
+import http.client
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+DZ = os.environ.get("DZ_BIN") or shutil.which("dz") or "target/release/dz"
+NO_MODELS = {"DZ_EMBED_MODEL": "off", "DZ_OCR": "off"}
+
+
+def report(what: str, figure: str) -> None:
+    print(f"{what:<62} {figure}", flush=True)
+
+
+def percentile(values: list[float], share: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(share * len(values)))]
+
+
+def receipt(number: int) -> str:
+    return f"Juniper Market\n2026-10-11 14:02\nReceipt no. {1000 + number}\nTotal  $4.20\nCash  $5.00\nChange  $0.80\n"
+
+
+def wait_for(holds: Callable[[], object], patience: float = 600) -> None:
+    end = time.monotonic() + patience
+    while not holds():
+        if time.monotonic() > end:
+            raise TimeoutError
+        time.sleep(0.05)
+
+
+@dataclass
+class Timed:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(command: list[str], env: dict[str, str] | None = None) -> Timed:
+    start = time.monotonic()
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as child:
+        output = child.stdout.read() if child.stdout else ""
+        usage = os.wait4(child.pid, 0)[2]
+    return Timed(
+        time.monotonic() - start,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss / 1000,
+        output,
+    )
+
+
+class Daemon:
+    def __init__(self, child: subprocess.Popen[bytes], record: dict[str, Any]) -> None:
+        self.child, self.record = child, record
+
+    def call(self, route: str, body: object = None) -> Any:
+        connection = http.client.HTTPConnection("127.0.0.1", self.record["port"])
+        headers = {
+            "x-dz-token": self.record["token"],
+            "content-type": "application/json",
+        }
+        connection.request(
+            "GET" if body is None else "POST",
+            route,
+            None if body is None else json.dumps(body),
+            headers,
+        )
+        response = connection.getresponse()
+        reply = json.load(response)
+        connection.close()
+        if response.status != 200:
+            raise RuntimeError(reply)
+        return reply
+
+    def search_seconds(self, query: str) -> float:
+        start = time.monotonic()
+        self.call("/search", {"query": query})
+        return time.monotonic() - start
+
+    def cpu_seconds(self) -> float:
+        fields = (
+            Path(f"/proc/{self.child.pid}/stat").read_text().rsplit(")", 1)[1].split()
+        )
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        lines = Path(f"/proc/{self.child.pid}/status").read_text().splitlines()
+        return (
+            next(int(line.split()[1]) for line in lines if line.startswith(field))
+            / 1000
+        )
+
+
+class Scratch:
+    """A folder and a state folder of their own."""
+
+    def __init__(self, root: Path, settings: dict[str, str]) -> None:
+        self.inbox, self.home = root / "inbox", root / "home"
+        self.inbox.mkdir()
+        own = {
+            "DZ_HOME": str(self.home),
+            "DZ_INBOX": str(self.inbox),
+            "DZ_DAEMON_PORT": "0",
+        }
+        self.env = {
+            **os.environ,
+            **own,
+            "DZ_MODEL": "builtin",
+            "DZ_NOTIFY": "off",
+            **settings,
+        }
+
+    def dz(self, *arguments: str) -> Timed:
+        return timed([DZ, *arguments], self.env)
+
+    def loose(self) -> int:
+        return sum(entry.is_file() for entry in os.scandir(self.inbox))
+
+    @contextmanager
+    def daemon(self, *flags: str) -> Iterator[Daemon]:
+        path = self.home / "daemon.json"
+        path.unlink(missing_ok=True)
+        with subprocess.Popen(
+            [DZ, "daemon", *flags],
+            env=self.env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as child:
+            try:
+                wait_for(path.exists, 60)
+                yield Daemon(child, json.loads(path.read_text()))
+            finally:
+                child.terminate()
+
+
+@contextmanager
+def scratch(settings: dict[str, str] | None = None) -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory() as root:
+        yield Scratch(Path(root), settings or {})

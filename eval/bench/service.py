@@ -1,0 +1,168 @@
+"""Measures the daemon, on Linux.
+
+Usage: python3 eval/bench/service.py FOLDER QUERIES.jsonl [backlog|flood|memory]...
+"""
+
+import json
+import shutil
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from harness import (
+    NO_MODELS,
+    Daemon,
+    Scratch,
+    percentile,
+    receipt,
+    report,
+    scratch,
+    wait_for,
+)
+
+DEMO = Path(__file__).parents[2] / "demo/inbox"
+FLOOD = 5000
+
+
+def latencies(what: str, seconds: list[float]) -> None:
+    report(
+        what,
+        f"p50 {percentile(seconds, 0.5) * 1000:.0f} ms, p95 {percentile(seconds, 0.95) * 1000:.0f} ms",
+    )
+
+
+def arrival(what: str, place: Scratch, daemon: Daemon, name: str, query: str) -> None:
+    shutil.copyfile(DEMO / name, place.inbox / f"new-{name}")
+    start = time.monotonic()
+    wait_for(lambda: not (place.inbox / f"new-{name}").exists())
+    wait_for(
+        lambda: any(
+            "/" in hit["path"]
+            for hit in daemon.call("/search", {"query": query})["hits"]
+        )
+    )
+    report(what, f"{time.monotonic() - start:.1f} s")
+
+
+def backlog(folder: Path, queries: list[str]) -> None:
+    with scratch() as place:
+        shutil.copytree(folder, place.inbox, dirs_exist_ok=True)
+        with place.daemon() as daemon:
+            arrival(
+                "A text PDF, filed and found, as the daemon starts",
+                place,
+                daemon,
+                "file_8841.pdf",
+                "Brightwater",
+            )
+            time.sleep(40)
+            arrival(
+                "The same during the first indexing",
+                place,
+                daemon,
+                "download.pdf",
+                "Kestrel Audio",
+            )
+            latencies(
+                "/search while indexing",
+                [daemon.search_seconds(query) for query in queries],
+            )
+            report(
+                "Files still waiting after that", str(daemon.call("/state")["waiting"])
+            )
+            wait_for(lambda: daemon.call("/state")["waiting"] == 0, 3600)
+            time.sleep(3)
+            latencies(
+                "/search, warm", [daemon.search_seconds(query) for query in queries]
+            )
+            with ThreadPoolExecutor(8) as pool:
+                latencies(
+                    "/search from eight clients, with no error",
+                    list(pool.map(daemon.search_seconds, queries * 2)),
+                )
+            report(
+                "dz find through the daemon",
+                f"{place.dz('find', queries[0]).seconds:.2f} s",
+            )
+            arrival(
+                "A text PDF, filed and found, at rest",
+                place,
+                daemon,
+                "getfile.pdf",
+                "new-getfile.pdf",
+            )
+            time.sleep(10)
+            before = daemon.cpu_seconds()
+            time.sleep(130)
+            report(
+                "Idle CPU over 130 s", f"{(daemon.cpu_seconds() - before) / 1.3:.3f}%"
+            )
+            report("Peak resident memory", f"{daemon.megabytes('VmHWM'):.0f} MB")
+
+
+def drop(place: Scratch, numbers: range) -> None:
+    for number in numbers:
+        (place.inbox / f"{number}.txt").write_text(receipt(number))
+
+
+def flood() -> None:
+    """Stopped during the drop, so that the event queue overflows; killed while it moves."""
+    with scratch({**NO_MODELS, "DZ_BULK_LIMIT": "1000000"}) as place:
+        with place.daemon() as daemon:
+            daemon.child.send_signal(signal.SIGSTOP)
+            drop(place, range(FLOOD))
+            for path in list(place.inbox.iterdir()):
+                path.chmod(0o600)
+                path.write_bytes(path.read_bytes())
+            daemon.child.send_signal(signal.SIGCONT)
+            start = time.monotonic()
+            wait_for((place.inbox / "Finance").exists)
+            daemon.child.kill()
+            left = place.loose()
+        with place.daemon() as daemon:
+            wait_for(lambda: place.loose() == 0)
+            moves = [
+                file["from"]
+                for run in daemon.call("/history")["runs"]
+                for file in run["files"]
+            ]
+        contents = {path.read_text() for path in place.inbox.glob("Finance/**/*.txt")}
+        assert len(moves) == len(set(moves)) == FLOOD and contents == set(
+            map(receipt, range(FLOOD))
+        )
+        report(
+            f"{FLOOD} at once, killed with {left} still loose: each moved once",
+            f"{time.monotonic() - start:.1f} s",
+        )
+
+
+def memory() -> None:
+    with (
+        scratch({**NO_MODELS, "DZ_BULK_LIMIT": "1000000"}) as place,
+        place.daemon() as daemon,
+    ):
+        sizes = []
+        for first in range(0, FLOOD, 500):
+            drop(place, range(first, first + 500))
+            wait_for(lambda: place.loose() == 0)
+            time.sleep(1)
+            sizes.append(f"{daemon.megabytes('RssAnon'):.0f}")
+        report("Private memory after each 500 arrivals, in MB", " ".join(sizes))
+
+
+if __name__ == "__main__":
+    parts = sys.argv[3:] or ["backlog", "flood", "memory"]
+    if "backlog" in parts:
+        backlog(
+            Path(sys.argv[1]),
+            [
+                json.loads(line)["query"]
+                for line in Path(sys.argv[2]).read_text().splitlines()
+            ],
+        )
+    if "flood" in parts:
+        flood()
+    if "memory" in parts:
+        memory()
