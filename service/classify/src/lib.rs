@@ -35,7 +35,7 @@ use reading::Reading;
 pub use signals::Prototypes;
 
 /// Rises whenever the same file may get another answer, so that stored answers can be renewed.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The highest confidence given to an answer that a person should check.
 const DOUBTFUL: f32 = 0.45;

@@ -7,7 +7,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Kind;
-use crate::facts::spelling;
+use crate::facts::{pattern, spelling};
 use crate::lexicon::{self, Tag, fold, is_cjk};
 use crate::row::{MAX_ROW_CHARS, Row};
 
@@ -32,6 +32,18 @@ static STAMP: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// A serial number, a hash, or a piece of a web address.
+static MACHINE_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"[0-9]{5}|(?:^|[^0-9])0[0-9]{2}|[a-z][0-9]+[a-z]+[0-9]|=|\.(?:as[hp]x?|php|jsp|cgi|cfm|do|action)$",
+    )
+});
+
+/// A year, or a date that leads the name, as people add them.
+static FILED_BY_DATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[ _-]|^[^0-9]+(?:19|20)[0-9]{2}(?:\.[^.]*)?$")
+});
+
 /// A file's name, taken apart.
 pub(crate) struct Name {
     /// The name without its extension, its date, and a counter such as `(3)`.
@@ -39,6 +51,7 @@ pub(crate) struct Name {
     pub(crate) date: Option<Date>,
     /// The kind that files with such a name usually are.
     pub(crate) usual_kind: Option<Kind>,
+    is_filed_by_date: bool,
 }
 
 impl Name {
@@ -61,6 +74,7 @@ impl Name {
             stem: Row::new(&stem),
             date,
             usual_kind,
+            is_filed_by_date: FILED_BY_DATE.is_match(&name),
         }
     }
 
@@ -73,13 +87,54 @@ impl Name {
 
     /// Whether it says more than a device's counter, a hash or the bare kind does.
     pub(crate) fn is_descriptive(&self) -> bool {
+        !self.descriptive_words().is_empty()
+    }
+
+    /// Whether it holds a serial number, a hash or a piece of a web address.
+    pub(crate) fn has_machine_mark(&self) -> bool {
+        MACHINE_MARK.is_match(&self.stem.text)
+    }
+
+    /// Whether it has the shape of a name that a person typed, whatever the file holds. Programs
+    /// write one lower-case or glued word, or join words to an identifier without spaces.
+    pub(crate) fn is_phrased(&self) -> bool {
+        let (text, words) = (&self.stem.text, self.descriptive_words());
+        if self.has_machine_mark() {
+            return words.len() >= 2 && text.contains(' ');
+        }
+        let [word] = words.as_slice() else {
+            return !words.is_empty();
+        };
+        let is_capitalised = text.starts_with(char::is_uppercase)
+            && !text.chars().skip(1).any(char::is_uppercase)
+            && !text.contains('_');
+        let qualifies_kind = self.stem.titles().next().is_some()
+            && text.contains([' ', '-', '_'])
+            && fold(text)
+                .split(' ')
+                .filter(|word| word.contains(char::is_alphabetic))
+                .count()
+                >= 2;
+        is_capitalised
+            || qualifies_kind
+            || self.is_filed_by_date
+            || text.contains(' ')
+            || !word.is_ascii()
+    }
+
+    /// Its folded words, less fillers, codes and the names of paperwork.
+    pub(crate) fn descriptive_words(&self) -> Vec<String> {
         let mut text = self.stem.text.clone();
         for (kind, mark) in self.stem.titles() {
             if kind.is_commercial() || matches!(kind, Kind::Screenshot | Kind::Manual) {
                 text.replace_range(mark.span.clone(), &" ".repeat(mark.span.len()));
             }
         }
-        fold(&text).split([' ', '|']).any(is_descriptive_word)
+        fold(&text)
+            .split([' ', '|'])
+            .filter(|word| is_descriptive_word(word))
+            .map(|word| word.trim_matches(|c: char| c.is_ascii_digit()).to_owned())
+            .collect()
     }
 }
 
@@ -91,7 +146,15 @@ fn is_descriptive_word(word: &str) -> bool {
     let serial = letters.len() <= 4 && word.len() - letters.len() > 4;
     let is_code =
         hexadecimal || unpronounceable || serial || letters.contains(|c: char| c.is_ascii_digit());
-    letters.chars().count() >= shortest && !is_code && !is_filler(letters)
+    letters.chars().count() >= shortest && !is_code && !is_filler(letters) && !is_request(letters)
+}
+
+/// Whether a folded word is what a server's script does, as in `get` or `showinvoice`.
+fn is_request(word: &str) -> bool {
+    lexicon::entries(LIST)
+        .filter(|(heading, _)| *heading == "request")
+        .filter_map(|(_, verb)| word.strip_prefix(verb))
+        .any(|rest| rest.is_empty() || is_filler(rest) || Row::new(rest).titles().next().is_some())
 }
 
 /// Whether `text` is what a program calls a new sheet, slide or document.

@@ -1,4 +1,4 @@
-//! Undoing the slips that OCR makes in numbers. Scanners' text layers have them too.
+//! Undoing the slips that OCR makes in numbers and names. Scanners' text layers have them too.
 
 use std::{borrow::Cow, sync::LazyLock};
 
@@ -11,13 +11,17 @@ use crate::lexicon::{self, AmountRole, Tag};
 static FIGURE: LazyLock<Regex> =
     LazyLock::new(|| pattern("[0-9OoIl]+(?:[.,/-][0-9OoIl]+)+[A-Za-z]?"));
 
-static REWRITES: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+static REWRITES: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
     [
         // A date glued to its time.
         (
             "([0-9]{1,2}[./-][0-9]{1,2}[./-](?:20[0-9]{2}|[0-9]{2}))([0-2]?[0-9]:[0-5][0-9])",
             "$1 $2",
         ),
+        // Cents with no zero before their point.
+        (r"([A-Za-z:]  ?-?|[$£] ?)\.([0-9]{2})$", "${1}0.$2"),
+        // A space within a time.
+        ("([0-9]): ([0-5][0-9] ?[AP]M)", "$1:$2"),
         // A date with a comma for a point.
         (
             r"(?-u:\b)([0-3][0-9])(?:,([01][0-9])[.,]|\.([01][0-9]),)(20[0-9]{2})(?-u:\b)",
@@ -32,7 +36,7 @@ static REWRITES: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
         ("(  [0-9]{1,5},) ([0-9]{2}(?: ?€| EUR)?)$", "$1$2"),
         // A misread letter in a Malaysian company's legal form.
         (
-            r"(?i-u)\bS(?:[a-z]N|D[a-z])\.? ?B(?:[a-z]?D|H[a-z])\b",
+            r"(?i-u)\bS(?:[a-z ]N|D[a-z])\.? ?B(?:[a-z]?D|H[a-z])\b",
             "Sdn Bhd",
         ),
     ]
@@ -62,6 +66,46 @@ pub(crate) fn repaired(row: &str) -> String {
         text = POINTLESS.replace(&text, "$1.$2").into_owned();
     }
     text
+}
+
+/// `name` with letters for the look-alikes within its words, as in `G0LDEN`, `SERVlCE` and `HoteI`.
+pub(crate) fn with_letters(name: &str) -> String {
+    let words: Vec<_> = name.split(' ').map(word_with_letters).collect();
+    words.join(" ")
+}
+
+fn word_with_letters(word: &str) -> String {
+    let letters: Vec<_> = word.chars().collect();
+    let is_code =
+        word.matches(char::is_alphabetic).count() < 4 || word.contains(|c| matches!(c, '2'..='9'));
+    if is_code {
+        return word.to_owned();
+    }
+    let in_capitals = !word.contains(|c: char| c.is_lowercase() && c != 'l');
+    let mended = letters.iter().enumerate().map(|(at, &c)| {
+        let (before, after) = (&letters[..at], &letters[at + 1..]);
+        let has_letter = |side: &[char]| side.iter().any(|c| c.is_alphabetic());
+        let is_inside = has_letter(before) && has_letter(after);
+        match c {
+            '0' if is_inside && in_capitals => 'O',
+            '0' if is_inside => 'o',
+            '1' if is_inside && in_capitals => 'I',
+            'l' if in_capitals
+                && before.last().is_some_and(|c| c.is_uppercase())
+                && after.first().is_some_and(|c| c.is_uppercase()) =>
+            {
+                'I'
+            }
+            // Words that begin with `In`, `Im` and the like are joined to others on purpose.
+            'I' if before.last().is_some_and(|c| c.is_lowercase())
+                && after.first().is_none_or(|c| "adeikouy".contains(*c)) =>
+            {
+                'l'
+            }
+            _ => c,
+        }
+    });
+    mended.collect()
 }
 
 /// Whether two texts differ only in letter case and full stops, so that the printed one was right.
@@ -113,7 +157,21 @@ fn names_money(row: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::repaired;
+    use super::{repaired, with_letters};
+
+    #[test]
+    fn look_alikes_in_names_become_letters() {
+        assert_eq!(with_letters("C0RNER SERVlCE HoteI"), "CORNER SERVICE Hotel");
+        for name in [
+            "McIntyre DriveIn",
+            "A1 Cars",
+            "Studio 10",
+            "PARTS4U",
+            "Allo",
+        ] {
+            assert_eq!(with_letters(name), name);
+        }
+    }
 
     #[test]
     fn slips_are_undone() {
@@ -125,6 +183,7 @@ mod tests {
             ("14,03.2026", "14.03.2026"),
             ("合計  ¥1, 280", "合計  ¥1,280"),
             ("Summe  12, 50", "Summe  12,50"),
+            ("Rounding  -.02", "Rounding  -0.02"),
             ("Total  28-90", "Total  28.90"),
             ("Change  3 15", "Change  3.15"),
             ("LANTERN SDH BHD", "LANTERN Sdn Bhd"),

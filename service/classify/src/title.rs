@@ -46,6 +46,13 @@ pub(crate) fn choose(
             heading(reading, kind, custom).map(|heading| ending_in(&heading, kind, custom)),
             "the heading",
         ),
+        (
+            (reading.name.is_descriptive()
+                && (is_borne_out(reading) || !reading.name.has_machine_mark())
+                && !is_misleading(reading, kind))
+            .then(|| reading.name.stem.text.clone()),
+            "the file's own name, for want of a better one",
+        ),
         (custom.map(str::to_owned), "the kind alone"),
     ];
     let (title, source) = options
@@ -84,14 +91,33 @@ fn ending_in(heading: &str, kind: Kind, custom: Option<&str>) -> String {
 /// Whether the file's name is better than any that its content would give.
 pub(crate) fn keeps_name(reading: &Reading, kind: Kind) -> bool {
     let name = &reading.name;
-    let misleading = kind.is_commercial()
-        && !name.says(kind)
-        && name.stem.titles().any(|(said, _)| said.is_commercial());
     let nothing_better = matches!(kind, Kind::Installer | Kind::Temp | Kind::Other)
         || (!reading.has_text()
             && !kind.is_picture()
             && reading.subject.content.picture_pages.is_empty());
-    nothing_better || (name.is_descriptive() && !misleading)
+    // A picture's text, if it has any, is no test of its name.
+    let is_chosen = name.is_phrased()
+        || matches!(kind, Kind::Photo | Kind::Image) && name.is_descriptive()
+        || !kind.is_commercial() && !name.has_machine_mark() && is_borne_out(reading);
+    nothing_better || (is_chosen && !is_misleading(reading, kind))
+}
+
+/// Whether the name calls the file another kind of paperwork.
+fn is_misleading(reading: &Reading, kind: Kind) -> bool {
+    let name = &reading.name;
+    kind.is_commercial()
+        && !name.says(kind)
+        && name.stem.titles().any(|(said, _)| said.is_commercial())
+}
+
+/// Whether the text has every word by which the name describes it.
+fn is_borne_out(reading: &Reading) -> bool {
+    let words = reading.name.descriptive_words();
+    let is_printed = |word: &String| {
+        let mut rows = reading.rows.iter();
+        rows.any(|row| squeezed(&row.text).contains(word))
+    };
+    !words.is_empty() && words.iter().all(is_printed)
 }
 
 /// The kind's name; for a CJK document, its own word for it.

@@ -177,9 +177,15 @@ fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
         && before
             .strip_suffix(['-', ':'])
             .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+    // A tax number such as `10.111.222/0001-33` starts like an amount.
+    let is_head = !has_cents
+        && after
+            .strip_prefix('/')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let is_card_number =
         !has_cents && digits.len() == 4 && before.trim_end().ends_with(['*', 'X', 'x', '•']);
     if after.trim_start().starts_with('%')
+        || is_head
         || is_tail
         || is_card_number
         || in_code

@@ -63,10 +63,19 @@ pub(crate) fn of_document(reading: &Reading, kind: Kind, evidence: &mut Evidence
         .map(|dated| dated.spelt.readings[0].1)
         .collect::<HashSet<_>>()
         .len();
-    if let Some(last) = last_transaction(reading).filter(|_| kind == Kind::Statement) {
+    let last = last_transaction(reading).filter(|_| kind == Kind::Statement);
+    if let Some(last) = last {
         ballot.add(last, 0.9, "last transaction", "the table's dates");
     }
-    let score = |dated: &Dated| printed_score(reading, kind, dated, distinct);
+    // A statement is not drawn up weeks before its last entry.
+    let earliest = last.map(|last| last.saturating_sub(Span::new().days(14)));
+    let score = |dated: &Dated| {
+        if dated.date.is_some() && dated.date < earliest {
+            0.0
+        } else {
+            printed_score(reading, kind, dated, distinct)
+        }
+    };
     choose(reading, ballot, score, evidence)
 }
 
@@ -76,7 +85,11 @@ fn last_transaction(reading: &Reading) -> Option<Date> {
         reading.subject.content.format,
         Format::Csv | Format::Workbook
     ) || reading.name.usual_kind == Some(Kind::Spreadsheet);
-    let dates: Option<Vec<_>> = reading.dates.iter().map(|dated| dated.date).collect();
+    let entries = reading
+        .dates
+        .iter()
+        .filter(|dated| !matches!(dated.role, Some(DateRole::Due | DateRole::Expiry)));
+    let dates: Option<Vec<_>> = entries.map(|dated| dated.date).collect();
     dates
         .filter(|_| is_table && !reading.is_cut())?
         .into_iter()
@@ -237,6 +250,11 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
         Format::Csv | Format::Workbook
     ) && distinct > 1
         && row.cells().count() >= 3;
+    let opens_list = in_table
+        && reading
+            .dates
+            .iter()
+            .any(|next| next.row == dated.row + 1 && next.spelt.span.start == 0);
     let beside_title = row.titles().any(|(said, _)| said == kind);
     let fit = match (kind, dated.role) {
         (Kind::Booking, Some(Travel)) if !dated.ends_range => booking_start(reading, dated, 5.0),
@@ -253,7 +271,7 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
                 && dated.role == Some(Plain);
             if is_first_and_earliest { 1.0 } else { 2.0 }
         }
-        (Kind::Statement, Some(Issued)) => 5.0,
+        (Kind::Statement, Some(Issued)) if !dated.starts_range => 5.0,
         (Kind::Statement, None | Some(Period | Plain)) if dated.ends_range => 3.5,
         (Kind::Warranty, None | Some(Period)) if dated.starts_range => 2.0,
         (Kind::Receipt, None) if in_range && distinct == 1 => 1.0,
@@ -267,12 +285,15 @@ fn printed_score(reading: &Reading, kind: Kind, dated: &Dated, distinct: usize) 
         {
             1.0
         }
+        (Kind::Receipt, Some(Plain)) if opens_list && !has_time(&row.text) => 0.5,
         (Kind::Receipt | Kind::Warranty, Some(Purchased)) => 5.0,
         (Kind::Receipt | Kind::Warranty, Some(Issued | Ordered))
         | (Kind::Invoice, Some(Issued)) => 4.5,
         (Kind::Receipt | Kind::Warranty | Kind::Invoice, Some(Plain)) => 3.5,
         (Kind::Invoice, Some(Purchased | Ordered)) => 1.2,
-        (Kind::Receipt, Some(Travel | Arrival | Printed)) => 1.0,
+        // A hotel is paid on departure.
+        (Kind::Receipt, Some(Travel)) => 1.1,
+        (Kind::Receipt, Some(Arrival | Printed)) => 1.0,
         // A till stamps its time; the word beside the stamp belongs to something else.
         (Kind::Receipt, Some(DateRole::Other | DateRole::Due))
             if distinct == 1 && has_time(&row.text) =>

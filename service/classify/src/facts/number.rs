@@ -10,6 +10,9 @@ use crate::reading::Reading;
 use crate::row::Row;
 use crate::{Evidence, Field, Kind};
 
+/// The rows in which a title can stand.
+const HEAD_ROWS: usize = 15;
+
 /// A code, after any punctuation. A short series in capitals may stand apart, as in `FV 12/2026`.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^[ :.#°*()\[-]*((?:[A-Z]{1,2} [0-9])?[A-Za-z0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?)")
@@ -80,7 +83,28 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             }
         }
     }
+    let head = &reading.rows[..reading.rows.len().min(HEAD_ROWS)];
+    let from_title = head
+        .iter()
+        .skip_while(|row| !row.titles().any(|(said, _)| said == kind));
+    for row in from_title.take(3) {
+        if let Some(code) = by_title(row, kind) {
+            ballot.add(code, 0.9, "beside the title", &row.text);
+        }
+    }
     ballot.choose(evidence)
+}
+
+/// A code with no label: one that ends the title's cell, or follows a lone `#` near the title.
+fn by_title(row: &Row, kind: Kind) -> Option<String> {
+    let title = row.titles().filter(|(said, _)| *said == kind).last();
+    let rest = match title {
+        Some((_, mark)) => &row.text[mark.span.end..],
+        None => row.text.strip_prefix('#')?,
+    };
+    let cell = rest.trim_start().split("  ").next()?;
+    let is_year = |code: &str| matches!(code.parse(), Ok(1990..2100));
+    code(cell, false).filter(|code| cell.ends_with(code) && code.len() >= 3 && !is_year(code))
 }
 
 /// The phrases that can introduce a number, and whether each says "number" itself. A bare "No."
@@ -106,7 +130,9 @@ fn labels<'a>(
             });
             (is_numbered && !is_label).then_some((mark, true))
         }
-        Tag::NumberWord if under_title && mark.span.start == 0 => Some((mark, false)),
+        Tag::NumberWord if under_title && row.cell_at(mark.span.start).start == mark.span.start => {
+            Some((mark, false))
+        }
         _ => None,
     })
 }

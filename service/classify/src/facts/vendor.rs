@@ -9,6 +9,7 @@ use super::{Ballot, pattern, spelling};
 use crate::lexicon::{AmountRole, Mark, Party, Strength, Tag, fold, is_cjk};
 use crate::name::is_shared_host;
 use crate::reading::Reading;
+use crate::repair::with_letters;
 use crate::row::{Row, word_count};
 use crate::{Evidence, Field, Kind};
 
@@ -25,14 +26,23 @@ static NOTICE: LazyLock<Regex> =
 /// A postcode or house number. A registration or branch number stands behind `(` or `#`.
 static POSTAL: LazyLock<Regex> = LazyLock::new(|| pattern("^[^(#]*[0-9]{4}|^[0-9]+[A-Za-z]?,"));
 
-/// What stands before a name in "operated by" and the like.
+/// What stands before a name: "operated by" and the like, or a tax number.
 static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)^(?:[a-z]+ )?(?:own|owned|operated|managed|design|designed|made) by:? ")
+    pattern(
+        r"(?i-u)^(?:[a-z]+ )?(?:own|owned|operated|managed|design|designed|made) by:? |^(?:cnpj|cif|nif|ruc|abn)[:.]? ?[0-9][0-9 ./-]{7,} ",
+    )
 });
 
 /// What ends a name within a line of addresses or registration numbers.
 static NAME_END: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r" [-–—] | ?[·•●]| ?\([A-Za-z .:]*[0-9]|, [^A-Z]|, [^ ]+ [0-9]| #| <|!")
+    pattern(
+        r" [-–—] | ?[·•●]| ?\([A-Za-z .:]*[0-9]|, [^A-Z]|, [^ ]+ [0-9]| #| <|!|[.,] Registered ",
+    )
+});
+
+/// How a letter addresses a person.
+static HONORIFIC: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)^(?:mr|mrs|ms|miss|mme|mlle|monsieur|madame|herrn|dhr|mevr|sr|sra|sig)[. ]")
 });
 
 /// The seller, bank, carrier or maker.
@@ -88,6 +98,16 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
                 );
             }
         }
+        if let Some(name) = subject_of(row).filter(|_| !is_table && kind != Kind::Manual) {
+            let is_bank = kind == Kind::Statement && Row::new(&name).has(Tag::Party(Party::Bank));
+            let score = if is_bank || kind == Kind::Warranty {
+                0.9
+            } else {
+                0.1
+            };
+            ballot.add(name, score, "small print", &row.text);
+            continue;
+        }
         let is_priced = reading
             .amounts
             .binary_search_by_key(&index, |amount| amount.row)
@@ -96,7 +116,11 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             let Some(name) = name_in(row, cell.clone()) else {
                 continue;
             };
-            if names_buyer(rows, index, cell.clone()) {
+            // Shops have names such as "Mr Fix", but only letters have an addressee.
+            let is_addressee = kind != Kind::Receipt
+                && HONORIFIC.is_match(&name)
+                && legal_form(&Row::new(&name)).is_none();
+            if is_addressee || names_buyer(rows, index, cell.clone()) {
                 ballot.add(name, 0.0, "buyer", &row.text);
                 continue;
             }
@@ -104,10 +128,7 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
                 row.marks_in(cell.clone())
                     .any(|mark| mark.tag == Tag::Party(party))
             };
-            let name = match rows
-                .get(index + 1)
-                .filter(|below| is_only_legal_form(below))
-            {
+            let name = match rows.get(index + 1).filter(|below| ends_name(below)) {
                 Some(below) if cell.end == row.text.len() => format!("{name} {}", below.text),
                 _ => name,
             };
@@ -123,13 +144,14 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             } else {
                 0.0
             } + if owns_domain { 1.8 } else { 0.0 };
-            let is_phrase = word_count(&name) >= 3
+            let is_phrase = (word_count(&name) >= 3 || name.ends_with('.'))
                 && name
                     .rsplit(' ')
                     .next()
                     .is_some_and(|last| last.starts_with(char::is_lowercase));
             let is_address = (has(Party::Address) && !has(Party::Trade))
-                || POSTAL.is_match(&row.text[cell.clone()]);
+                || POSTAL.is_match(&row.text[cell.clone()])
+                || (kind != Kind::Receipt && cell.start == 0 && follows_addressee(rows, index));
             if index < HEAD_ROWS && (is_company || !(is_address || is_phrase)) {
                 score += f32::max(letterhead - 0.3 * index as f32, 0.0);
                 letterhead /= 3.0;
@@ -174,14 +196,43 @@ fn spelt_out<'a>(rows: &'a [Row], domain: &str) -> Option<(String, &'a str)> {
     })
 }
 
-/// Whether a row holds just the "Ltd" of the name above it.
-fn is_only_legal_form(row: &Row) -> bool {
+/// Whether a row is close enough under "Mrs Holder" to be part of her address.
+fn follows_addressee(rows: &[Row], index: usize) -> bool {
+    let above = &rows[index.saturating_sub(2)..index];
+    above.iter().any(|row| HONORIFIC.is_match(&row.text))
+}
+
+/// The company that opens a sentence, as in "Alder Bank plc is regulated by".
+fn subject_of(row: &Row) -> Option<String> {
+    let form = row
+        .marks
+        .iter()
+        .find(|mark| mark.tag == Tag::Party(Party::Legal))?;
+    let (subject, rest) = row.text.split_at(form.span.end);
+    let goes_on = rest
+        .trim_start_matches('.')
+        .strip_prefix(' ')
+        .is_some_and(|rest| rest.starts_with(char::is_lowercase) && word_count(rest) >= 3);
+    let is_proper = row.text[..form.span.start]
+        .split_terminator(' ')
+        .all(|word| word.starts_with(|c: char| c.is_uppercase() || c == '&'));
+    // A short form in lower case, such as "se", is more often a word.
+    let is_form = form.span.len() > 2 && form.span.start > 0 && form.phrase != "limited";
+    name(subject).filter(|_| goes_on && is_proper && is_form)
+}
+
+/// Whether a row holds just the "Ltd" or "Trading" of the name above it.
+fn ends_name(row: &Row) -> bool {
     let forms = row
         .marks
         .iter()
-        .filter(|mark| mark.tag == Tag::Party(Party::Legal));
+        .filter(|mark| matches!(mark.tag, Tag::Party(Party::Legal | Party::Trade)));
     let length: usize = forms.map(|mark| mark.span.len()).sum();
-    length >= 3 && length + 3 >= row.text.len()
+    let rest = row
+        .text
+        .trim_start_matches("CO. ")
+        .trim_start_matches("(M) ");
+    length >= 3 && length + 3 >= rest.len()
 }
 
 fn introduces_seller(row: &Row, mark: &Mark, kind: Kind) -> bool {
@@ -250,10 +301,12 @@ fn introduced<'a>(rows: &'a [Row], index: usize, mark: &Mark) -> Option<(String,
             ))
         });
     };
-    Some((found?, &row.text))
+    let is_remark =
+        |name: &String| word_count(name) > 4 && Row::new(name).has(Tag::Party(Party::Boilerplate));
+    Some((found.filter(|name| !is_remark(name))?, &row.text))
 }
 
-/// Whether a cell is marked as the customer, by its own words or a label before or above it.
+/// Whether a cell is marked as the customer, by its own words or a label next to it.
 fn names_buyer(rows: &[Row], index: usize, cell: Range<usize>) -> bool {
     let row = &rows[index];
     let is_buyer = |mark: &Mark| mark.tag == Tag::Party(Party::Buyer);
@@ -269,7 +322,14 @@ fn names_buyer(rows: &[Row], index: usize, cell: Range<usize>) -> bool {
                 })
             })
         });
-    labelled_above || row.marks_in(0..cell.end).any(is_buyer)
+    let attention_below = cell.start == 0
+        && rows.get(index + 1).is_some_and(|below| {
+            below
+                .marks_in(0..1)
+                .any(|mark| matches!(mark.phrase, "attn" | "attention" | "t.a.v"))
+        })
+        && index > 0;
+    labelled_above || attention_below || row.marks_in(0..cell.end).any(is_buyer)
 }
 
 /// The name that a cell holds, less a title such as "Invoice" at either end.
@@ -334,13 +394,13 @@ fn name(text: &str) -> Option<String> {
         && digits <= 3
         && digits < letters
         && word_count(text) <= 9
-        && lower_case_words <= 1
+        && (lower_case_words <= 1 || word_count(text) == 2)
         && !text.contains([':', '@', '=', '。'])
         && !text.ends_with("니다");
-    plausible.then(|| text.to_owned())
+    plausible.then(|| with_letters(text).replace(['"', '«', '»'], ""))
 }
 
-/// Where a legal form such as "Ltd" starts, if the name ends with one, or starts with one in CJK.
+/// Where a legal form such as "Ltd" starts, if the name ends with one, or starts with one in CJK or Russian.
 fn legal_form(name: &Row) -> Option<Range<usize>> {
     if let Some(at) = ["(주)", "(株)"]
         .into_iter()
@@ -356,7 +416,8 @@ fn legal_form(name: &Row) -> Option<Range<usize>> {
     let at_end =
         // `10KG` is a weight.
         first.span.start > 0 && !name.text[..first.span.start].trim_end().ends_with(|c: char| c.is_ascii_digit() && first.phrase == "kg") && !name.text[last.span.end..].contains(char::is_alphanumeric);
-    (at_end || first.phrase.contains(is_cjk)).then_some(first.span.start..last.span.end)
+    (at_end || first.phrase.contains(is_cjk) || first.phrase == "ооо")
+        .then_some(first.span.start..last.span.end)
 }
 
 /// A name as people say it, without "Ltd" or "GmbH".

@@ -1,15 +1,21 @@
 //! What the arrangement of dates, amounts and sentences says about a document's kind.
 
+use std::sync::LazyLock;
+
 use dz_read::Format;
+use regex::Regex;
 
 use super::Tally;
 use crate::Kind::{
     Booking, Document, Invoice, Manual, Note, Receipt, Spreadsheet, Statement, Warranty,
 };
-use crate::facts::date::has_time;
+use crate::facts::{date::has_time, pattern};
 use crate::lexicon::{AmountRole, Column, DateRole, Tag};
 use crate::reading::Reading;
 use crate::row::word_count;
+
+/// A date, an amount or an account number. A heading may have a small number, as in "Details 2".
+static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9][0-9.,/-][0-9]"));
 
 pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
     if reading.has_text() {
@@ -108,8 +114,7 @@ fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
                 .count()
         };
         let (bank, amount) = (count(Column::Bank), count(Column::Amount));
-        let is_header = (is_table || row.cells().count() >= 3)
-            && !row.text.contains(|c: char| c.is_ascii_digit());
+        let is_header = (is_table || row.cells().count() >= 3) && !FIGURE.is_match(&row.text);
         is_header
             && (bank >= 3
                 || count(Column::Date) > 0
@@ -122,6 +127,9 @@ fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
             if is_table { 9.0 } else { 3.0 },
             "it has the columns of a list of transactions",
         );
+    }
+    if is_table && !is_ledger && is_bare_ledger(reading) {
+        tally.add(Statement, 8.0, "each row is a dated debit or credit");
     }
     let entries = reading.dates.iter().filter(|dated| {
         dated.spelt.span.start == 0
@@ -136,6 +144,31 @@ fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
             "it lists dated amounts",
         );
     }
+}
+
+/// Whether a table with no headings has a date and an amount in every row, and a bank's words.
+fn is_bare_ledger(reading: &Reading) -> bool {
+    let rows = &reading.rows[..reading.rows.len().min(30)];
+    let is_entry = |index: usize| {
+        reading.dates.iter().any(|dated| dated.row == index)
+            && reading
+                .amounts
+                .iter()
+                .any(|amount| amount.row == index && !amount.bare)
+    };
+    let banking = rows.iter().filter(|row| {
+        row.marks
+            .iter()
+            .any(|mark| matches!(mark.tag, Tag::Column(Column::Bank) | Tag::Cue(_, Statement)))
+    });
+    let debits = reading
+        .amounts
+        .iter()
+        .filter(|amount| amount.row < rows.len() && amount.value.0 < 0);
+    let (banking, debits) = (banking.count(), debits.count());
+    rows.len() >= 3
+        && (0..rows.len()).all(is_entry)
+        && (banking * 2 >= rows.len() || debits * 2 >= rows.len())
 }
 
 fn weigh_prose(reading: &Reading, tally: &mut Tally) {

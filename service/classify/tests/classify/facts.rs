@@ -158,3 +158,12 @@ fn rejected_candidates_stay_in_the_evidence() {
     assert_eq!(totals[0], ("total", true));
     assert!(totals.contains(&("change", false)));
 }
+
+#[test]
+fn a_date_long_before_an_export_s_entries_is_not_its_date() {
+    let table = "Date  2024-05-01\nDate  Details  Debit  Balance\n2026-01-30  Rent  700.00  300.00";
+    assert_eq!(
+        shown(named("export.csv", &content(Format::Csv, table)).date),
+        "2026-01-30"
+    );
+}

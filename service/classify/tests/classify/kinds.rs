@@ -105,3 +105,27 @@ fn kinds_and_answers_survive_being_stored() {
         answer
     );
 }
+
+#[test]
+fn a_bank_s_table_is_known_with_numbered_headings_or_none() {
+    for (text, kind) in [
+        (
+            "Date  Text 1  Text 2  Debit  Credit\n2026-01-02  Tea  Shop  4.20",
+            Kind::Statement,
+        ),
+        (
+            "2026-01-02  Tea  -4.20\n2026-01-03  Rent  -700.00\n2026-01-04  Wages  900.00",
+            Kind::Statement,
+        ),
+        (
+            "2026-01-02  North  4.20\n2026-01-03  South  7.10\n2026-01-04  East  9.00",
+            Kind::Spreadsheet,
+        ),
+    ] {
+        assert_eq!(
+            named("a.csv", &content(Format::Csv, text)).category,
+            kind,
+            "{text}"
+        );
+    }
+}

@@ -80,3 +80,50 @@ fn defaults_section_numbers_and_front_matter_are_no_titles() {
         assert_eq!(named("file.bin", &content(format, text)).title, title);
     }
 }
+
+#[test]
+fn a_name_that_a_program_made_gives_way() {
+    for name in [
+        "dok_0048213.pdf",
+        "getfile.pdf",
+        "pass.pkpass",
+        "ShowReceipt.pdf",
+        "retrieve.aspx.pdf",
+        "kvt.pdf",
+        "spool.pdf",
+        "OrderHistoryItem.pdf",
+        "shop_order_7731902.pdf",
+        "3f2b8c1e-77aa-4c0e-face-9d1b22c6e0a4.pdf",
+    ] {
+        assert_eq!(receipt_title(name), "juniper-market-receipt", "{name}");
+    }
+}
+
+#[test]
+fn a_name_that_a_person_typed_stays() {
+    for (name, title) in [
+        ("Mum's birthday dinner.pdf", "mums-birthday-dinner"),
+        ("tax-return-2024.pdf", "tax-return-2024"),
+        ("Picnic.pdf", "picnic"),
+        ("picnic-receipt.pdf", "picnic-receipt"),
+        ("picnic2026.pdf", "picnic2026"),
+        ("2026-10-11-picnic.pdf", "picnic"),
+        ("Picnic hamper 7731902.pdf", "picnic-hamper-7731902"),
+    ] {
+        assert_eq!(receipt_title(name), title, "{name}");
+    }
+}
+
+#[test]
+fn one_plain_word_stays_if_the_text_has_it_or_nothing_is_better() {
+    let lease = content(
+        Format::Pdf,
+        "Rental Agreement\nThe parties hereby sign this lease.",
+    );
+    assert_eq!(named("lease.pdf", &lease).title, "lease");
+    assert_eq!(named("spool.pdf", &lease).title, "rental-agreement");
+    assert_eq!(
+        named("beach.jpg", &content(Format::Picture, "")).title,
+        "beach"
+    );
+}
