@@ -76,7 +76,7 @@ const run = ({ plan, items }, ticked) =>
 
 /** @param {Plan} plan */
 function showPlan(plan) {
-  const { items, gate } = plan;
+  const { items } = plan;
   const movable = items.filter(canMove);
   // A tick on a held file approves one move, so it does not carry over to another plan.
   const isTicked = (/** @type {PlanItem} */ item) => (isHeld(item) ? item.approved : choices.get(item.name) !== false);
@@ -91,9 +91,8 @@ function showPlan(plan) {
     showCount();
   };
   showCount();
-  const credit = gate?.engine === "tabpfn" && h("p", "gate muted small", "Built with PriorLabs-TabPFN");
   const summary = `A plan for ${count(items.length, "file")}. Only what is ticked will move.`;
-  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(items, ticked, onTick), credit);
+  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(items, ticked, onTick));
 }
 
 function invite() {

@@ -68,7 +68,7 @@
  * @property {boolean} approved
  * @property {string?} followUp
  */
-/** @typedef {{plan: string?, items: PlanItem[], gate: {engine: string, decisions: number}?}} Plan */
+/** @typedef {{plan: string?, items: PlanItem[]}} Plan */
 
 /**
  * @typedef {object} Receipt

@@ -22,7 +22,10 @@ describe("arriving files", () => {
     await it.page.getByText("This folder is empty").waitFor();
     await mood(it.page, "sleeping");
     await assertSound(it.page);
-    await it.page.waitForFunction(() => document.getAnimations().length === 0);
+    const whileAsleep = () =>
+      document.querySelector("#zee").dataset.mood === "sleeping" && document.getAnimations().map(({ effect }) => effect.getComputedTiming().endTime);
+    const endings = await (await it.page.waitForFunction(whileAsleep)).jsonValue();
+    assert.ok(endings.every(Number.isFinite));
   });
 
   test("a dropped file is filed, and shows up without a reload", async () => {

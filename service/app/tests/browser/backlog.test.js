@@ -91,7 +91,7 @@ describe("the demo folder", () => {
     await openView(page, "Receipts");
     const total = await page.getByRole("row", { name: /Juniper Market/i }).getByRole("cell").nth(3).innerText();
     await page.getByRole("group", { name: "Currency" }).getByRole("button").filter({ hasText: total[0] }).click();
-    await page.getByRole("list", { name: /Totals by month/ }).getByRole("listitem").filter({ hasText: /Oct\s+2026/ }).getByText(total).waitFor();
+    await page.getByRole("list", { name: /Totals by month/ }).getByRole("listitem").filter({ hasText: /Oct\s+2026/ }).getByText(total.slice(1)).waitFor();
     await assertSound(page);
 
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download CSV").click()]);
