@@ -73,6 +73,8 @@ export class Daemon {
 
   /** A fresh single-use address of the page. */
   async address() {
+    // `dz ui` would start a daemon of its own, which nothing would stop.
+    if (this.#child?.exitCode !== null || this.#child.signalCode) throw new Error("The daemon is not running.");
     return (await this.dz("ui", this.folder, "--no-open")).trim();
   }
 
