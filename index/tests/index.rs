@@ -186,3 +186,30 @@ fn another_format_counts_as_damage_and_a_reset_mends_it() {
     Index::reset(root.path()).unwrap();
     assert_eq!(Index::open(root.path()).unwrap().folders().unwrap(), []);
 }
+
+#[test]
+fn a_catalogue_of_format_1_opens_whole() {
+    let root = TempDir::new().unwrap();
+    let stored = rusqlite::Connection::open(root.path().join("catalogue.sqlite")).unwrap();
+    stored
+        .execute_batch(include_str!("catalogue-1.sql"))
+        .unwrap();
+    let index = Index::open(root.path()).unwrap();
+    let folder = index.folder(Path::new("/inbox")).unwrap();
+    let writer = index.writer(&folder).unwrap();
+    writer.repair_keywords().unwrap();
+    writer.commit_keywords().unwrap();
+    for (text, vector) in [
+        ("puppy", None),
+        ("scan1", None),
+        ("dog", Some(&[1.0, 0.0][..])),
+    ] {
+        let mut query = Query::new(text);
+        query.vector = vector;
+        assert_eq!(
+            index.search(&folder, &query).unwrap()[0].file.path,
+            Path::new("vet.txt"),
+            "{text}"
+        );
+    }
+}

@@ -1,5 +1,7 @@
 //! Reduces events and errors to what may be traced: numbers and fixed words.
 
+use std::io;
+
 use dz_core::{Error, Event, Task};
 
 /// Passes on the numbers of an event, and none of its words.

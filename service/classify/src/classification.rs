@@ -56,7 +56,15 @@ impl Classification {
     /// Whether its vendor is `other`, give or take spelling; `None` if either is unknown.
     pub fn has_vendor(&self, other: Option<&str>) -> Option<bool> {
         let plain = |name| squeezed(&without_legal_form(name));
-        Some(plain(self.vendor.as_deref()?) == plain(other?))
+        let (own, other) = (plain(self.vendor.as_deref()?), plain(other?));
+        // OCR may misread a letter of a long name.
+        let misread = own
+            .chars()
+            .zip(other.chars())
+            .filter(|(a, b)| a != b)
+            .count();
+        let length = own.chars().count();
+        Some(length == other.chars().count() && misread <= length / 10)
     }
 }
 

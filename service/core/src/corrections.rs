@@ -17,9 +17,9 @@ use crate::{
 
 pub(crate) const ENGINE: &str = "correction";
 /// The cosine from which a file follows a corrected one from the same vendor.
-const SAME_VENDOR: f32 = 0.86;
+const SAME_VENDOR: f32 = 0.7;
 /// The cosine from which it follows when nothing tells who either is from.
-const UNKNOWN_VENDOR: f32 = 0.93;
+const UNKNOWN_VENDOR: f32 = 0.91;
 /// The cosine from which a vendor that reads differently is taken for a misreading.
 const OTHER_VENDOR: f32 = 0.975;
 

@@ -43,6 +43,7 @@ mod slot;
 mod source;
 mod stage;
 mod time_words;
+mod timing;
 mod walk;
 mod workers;
 
@@ -62,5 +63,6 @@ pub use period::Period;
 pub use receipts::Receipt;
 pub use service::{Answer, Mood, Question, Service, State, Watch};
 pub use settings::Settings;
+pub use timing::Timing;
 
 type Result<T> = std::result::Result<T, Error>;

@@ -51,7 +51,8 @@ impl Inbox<'_> {
     }
 
     /// Those of the `loose` files, which must be all of them, that a watcher is to file.
-    pub fn arrivals(&self, loose: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    /// `renewed` are names whose files were seen to be deleted, or replaced by a download.
+    pub fn arrivals(&self, loose: &[PathBuf], renewed: &HashSet<PathBuf>) -> Result<Vec<PathBuf>> {
         let known = self.journal.residents()?;
         let present: Vec<_> = loose
             .iter()
@@ -73,7 +74,7 @@ impl Inbox<'_> {
             // An editor saves by replacing the file. A second download has the size of the first.
             let resaved = || {
                 gone.get(&file.name)
-                    .filter(|(old, _)| old.size != file.size)
+                    .filter(|(old, _)| old.size != file.size && !renewed.contains(&file.name))
             };
             match by_identity.get(&file.identity).or_else(resaved) {
                 Some((old, _)) if old == file => {}

@@ -46,15 +46,7 @@ pub struct Filed {
 impl Inbox<'_> {
     /// The runs, newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
-        let mut counts = HashMap::new();
-        for moved in self
-            .journal
-            .moved(None)?
-            .iter()
-            .filter(|moved| moved.follows.is_none())
-        {
-            *counts.entry(moved.run).or_insert(0) += 1;
-        }
+        let counts = self.journal.standing_counts()?;
         let runs = self
             .journal
             .runs()?
@@ -77,13 +69,7 @@ impl Inbox<'_> {
             .into_iter()
             .map(|run| (run.id, run))
             .collect();
-        let moves = self
-            .journal
-            .moved(None)?
-            .into_iter()
-            .rev()
-            .filter(|moved| moved.follows.is_none())
-            .take(limit);
+        let moves = self.journal.latest(limit)?.into_iter();
         let refilings = self.journal.refilings()?;
         moves
             .map(|moved| {

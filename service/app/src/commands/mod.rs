@@ -1,6 +1,7 @@
 //! Runs each command, and renders its result.
 
 mod autostart;
+mod bench;
 mod classify;
 mod correct;
 mod eval;
@@ -91,6 +92,11 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
             folder,
             ..
         }) => gate::score(&context, named.or(folder)),
+        Command::Eval(Eval {
+            bench: Some(named),
+            folder,
+            ..
+        }) => bench::bench(&context, named.or(folder)),
         Command::Eval(arguments) => eval::eval(&context, &arguments),
         Command::Demo { dir, history } => setup::demo(&context, &dir, history),
         Command::Models { action } => setup::models(&context, action),

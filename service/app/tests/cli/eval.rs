@@ -299,3 +299,12 @@ fn queries_are_scored_on_the_folder_of_their_files() {
         ])
         .assert(2, "line 1: files/a.txt is outside");
 }
+
+#[test]
+fn the_benchmark_lists_only_the_stages_that_ran() {
+    let run = Sandbox::new().dz(&["eval", "--bench", "--json"]);
+    assert_eq!(
+        run.strings("stages", "stage"),
+        ["read a file", "classify a file"]
+    );
+}

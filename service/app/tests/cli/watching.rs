@@ -58,7 +58,9 @@ fn a_download_is_filed_and_found_and_once_put_back_it_stays() {
         sandbox.inbox().join("scan1.txt"),
     )
     .unwrap();
-    sandbox.wait_for(FILED_RECEIPT);
+    fs::remove_file(sandbox.inbox().join("old.txt")).unwrap();
+    sandbox.write("old.txt", receipt(90_000));
+    until(|| (!sandbox.has("scan1.txt") && !sandbox.has("old.txt")).then_some(()));
 }
 
 #[test]

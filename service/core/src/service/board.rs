@@ -1,7 +1,7 @@
 //! What a service's threads tell each other, and the state that front ends see of it.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -90,6 +90,8 @@ pub(super) struct Board {
     /// Files that the watcher is to plan again, and batches that it may go ahead with.
     pub(super) stale: Vec<PathBuf>,
     pub(super) released: Vec<Vec<PathBuf>>,
+    /// Loose names whose files have been deleted, or replaced by a download, since the last look.
+    pub(super) renewed: HashSet<PathBuf>,
     /// Whether some listed file has not been read yet.
     pub(super) is_reading: bool,
     troubles: BTreeMap<Worker, (String, &'static str)>,

@@ -1,19 +1,33 @@
 //! Turns the file system's events into wake-ups.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use dz_filing::is_partial_download;
+use notify::{
+    Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind,
+};
 
 use super::Shared;
+use crate::slot::locked;
 
 /// Events come for as long as the result lives. With `None`, only polling finds changes.
 pub(super) fn listen(shared: &Arc<Shared>) -> Option<RecommendedWatcher> {
     let (own, weak) = (shared.engine.own_folders(), Arc::downgrade(shared));
     let wake = move |event: notify::Result<notify::Event>| {
         // An error, or an event with no path, means that events were lost.
-        let paths = event.map(|event| event.paths).unwrap_or_default();
+        let notify::Event { kind, paths, .. } = event.unwrap_or_default();
         let Some(shared) = weak.upgrade() else { return };
-        let is_own = |path: &std::path::PathBuf| {
+        // Looking at the folder cannot tell these from an editor's save.
+        if let (EventKind::Remove(_), [path]) | (EventKind::Modify(ModifyKind::Name(_)), [_, path]) =
+            (kind, &paths[..])
+            && (kind.is_remove() || is_partial_download(&paths[0]))
+            && path.parent() == Some(&shared.root)
+        {
+            locked(&shared.board)
+                .renewed
+                .extend(path.file_name().map(PathBuf::from));
+        }
+        let is_own = |path: &PathBuf| {
             own.iter()
                 .any(|own| path.starts_with(own) && !shared.root.starts_with(own))
         };

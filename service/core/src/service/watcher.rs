@@ -14,7 +14,7 @@ use dz_filing::{Action, Item, Rules, is_partial_download};
 use dz_index::Stamp;
 
 use super::{Question, Shared, Worker, events, stillness::Arrivals};
-use crate::{Error, Result, guidance::Guidance, indexing::count, slot::locked, walk};
+use crate::{Error, Event, Result, guidance::Guidance, indexing::count, slot::locked, walk};
 
 /// Lets a burst of events pass.
 const SETTLE: Duration = Duration::from_millis(150);
@@ -60,15 +60,10 @@ impl Watcher {
             if !watch.force {
                 engine.inbox(root)?.check_is_meant_for_filing()?;
             }
-            let finished = engine.finish(root).or_else(|error| match error {
-                Error::IgnoreFile { .. } | Error::Filing(dz_filing::Error::Rules(_)) => {
-                    Ok(Vec::new())
-                }
-                error => Err(error),
-            });
-            finished?
+            let finished = unless_mendable(engine.finish(root))?;
+            finished
                 .iter()
-                .for_each(|report| engine.tell(crate::Event::Moved(report)));
+                .for_each(|report| engine.tell(Event::Moved(report)));
         }
         let mut watcher = Self {
             shared,
@@ -78,13 +73,8 @@ impl Watcher {
             batches: VecDeque::new(),
             ollama_checked: None,
         };
-        match watcher.look() {
-            // The folder is there, so the user can mend the rest while dz waits.
-            Err(Error::IgnoreFile { .. } | Error::Filing(dz_filing::Error::Rules(_))) | Ok(()) => {
-                Ok(watcher)
-            }
-            Err(error) => Err(error),
-        }
+        unless_mendable(watcher.look())?;
+        Ok(watcher)
     }
 
     pub(super) fn run(mut self) {
@@ -186,14 +176,17 @@ impl Watcher {
         let loose: Vec<(PathBuf, Stamp)> = walk::list(root, |_| false)?.files;
         let names: Vec<_> = loose.iter().map(|(name, _)| name.clone()).collect();
         let inbox = engine.inbox(root)?;
-        let mut new = HashSet::new();
+        let (mut new, renewed) = (
+            HashSet::new(),
+            std::mem::take(&mut locked(&shared.board).renewed),
+        );
         if !watch.no_move {
             if known_place != Some(place) {
                 inbox.begin_watching(&names, watch.include_existing)?;
             }
             new.extend(
                 inbox
-                    .arrivals(&names)?
+                    .arrivals(&names, &renewed)?
                     .into_iter()
                     .filter(|name| !is_partial_download(name)),
             );
@@ -353,5 +346,15 @@ impl Watcher {
         shared.post(|board| board.thinking = None);
         shared.ask(questions);
         Ok(())
+    }
+}
+
+/// A bad ignore or rules file does not keep a service from starting: it waits for the user to mend it.
+fn unless_mendable<T: Default>(outcome: Result<T>) -> Result<T> {
+    match outcome {
+        Err(Error::IgnoreFile { .. } | Error::Filing(dz_filing::Error::Rules(_))) => {
+            Ok(T::default())
+        }
+        outcome => outcome,
     }
 }

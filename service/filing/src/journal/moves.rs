@@ -1,6 +1,9 @@
 //! Runs, and the state of each of their moves.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Row, params};
@@ -102,10 +105,13 @@ impl Journal {
     }
 
     fn moves(&self, run: Option<&Run>, condition: &str) -> Result<Vec<Move>> {
+        self.ordered_moves(run, &format!("{condition} ORDER BY runs.name, moves.id"))
+    }
+
+    fn ordered_moves(&self, run: Option<&Run>, condition: &str) -> Result<Vec<Move>> {
         let sql = format!(
             "SELECT moves.id, run, source, target, sha256, item, approved, follows, content, return_edited, error IS NOT NULL
-             FROM runs JOIN moves ON runs.id = run WHERE folder = ?1 AND (?2 IS NULL OR runs.id = ?2) AND moves.state {condition}
-             ORDER BY runs.name, moves.id"
+             FROM runs JOIN moves ON runs.id = run WHERE folder = ?1 AND (?2 IS NULL OR runs.id = ?2) AND moves.state {condition}"
         );
         self.rows(
             &sql,
@@ -121,6 +127,24 @@ impl Journal {
     /// The moves that stand, of one run or of all, oldest first.
     pub(crate) fn moved(&self, run: Option<&Run>) -> Result<Vec<Move>> {
         self.moves(run, "IN ('moved', 'returning')")
+    }
+
+    /// The latest `limit` moves of files that stand, newest first.
+    pub(crate) fn latest(&self, limit: usize) -> Result<Vec<Move>> {
+        let limit = i64::try_from(limit).unwrap_or(-1);
+        self.ordered_moves(None, &format!("IN ('moved', 'returning') AND follows IS NULL ORDER BY runs.name DESC, moves.id DESC LIMIT {limit}"))
+    }
+
+    /// For each run, the number of its files that have not been put back.
+    pub(crate) fn standing_counts(&self) -> Result<HashMap<i64, usize>> {
+        let sql = "SELECT run, count(*) FROM runs JOIN moves ON runs.id = run
+                   WHERE folder = ? AND moves.state IN ('moved', 'returning') AND follows IS NULL GROUP BY run";
+        Ok(self
+            .rows(sql, [self.folder], |row| {
+                Ok((row.get(0)?, row.get::<_, u32>(1)? as usize))
+            })?
+            .into_iter()
+            .collect())
     }
 
     /// The standing moves of files that were not loose, oldest first.

@@ -27,7 +27,7 @@ fn loose(world: &World) -> Vec<PathBuf> {
 fn arrivals(world: &World) -> Vec<String> {
     world
         .open()
-        .arrivals(&loose(world))
+        .arrivals(&loose(world), &Default::default())
         .unwrap()
         .iter()
         .map(|name| name.display().to_string())

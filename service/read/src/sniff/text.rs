@@ -34,7 +34,7 @@ pub(super) fn sniff(head: &[u8], extension: &str) -> Option<FileType> {
 fn is_binary(text: &str) -> bool {
     let is_foreign = |byte: &u8| matches!(byte, 0..=6 | 14..=25 | 28..=31);
     // One stray control character is forgiven in a hundred; random bytes hold about nine.
-    text.contains('\0')
+    text.contains("\0\0")
         || text.starts_with("!<arch>\n")
         || text.bytes().filter(is_foreign).count() > 1 + text.len() / 100
 }

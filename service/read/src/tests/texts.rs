@@ -109,3 +109,22 @@ fn a_reservation_in_a_script_is_read_but_other_scripts_are_not() {
         "Thank you\nreservation number: K7Q2ZP"
     );
 }
+
+#[test]
+fn a_stray_zero_byte_does_not_make_text_binary() {
+    let content =
+        crate::formats::read(b"Milk 2.49\0\nTotal 2.49", "a.txt", crate::Want::Text).unwrap();
+    assert_eq!(content.text, "Milk 2.49\nTotal 2.49");
+}
+
+#[test]
+fn of_a_mails_two_bodies_the_html_one_is_read() {
+    let mail = "From: a@example.org\nSubject: Order\nContent-Type: multipart/alternative; boundary=x\n\n\
+                --x\nContent-Type: text/plain\n\nView it in a browser.\n--x\nContent-Type: text/html\n\n<p>Total 4.20</p>\n--x--\n";
+    let content = crate::formats::read(mail.as_bytes(), "a.eml", crate::Want::Text).unwrap();
+    assert!(
+        content.text.ends_with("Order\n\nTotal 4.20"),
+        "{}",
+        content.text
+    );
+}

@@ -1,0 +1,139 @@
+//! The flags of the commands that plan, move and undo.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use clap::{ArgGroup, Args};
+
+use super::{Dates, FolderArg};
+
+#[derive(Args)]
+pub(crate) struct Part {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Only this many files, the newest first
+    #[arg(long, short = 'n', value_name = "N")]
+    pub(crate) limit: Option<NonZeroUsize>,
+    /// Only files of this kind
+    #[arg(long)]
+    pub(crate) kind: Option<String>,
+    /// Print counts, and no names
+    #[arg(long)]
+    pub(crate) summary: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Force {
+    /// File a home folder or a repository's root too
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Preview {
+    #[command(flatten)]
+    pub(crate) part: Part,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Tidy {
+    #[command(flatten)]
+    pub(crate) part: Part,
+    /// Ask nothing: move what is allowed, and leave what is held
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true))]
+pub(crate) struct Approve {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// A held file; may be repeated
+    #[arg(long, value_name = "NAME", group = "which")]
+    pub(crate) file: Vec<PathBuf>,
+    /// Every held file
+    #[arg(long, group = "which")]
+    pub(crate) all: bool,
+    /// This plan instead of your latest
+    #[arg(long, value_name = "ID")]
+    pub(crate) plan: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// This plan instead of your latest
+    #[arg(long, value_name = "ID")]
+    pub(crate) plan: Option<String>,
+    /// Do not ask first; held files still stay
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Undo {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Only this file, by its old name, new name or path; may be repeated. dz learns from it
+    #[arg(long, value_name = "NAME")]
+    pub(crate) file: Vec<PathBuf>,
+    /// This run instead of the last; `dz status` lists them
+    #[arg(long, value_name = "ID")]
+    pub(crate) run: Option<String>,
+    /// Put back files that were edited since, too
+    #[arg(long)]
+    pub(crate) edited: bool,
+    /// Do not ask first
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+    /// Accepted as by `run`; undo works in any folder
+    #[arg(long, hide = true)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Recent {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// The most moves to show
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 20)]
+    pub(crate) limit: usize,
+    /// Show the latest file in the file manager
+    #[arg(long)]
+    pub(crate) reveal: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Correct {
+    /// The file, loose or filed
+    pub(crate) file: PathBuf,
+    /// Its right kind, built in or from your rules
+    #[arg(long)]
+    pub(crate) kind: String,
+    /// The folder that it is filed in [default: the one that holds it]
+    #[arg(long)]
+    pub(crate) folder: Option<PathBuf>,
+    /// Accepted as by `run`; nothing is asked
+    #[arg(long, short, hide = true)]
+    pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Receipts {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    #[command(flatten)]
+    pub(crate) dates: Dates,
+    /// A new file for the CSV, or - to print it [default: Finance/receipts-YYYY-MM-DD.csv in the folder]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+}

@@ -1,0 +1,82 @@
+//! The flags of the commands that keep running.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::{FolderArg, Force};
+
+#[derive(Args)]
+pub(crate) struct Ui {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Print the page's single-use address instead of opening it
+    #[arg(long)]
+    pub(crate) no_open: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Watch {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Move what the guard allows without asking
+    #[arg(long)]
+    pub(crate) auto: bool,
+    /// File what is already there too
+    #[arg(long)]
+    pub(crate) include_existing: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+pub(crate) struct Daemon {
+    #[command(flatten)]
+    pub(crate) folder: FolderArg,
+    /// Only search and classify; never change the folder
+    #[arg(long, conflicts_with = "include_existing")]
+    pub(crate) no_move: bool,
+    /// File what is already there too
+    #[arg(long)]
+    pub(crate) include_existing: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
+#[command(after_help = "An assistant may send what it receives to its own provider.")]
+pub(crate) struct Mcp {
+    /// The only folders that the assistant can reach [default: DZ_INBOX, else your Downloads folder]
+    #[arg(value_name = "FOLDER")]
+    pub(crate) folders: Vec<PathBuf>,
+    /// Give it the text of the files that it finds
+    #[arg(long)]
+    pub(crate) allow_read: bool,
+    /// Let it run allowed moves and undo them; it can never release a held file
+    #[arg(long)]
+    pub(crate) allow_moves: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum AutostartAction {
+    /// Start the daemon now and at every login, with this shell's DZ_ settings
+    Enable(FolderArg),
+    /// Stop that, and remove the launcher
+    Disable,
+    /// Say whether it is enabled, and whether a daemon is running
+    Status,
+    /// Print the files that `enable` would write
+    Show {
+        #[command(flatten)]
+        folder: FolderArg,
+        /// For this system [default: this one]
+        #[arg(long)]
+        system: Option<System>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum System {
+    Linux,
+    Macos,
+}
