@@ -1,8 +1,11 @@
 """What the benchmarks share: a scratch folder, timed commands and a daemon."""
 
+import functools
 import http.client
+import itertools
 import json
 import os
+import random
 import shutil
 import subprocess
 import tempfile
@@ -27,6 +30,28 @@ def percentile(values: list[float], share: float) -> float:
 
 def receipt(number: int) -> str:
     return f"Juniper Market\n2026-10-11 14:02\nReceipt no. {1000 + number}\nTotal  $4.20\nCash  $5.00\nChange  $0.80\n"
+
+
+@functools.cache
+def vocabulary() -> tuple[list[str], list[float]]:
+    """Made-up words, with cumulative weights that follow Zipf's law."""
+    dice = random.Random(0)
+    words = [
+        "".join(
+            dice.choice("bdfgklmnprstvz") + dice.choice("aeiou")
+            for _ in range(dice.randint(2, 4))
+        )
+        for _ in range(50_000)
+    ]
+    return words, list(
+        itertools.accumulate(1 / rank for rank in range(1, len(words) + 1))
+    )
+
+
+def prose(seed: int, length: int) -> str:
+    words, weights = vocabulary()
+    chosen = random.Random(seed).choices(words, cum_weights=weights, k=length)
+    return "\n".join(" ".join(chosen[at : at + 12]) for at in range(0, length, 12))
 
 
 def wait_for(holds: Callable[[], object], patience: float = 600) -> None:

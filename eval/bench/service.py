@@ -1,6 +1,6 @@
 """Measures the daemon, on Linux.
 
-Usage: python3 eval/bench/service.py FOLDER QUERIES.jsonl [backlog|flood|memory]...
+Usage: python3 eval/bench/service.py FOLDER QUERIES.jsonl [backlog|rest|flood|memory]...
 """
 
 import json
@@ -72,7 +72,13 @@ def backlog(folder: Path, queries: list[str]) -> None:
             report(
                 "Files still waiting after that", str(daemon.call("/state")["waiting"])
             )
-            wait_for(lambda: daemon.call("/state")["waiting"] == 0, 3600)
+
+
+def at_rest(folder: Path, queries: list[str]) -> None:
+    with scratch() as place:
+        shutil.copytree(folder, place.inbox, dirs_exist_ok=True)
+        place.dz("index")
+        with place.daemon() as daemon:
             time.sleep(3)
             latencies(
                 "/search, warm", [daemon.search_seconds(query) for query in queries]
@@ -153,15 +159,14 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = sys.argv[3:] or ["backlog", "flood", "memory"]
+    parts = sys.argv[3:] or ["backlog", "rest", "flood", "memory"]
+    asked = [
+        json.loads(line)["query"] for line in Path(sys.argv[2]).read_text().splitlines()
+    ]
     if "backlog" in parts:
-        backlog(
-            Path(sys.argv[1]),
-            [
-                json.loads(line)["query"]
-                for line in Path(sys.argv[2]).read_text().splitlines()
-            ],
-        )
+        backlog(Path(sys.argv[1]), asked)
+    if "rest" in parts:
+        at_rest(Path(sys.argv[1]), asked)
     if "flood" in parts:
         flood()
     if "memory" in parts:

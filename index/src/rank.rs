@@ -76,15 +76,12 @@ impl Ranking<'_> {
         let mut candidates: Vec<_> = ids
             .map(|&id| self.candidate(id, background, margin))
             .collect();
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
-
-        let least = candidates
-            .iter()
-            .find(|best| best.stands_clear)
-            .map_or(f32::MAX, |best| best.score - NEAR);
+        let clear = candidates.iter().filter(|candidate| candidate.stands_clear);
+        let least = clear.map(|candidate| candidate.score - NEAR).reduce(f32::max).unwrap_or(f32::MAX);
         candidates.retain(|candidate| {
             candidate.stands_clear || candidate.has_the_words || candidate.score >= least
         });
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
         candidates
     }
 
@@ -134,8 +131,10 @@ impl Ranking<'_> {
             .values()
             .filter_map(|parts| Some(nearest(parts)?.1))
             .collect();
-        cosines.sort_by(|a, b| b.total_cmp(a));
         let rank = (self.matches.searched / 10).clamp(1, CROWD_RANK);
+        if rank < cosines.len() {
+            cosines.select_nth_unstable_by(rank, |a, b| b.total_cmp(a));
+        }
         let files = cosines.len() as f32;
         match (cosines.get(rank), self.unrelated) {
             (Some(crowd), Some(usual)) => {

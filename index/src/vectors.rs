@@ -76,12 +76,28 @@ pub(crate) fn cosine(left: &[u8], right: &[u8]) -> f32 {
     if left.len() != right.len() {
         return 0.0;
     }
-    let products = left
-        .iter()
-        .zip(right)
-        .map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed()));
-    products.sum::<i32>() as f32 * left_scale * right_scale
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn dot_with_avx2(left: &[u8], right: &[u8]) -> i32 {
+            dot(left, right)
+        }
+        // SAFETY: the processor has AVX2, as just checked.
+        return unsafe { dot_with_avx2(left, right) } as f32 * left_scale * right_scale;
+    }
+    dot(left, right) as f32 * left_scale * right_scale
 }
+
+#[inline(always)]
+fn dot(left: &[u8], right: &[u8]) -> i32 {
+    left.iter()
+        .zip(right)
+        .map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed()))
+        .sum()
+}
+
+/// Looking up one file's vectors costs about as much as reading this many in their stored order.
+const LOOKUP_COST: usize = 10;
 
 /// Holds only while the stored model is the first parameter, which another process may change.
 const SAME_MODEL: &str = "(SELECT version FROM versions WHERE stage = 'model') = ?1";
@@ -153,7 +169,23 @@ impl Index {
     /// Compares `query` with every vector of `folder`.
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
         let mut similarities = Similarities::new();
-        self.compare("folder", folder.id, query, &mut similarities)?;
+        let sql = "SELECT hash, id FROM files WHERE folder = ? AND hash IS NOT NULL";
+        let mut files = self.rows(sql, [folder.id], |row| Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?))))?;
+        let stored: i64 = self.db().query_row("SELECT coalesce(max(id), 0) FROM vectors", [], |row| row.get(0))?;
+        if files.len() * LOOKUP_COST < stored as usize {
+            self.compare("folder", folder.id, query, &mut similarities)?;
+            return Ok(similarities);
+        }
+        files.sort_unstable();
+        similarities.reserve(files.len());
+        let query = encode(query);
+        self.rows("SELECT hash, part, vector FROM vectors", [], |row| {
+            let hash: [u8; 32] = row.get(0)?;
+            let similarity = (Part::from_code(row.get(1)?), cosine(&query, row.get_ref(2)?.as_blob()?));
+            let owners = files[files.partition_point(|(other, _)| *other < hash)..].iter().take_while(|(other, _)| *other == hash);
+            owners.for_each(|(_, id)| similarities.entry(*id).or_default().push(similarity));
+            Ok(())
+        })?;
         Ok(similarities)
     }
 

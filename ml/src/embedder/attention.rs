@@ -1,7 +1,6 @@
 //! Bidirectional attention, and the rotary positions that it rests on.
 
 use candle_core::{Device, Tensor};
-use rayon::prelude::*;
 use rten_tensor::NdTensorView;
 
 use super::{
@@ -35,6 +34,7 @@ impl Rotary {
         }
     }
 
+    #[inline(always)]
     pub(super) fn turn(&self, token: usize, head: &mut [f32]) {
         let angles = self.angles[token * head.len() / 2..].chunks(self.width / 2);
         for (axis, angles) in head.chunks_mut(self.width).zip(angles) {
@@ -47,23 +47,25 @@ impl Rotary {
 }
 
 /// Mixes the values of the tokens within `window`. All tensors are `[tokens, heads * head_width]`;
-/// where there are fewer keys than queries, neighbouring heads share one.
+/// the queries are those of the tokens from `first_token` on. Where the keys have fewer heads than
+/// the queries, neighbouring heads share one.
 pub(super) fn attend(
     query: &Tensor,
     key: &Tensor,
     value: &Tensor,
+    first_token: usize,
     head_width: usize,
     window: usize,
 ) -> Result<Tensor, Error> {
-    let (tokens, width) = query.dims2()?;
+    let ((queries, width), tokens) = (query.dims2()?, key.dim(0)?);
     let group = width / key.dim(1)?;
     let mix = |query: &[f32], key: &[f32], value: &[f32], number: usize| {
         let shape = [tokens, head_width];
         let mut scores = between_activations(
-            head(query, number, shape)?,
+            head(query, number, [queries, head_width])?,
             head(key, number / group, shape)?.transposed(),
         )?;
-        for (token, row) in scores.chunks_mut(tokens).enumerate() {
+        for (token, row) in (first_token..).zip(scores.chunks_mut(tokens)) {
             let (first, end) = (
                 token.saturating_sub(window),
                 tokens.min(token.saturating_add(window).saturating_add(1)),
@@ -73,11 +75,11 @@ pub(super) fn attend(
             softmax(&mut row[first..end]);
         }
         between_activations(
-            NdTensorView::from_data([tokens, tokens], scores.as_slice()),
+            NdTensorView::from_data([queries, tokens], scores.as_slice()),
             head(value, number / group, shape)?,
         )
     };
-    let heads = (0..width / head_width).into_par_iter().map(|number| {
+    let heads = (0..width / head_width).map(|number| {
         with_values(query, |query| {
             with_values(key, |key| {
                 with_values(value, |value| mix(query, key, value, number))
@@ -86,13 +88,13 @@ pub(super) fn attend(
     });
     let heads = heads.collect::<Result<Vec<_>, Error>>()?;
 
-    let mut mixed = Vec::with_capacity(tokens * width);
-    for token in 0..tokens {
+    let mut mixed = Vec::with_capacity(queries * width);
+    for token in 0..queries {
         heads
             .iter()
             .for_each(|head| mixed.extend_from_slice(&head[token * head_width..][..head_width]));
     }
-    Ok(Tensor::from_vec(mixed, (tokens, width), &Device::Cpu)?)
+    Ok(Tensor::from_vec(mixed, (queries, width), &Device::Cpu)?)
 }
 
 /// One head's `[tokens, head_width]`, without a copy.

@@ -2,17 +2,23 @@
 //! threads, which starves the matrix products when several files are embedded at once.
 
 use candle_core::{CpuStorage, Device, Result, Storage, Tensor, bail};
-use rayon::prelude::*;
 
 /// Values handled side by side, so that sums and maxima compile to vector code.
 const LANES: usize = 16;
 pub(super) const NORM_EPSILON: f32 = 1e-6;
 
-/// Runs `work`, which must be inlined, compiled for AVX2 where the processor has it.
+/// Runs `work`, which must be inlined and so use loops rather than `for_each`, compiled for the widest vectors that the processor has.
 #[inline(always)]
 pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
+    if is_x86_feature_detected!("avx512f") {
+        #[target_feature(enable = "avx512f")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has AVX-512, as just checked.
+        return unsafe { with_avx512(work) };
+    } else if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -35,12 +41,12 @@ pub(super) fn with_values<R>(tensor: &Tensor, work: impl FnOnce(&[f32]) -> R) ->
     }
 }
 
-/// Fills a tensor shaped like `like`, a row at a time on all cores.
-fn fill_rows(like: &Tensor, fill: impl Fn(usize, &mut [f32]) + Sync) -> Result<Tensor> {
+/// Fills a tensor shaped like `like`, a row at a time.
+fn fill_rows(like: &Tensor, fill: impl Fn(usize, &mut [f32])) -> Result<Tensor> {
     let width = like.dim(candle_core::D::Minus1)?;
     let mut values = vec![0.0; like.elem_count()];
     values
-        .par_chunks_mut(width)
+        .chunks_mut(width)
         .enumerate()
         .for_each(|(row, out)| fill(row * width, out));
     Tensor::from_vec(values, like.shape(), &Device::Cpu)
@@ -73,24 +79,29 @@ pub(super) fn gated_gelu(gate: &Tensor, value: &Tensor) -> Result<Tensor> {
 pub(super) fn normalise(
     input: &Tensor,
     weights: &Tensor,
-    finish: impl Fn(usize, &mut [f32]) + Sync,
+    finish: impl Fn(usize, &mut [f32]),
 ) -> Result<Tensor> {
     let weights = weights.to_vec1::<f32>()?;
     with_values(input, |values| {
         fill_rows(input, |start, out| {
-            for (out, start) in out
-                .chunks_mut(weights.len())
-                .zip((start..).step_by(weights.len()))
-            {
-                let run = &values[start..][..out.len()];
-                let scale = (dot(run, run) / run.len() as f32 + NORM_EPSILON)
-                    .sqrt()
-                    .recip();
-                for ((out, value), weight) in out.iter_mut().zip(run).zip(&weights) {
-                    *out = value * scale * weight;
-                }
-                finish(start, out);
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (out, start) in out
+                        .chunks_mut(weights.len())
+                        .zip((start..).step_by(weights.len()))
+                    {
+                        let run = &values[start..][..out.len()];
+                        let scale = (dot(run, run) / run.len() as f32 + NORM_EPSILON)
+                            .sqrt()
+                            .recip();
+                        for ((out, value), weight) in out.iter_mut().zip(run).zip(&weights) {
+                            *out = value * scale * weight;
+                        }
+                        finish(start, out);
+                    }
+                },
+            )
         })
     })?
 }
@@ -101,9 +112,13 @@ pub(super) fn softmax(row: &mut [f32]) {
         #[inline(always)]
         || {
             let top = reduce(row, f32::MIN, larger);
-            row.iter_mut().for_each(|score| *score = exp(*score - top));
+            for score in row.iter_mut() {
+                *score = exp(*score - top);
+            }
             let scale = 1.0 / reduce(row, 0.0, |sum, x| sum + x);
-            row.iter_mut().for_each(|x| *x *= scale);
+            for weight in row {
+                *weight *= scale;
+            }
         },
     )
 }
@@ -123,7 +138,9 @@ pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
             *sum += left * right;
         }
     }
-    sums.as_chunks::<8>()
+    // Seen by the compiler, the last sum would make it narrow the loop above.
+    std::hint::black_box(sums)
+        .as_chunks::<8>()
         .0
         .iter()
         .fold([0.0; 8], |all, next| {

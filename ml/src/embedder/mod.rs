@@ -7,6 +7,8 @@ mod picture_tower;
 mod product;
 mod text_tower;
 mod tokenizer;
+#[cfg(target_arch = "x86_64")]
+mod vnni;
 mod weights;
 
 use std::{io, path::Path};

@@ -8,7 +8,7 @@ use image::{RgbImage, imageops};
 use super::{
     Error,
     attention::Rotary,
-    block::{Block, Context},
+    block::{Block, Context, Share},
     product::{Arithmetic, Linear},
     weights::{Matrix, Weights},
 };
@@ -66,18 +66,19 @@ impl PictureTower {
         let y = self
             .positions
             .select(places.iter().map(|[_, y]| self.positions.rows / 2 + y))?;
-        let mut hidden = (embedded + x + y)?;
+        let mut shares = Share::split(&(embedded + x + y)?, Arithmetic::Int8)?;
         let rotary = Rotary::new(places.as_flattened(), 32, 100.0);
         let context = Context {
             rotary,
             window: usize::MAX,
             arithmetic: Arithmetic::Int8,
         };
+        Linear::prepare(self.blocks.iter().flat_map(Block::linears));
         for block in &self.blocks {
-            hidden = block.forward(&hidden, &context)?;
+            block.forward(&mut shares, &context, |_, hidden| Ok(hidden))?;
         }
         // The sum stands for a scaled mean, since a norm comes next.
-        let pooled = hidden
+        let pooled = Share::join(&shares)?
             .reshape((down, POOL, across, POOL, ()))?
             .sum(3)?
             .sum(1)?;

@@ -4,7 +4,7 @@
 //! channels are far larger than the rest and would use up that range, so both sides are first
 //! turned by the same Hadamard rotation: it spreads them out, and cancels in the product.
 
-use std::sync::OnceLock;
+use std::{hint::black_box, sync::OnceLock};
 
 use candle_core::{Device, Tensor};
 use rayon::prelude::*;
@@ -19,6 +19,8 @@ use super::{
 
 /// Channels that are rotated together. Every width in the model is a multiple of it.
 const BLOCK: usize = 256;
+/// Outputs that are scaled together. Every layer has a multiple of it.
+pub(super) const RUN: usize = 64;
 /// The nearest channels that the rotation mixes; anything closer would not vectorise.
 const FIRST_STRIDE: usize = 8;
 /// The unnormalised rotation of both sides multiplies their product by this.
@@ -58,10 +60,28 @@ pub(super) struct Linear {
 }
 
 struct Packed {
-    weights: PackedBMatrix<i8>,
+    weights: Layout,
     scales: Vec<f32>,
     /// What the activations' zero point adds to each output.
     offsets: Vec<i32>,
+}
+
+enum Layout {
+    General(PackedBMatrix<i8>),
+    #[cfg(target_arch = "x86_64")]
+    Vnni(super::vnni::Panels),
+}
+
+impl Layout {
+    fn of(weights: &[i8], rows: usize, columns: usize) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(panels) = super::vnni::Panels::new(weights, columns) {
+            return Self::Vnni(panels);
+        }
+        Self::General(
+            Kernel::new().prepack_b(NdTensorView::from_data([rows, columns], weights).transposed()),
+        )
+    }
 }
 
 impl Linear {
@@ -85,7 +105,11 @@ impl Linear {
         arithmetic: Arithmetic,
     ) -> Result<[Tensor; N], Error> {
         let (tokens, width) = input.dims2()?;
-        if width % BLOCK != 0 || layers.iter().any(|layer| layer.weights.columns != width) {
+        if width % BLOCK != 0
+            || layers
+                .iter()
+                .any(|layer| layer.weights.columns != width || layer.weights.rows % RUN != 0)
+        {
             return Err(Error("the model's tensors have the wrong shape".into()));
         }
         let outputs = with_values(input, |values| match arithmetic {
@@ -127,39 +151,53 @@ impl Linear {
     fn in_integers(&self, input: &[u8], token_scales: &[f32]) -> Result<Tensor, Error> {
         let Matrix { rows, columns, .. } = self.weights;
         let tokens = token_scales.len();
-        // Packing inside `get_or_init` could deadlock: a waiting rayon thread takes up other work.
-        let fresh = self.packed.get().is_none().then(|| self.pack());
-        let packed = self
-            .packed
-            .get_or_init(|| fresh.expect("packed just above"));
-        let mut sums = vec![0; tokens * rows];
-        let left = GemmInputA::Unpacked(NdTensorView::from_data([tokens, columns], input));
-        Kernel::new()
-            .gemm(
-                &mut sums,
-                left,
-                GemmInputB::Packed(&packed.weights),
-                GemmOptions::default(),
-            )
-            .map_err(|error| Error(error.to_string()))?;
-        // Each sum is replaced by its float's bits, which saves a second buffer.
-        sums.par_chunks_mut(rows)
-            .zip(token_scales)
-            .for_each(|(sums, token_scale)| {
-                let token_scale = token_scale / ROTATION_GAIN;
-                for ((sum, offset), scale) in
-                    sums.iter_mut().zip(&packed.offsets).zip(&packed.scales)
-                {
-                    *sum = bytemuck::cast((*sum - offset) as f32 * scale * token_scale);
+        let packed = self.packed.get_or_init(|| self.pack());
+        let mut output = vec![0.0; tokens * rows];
+        let mut finish = |token: usize, first: usize, sums: &[i32; RUN]| {
+            let token_scale = token_scales[token] / ROTATION_GAIN;
+            let (offsets, scales) = (
+                &packed.offsets[first..][..RUN],
+                &packed.scales[first..][..RUN],
+            );
+            let mut values = [0.0; RUN];
+            for at in 0..RUN {
+                values[at] = (sums[at] - offsets[at]) as f32 * scales[at] * token_scale;
+            }
+            output[token * rows + first..][..RUN].copy_from_slice(&values);
+        };
+        match &packed.weights {
+            #[cfg(target_arch = "x86_64")]
+            Layout::Vnni(panels) => panels.multiply(input, finish),
+            Layout::General(weights) => {
+                let mut sums = vec![0; tokens * rows];
+                let left = GemmInputA::Unpacked(NdTensorView::from_data([tokens, columns], input));
+                Kernel::new()
+                    .gemm(
+                        &mut sums,
+                        left,
+                        GemmInputB::Packed(weights),
+                        GemmOptions::default(),
+                    )
+                    .map_err(|error| Error(error.to_string()))?;
+                for (sums, at) in sums.as_chunks().0.iter().zip((0..).step_by(RUN)) {
+                    finish(at / rows, at % rows, sums);
                 }
-            });
-        Ok(Tensor::from_vec(
-            bytemuck::cast_vec::<i32, f32>(sums),
-            (tokens, rows),
-            &Device::Cpu,
-        )?)
+            }
+        }
+        Ok(Tensor::from_vec(output, (tokens, rows), &Device::Cpu)?)
     }
 
+    /// Packs those of `layers` that have not been, on all cores.
+    pub(super) fn prepare<'a>(layers: impl Iterator<Item = &'a Self>) {
+        let unpacked: Vec<_> = layers
+            .filter(|layer| layer.packed.get().is_none())
+            .collect();
+        unpacked.into_par_iter().for_each(|layer| {
+            layer.packed.get_or_init(|| layer.pack());
+        });
+    }
+
+    /// Uses one thread: a rayon thread that waited in here could take up work that needs the same layer.
     fn pack(&self) -> Packed {
         let Matrix { rows, columns, .. } = self.weights;
         // Without VNNI, pairs of products are added in 16 bits, which only 7-bit weights fit.
@@ -175,9 +213,8 @@ impl Linear {
         let offset =
             |row: &[i8]| ZERO_POINT * row.iter().map(|&weight| i32::from(weight)).sum::<i32>();
         Packed {
-            offsets: weights.par_chunks(columns).map(offset).collect(),
-            weights: Kernel::new()
-                .prepack_b(NdTensorView::from_data([rows, columns], weights).transposed()),
+            offsets: weights.chunks(columns).map(offset).collect(),
+            weights: Layout::of(weights, rows, columns),
             scales,
         }
     }
@@ -189,28 +226,27 @@ fn quantise(
     width: usize,
     limit: f32,
     zero: i32,
-    read_row: impl Fn(usize, &mut [f32]) + Sync,
+    read_row: impl Fn(usize, &mut [f32]),
 ) -> (Vec<u8>, Vec<f32>) {
     let mut bytes = vec![0; rows * width];
-    let rows = bytes.par_chunks_mut(width).enumerate();
-    let scales = rows.map_init(
-        || vec![0.0; width],
-        |row, (index, bytes)| {
-            read_row(index, row);
-            vectorised(
-                #[inline(always)]
-                || {
-                    row.as_chunks_mut().0.iter_mut().for_each(rotate);
-                    let top = reduce(row, 1e-20, |top, value| larger(top, value.abs()));
-                    let (factor, shift) = (limit / top, ROUNDER + zero as f32);
-                    for (byte, value) in bytes.iter_mut().zip(row.iter()) {
-                        *byte = (value * factor + shift).to_bits() as u8;
-                    }
-                    top / limit
-                },
-            )
-        },
-    );
+    let row = &mut vec![0.0; width];
+    let scales = bytes.chunks_mut(width).enumerate().map(|(index, bytes)| {
+        read_row(index, row);
+        vectorised(
+            #[inline(always)]
+            || {
+                for block in row.as_chunks_mut().0 {
+                    rotate(block);
+                }
+                let top = reduce(row, 1e-20, |top, value| larger(top, value.abs()));
+                let (factor, shift) = (limit / top, ROUNDER + zero as f32);
+                for (byte, value) in bytes.iter_mut().zip(row.iter()) {
+                    *byte = (value * factor + shift).to_bits() as u8;
+                }
+                top / limit
+            },
+        )
+    });
     let scales = scales.collect();
     (bytes, scales)
 }
@@ -226,7 +262,9 @@ fn rotate(block: &mut [f32; BLOCK]) {
 
 #[inline(always)]
 fn butterflies<const STRIDE: usize>(block: &mut [f32; BLOCK]) {
-    for [low, high] in block.as_chunks_mut::<STRIDE>().0.as_chunks_mut().0 {
+    for pair in block.as_chunks_mut::<STRIDE>().0.as_chunks_mut().0 {
+        // Hides the outer loop from the compiler, which would vectorise it with slow gathers.
+        let [low, high] = black_box(pair);
         for (low, high) in low.iter_mut().zip(high) {
             (*low, *high) = (*low + *high, *low - *high);
         }

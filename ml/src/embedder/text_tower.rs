@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use candle_core::Tensor;
+use rayon::prelude::*;
 
 use super::{
     Error,
     attention::Rotary,
-    block::{Block, Context, Norm},
+    block::{Block, Context, Norm, Share},
     kernels::gated_gelu,
     product::{Arithmetic, Linear},
     weights::{Matrix, Weights},
@@ -107,28 +108,43 @@ impl TextTower {
             window: usize::MAX,
             arithmetic,
         };
-        let layer_inputs = self
-            .to_layer_inputs
-            .apply(&(input / (WIDTH as f64).sqrt())?, arithmetic)?;
-        let layer_inputs = layer_inputs.reshape((tokens, LAYERS, WIDTH))?;
+        if let Arithmetic::Int8 = arithmetic {
+            let own = self.layers.iter().flat_map(|layer| {
+                layer
+                    .block
+                    .linears()
+                    .into_iter()
+                    .chain([&layer.input_gate, &layer.input_projection])
+            });
+            Linear::prepare(own.chain([&self.to_layer_inputs]));
+        }
+        let mut shares = Share::split(input, arithmetic)?;
+        let layer_inputs = shares.par_iter().map(|share| {
+            self.to_layer_inputs
+                .apply(&(&share.hidden / (WIDTH as f64).sqrt())?, arithmetic)
+        });
+        let layer_inputs = layer_inputs.collect::<Result<Vec<_>, Error>>()?;
 
-        let mut hidden = input.clone();
         for (index, layer) in self.layers.iter().enumerate() {
             let context = if (index + 1) % GLOBAL_EVERY == 0 {
                 &global
             } else {
                 &local
             };
-            hidden = layer.block.forward(&hidden, context)?;
-            let gate = layer.input_gate.apply(&hidden, arithmetic)?;
-            let layer_input = layer_inputs.get_on_dim(1, index)?.contiguous()?;
-            let gated = gated_gelu(&gate, &self.layer_input_norm.apply(&layer_input)?)?;
-            let added = layer.input_projection.apply(&gated, arithmetic)?;
-            hidden = layer.input_norm.add_to(&hidden, &added, layer.scale)?;
+            layer.block.forward(&mut shares, context, |share, hidden| {
+                let gate = layer.input_gate.apply(&hidden, arithmetic)?;
+                let layer_input = layer_inputs[share].narrow(1, index * WIDTH, WIDTH)?;
+                let gated = gated_gelu(&gate, &self.layer_input_norm.apply(&layer_input)?)?;
+                let added = layer.input_projection.apply(&gated, arithmetic)?;
+                layer.input_norm.add_to(&hidden, &added, layer.scale)
+            })?;
         }
 
         // The projection is linear, so it can follow the mean instead of preceding it.
-        let mean = self.norm.apply(&hidden)?.mean_keepdim(0)?;
+        let mean = self
+            .norm
+            .apply_in_parallel(&Share::join(&shares)?)?
+            .mean_keepdim(0)?;
         let vector = self
             .projection
             .apply(&mean, Arithmetic::Float)?

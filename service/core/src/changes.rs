@@ -19,13 +19,14 @@ pub(crate) struct Changes {
 
 pub(crate) fn compare(known: Vec<File>, listing: &Listing) -> Changes {
     let mut changes = Changes::default();
+    // Bytes hash much faster than a path's components.
     let mut known: HashMap<_, _> = known
         .into_iter()
-        .map(|file| (file.path.clone(), file))
+        .map(|file| (file.path.clone().into_os_string(), file))
         .collect();
     let mut new = Vec::new();
     for (path, stamp) in &listing.files {
-        match known.remove(path) {
+        match known.remove(path.as_os_str()) {
             Some(file) if file.stamp.is_unchanged(stamp) => {}
             Some(file) => changes.unread.push(Change::Touched(file.id, *stamp)),
             None => new.push((path.clone(), *stamp)),

@@ -1,6 +1,9 @@
 //! Finds files from a description.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    thread,
+};
 
 use dz_filing::Rules;
 use dz_index::{Filter, Folder, Query};
@@ -203,12 +206,22 @@ impl Pipeline<'_> {
     ) -> Result<Found> {
         check_kind(search, folders)?;
         let (mut is_busy, mut waiting) = (false, 0);
-        for folder in folders {
-            is_busy |= !self.refresh(folder, search.wait)?;
-            waiting += self.waiting(folder)?;
-        }
-        let vector = (self.embedder()?.filter(|_| !text.trim().is_empty()))
-            .and_then(|embedder| self.embedded(embedder.query(text)));
+        let embed = || {
+            Ok::<_, Error>(
+                (self.embedder()?.filter(|_| !text.trim().is_empty()))
+                    .and_then(|embedder| self.embedded(embedder.query(text))),
+            )
+        };
+        let vector = thread::scope(|scope| {
+            let vector = scope.spawn(embed);
+            for folder in folders {
+                is_busy |= !self.refresh(folder, search.wait)?;
+                waiting += self.waiting(folder)?;
+            }
+            vector
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
         let mut query = Query::new(text);
         query.unrelated = self.embedder()?.and_then(Embedder::unrelated);
         (query.vector, query.filter, query.limit) =

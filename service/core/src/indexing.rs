@@ -8,6 +8,7 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -172,14 +173,18 @@ impl<'a> Update<'a> {
     pub(crate) fn list(&self) -> Result<Indexed> {
         let Pipeline { engine, index, .. } = self.pipeline;
         let root = self.folder.path();
-        let listing = engine.list(root)?;
+        let (listing, known) = thread::scope(|scope| {
+let known = scope.spawn(|| index.files(self.folder));
+(engine.list(root), known.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+});
+let listing = listing?;
         let rules = self
             .guidance
             .as_ref()
             .map_or("", |guidance| guidance.rules.source());
         self.writer
             .use_version(&Hash::of(rules.as_bytes()).to_string(), stage::CLASSIFY)?;
-        let changes = changes::compare(index.files(self.folder)?, &listing);
+        let changes = changes::compare(known?, &listing);
         self.writer.apply(&changes.unread, stage::ALL)?;
         self.writer.apply(&changes.rearranged, stage::CLASSIFY)?;
         // A file that has left the list but not the folder is now ignored.
