@@ -41,10 +41,10 @@ pub struct Graph {
 
 impl Default for Graph {
     fn default() -> Self {
-        let mut nodes = Hnsw::new(LINKS, BATCH, LAYERS, BUILD_WIDTH, CosineDistance);
-        nodes.set_keeping_pruned(true);
         Self {
-            nodes,
+            // `set_keeping_pruned` must stay off. It fills each node with near links, and hnsw_rs
+            // then drops the far ones, which cuts every large cluster off from the rest.
+            nodes: Hnsw::new(LINKS, BATCH, LAYERS, BUILD_WIDTH, CosineDistance),
             inserted: HashSet::new(),
             owners: HashMap::new(),
         }

@@ -77,7 +77,10 @@ impl Ranking<'_> {
             .map(|&id| self.candidate(id, background, margin))
             .collect();
         let clear = candidates.iter().filter(|candidate| candidate.stands_clear);
-        let least = clear.map(|candidate| candidate.score - NEAR).reduce(f32::max).unwrap_or(f32::MAX);
+        let least = clear
+            .map(|candidate| candidate.score - NEAR)
+            .reduce(f32::max)
+            .unwrap_or(f32::MAX);
         candidates.retain(|candidate| {
             candidate.stands_clear || candidate.has_the_words || candidate.score >= least
         });

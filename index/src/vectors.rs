@@ -170,8 +170,14 @@ impl Index {
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
         let mut similarities = Similarities::new();
         let sql = "SELECT hash, id FROM files WHERE folder = ? AND hash IS NOT NULL";
-        let mut files = self.rows(sql, [folder.id], |row| Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?))))?;
-        let stored: i64 = self.db().query_row("SELECT coalesce(max(id), 0) FROM vectors", [], |row| row.get(0))?;
+        let mut files = self.rows(sql, [folder.id], |row| {
+            Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?)))
+        })?;
+        let stored: i64 =
+            self.db()
+                .query_row("SELECT coalesce(max(id), 0) FROM vectors", [], |row| {
+                    row.get(0)
+                })?;
         if files.len() * LOOKUP_COST < stored as usize {
             self.compare("folder", folder.id, query, &mut similarities)?;
             return Ok(similarities);
@@ -181,8 +187,13 @@ impl Index {
         let query = encode(query);
         self.rows("SELECT hash, part, vector FROM vectors", [], |row| {
             let hash: [u8; 32] = row.get(0)?;
-            let similarity = (Part::from_code(row.get(1)?), cosine(&query, row.get_ref(2)?.as_blob()?));
-            let owners = files[files.partition_point(|(other, _)| *other < hash)..].iter().take_while(|(other, _)| *other == hash);
+            let similarity = (
+                Part::from_code(row.get(1)?),
+                cosine(&query, row.get_ref(2)?.as_blob()?),
+            );
+            let owners = files[files.partition_point(|(other, _)| *other < hash)..]
+                .iter()
+                .take_while(|(other, _)| *other == hash);
             owners.for_each(|(_, id)| similarities.entry(*id).or_default().push(similarity));
             Ok(())
         })?;

@@ -114,7 +114,8 @@ fn near(centre: &[f32], spread: f32, dice: &mut fastrand::Rng) -> Vec<f32> {
 #[test]
 fn the_graph_agrees_with_the_exact_scan_also_after_deletions() {
     let mut dice = fastrand::Rng::with_seed(7);
-    let centres: Vec<_> = (0..150)
+    // Clusters with more files than a node has links must not become islands.
+    let centres: Vec<_> = (0..36)
         .map(|_| near(&[0.0; DIMENSIONS], 1.0, &mut dice))
         .collect();
     let mut sample = |number: usize| near(&centres[number % centres.len()], 0.15, &mut dice);

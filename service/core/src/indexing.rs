@@ -174,10 +174,15 @@ impl<'a> Update<'a> {
         let Pipeline { engine, index, .. } = self.pipeline;
         let root = self.folder.path();
         let (listing, known) = thread::scope(|scope| {
-let known = scope.spawn(|| index.files(self.folder));
-(engine.list(root), known.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-});
-let listing = listing?;
+            let known = scope.spawn(|| index.files(self.folder));
+            (
+                engine.list(root),
+                known
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        let listing = listing?;
         let rules = self
             .guidance
             .as_ref()
