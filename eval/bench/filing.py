@@ -1,9 +1,10 @@
-"""Times run and undo, and checks that a folder comes back exactly.
+"""Times run, undo and the gate, and checks that a folder comes back exactly.
 
 Usage: python3 eval/bench/filing.py [FOLDER]   (a copy of FOLDER makes the round trip)
 """
 
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -37,6 +38,35 @@ def many(count: int) -> None:
         )
 
 
+def gate(weights: str) -> None:
+    """What TabPFN adds to a preview of 30 files, after 90 decisions."""
+    with scratch(
+        {**NO_MODELS, "DZ_GATE_WEIGHTS": weights, "DZ_GATE_SELF_CHECK": "off"}
+    ) as place:
+        for number in range(110):
+            if number == 90:
+                place.dz("tidy", "--yes")
+                place.dz(
+                    "undo",
+                    "--yes",
+                    *(f"--file={rejected}.txt" for rejected in range(10)),
+                )
+            (place.inbox / f"{number}.txt").write_text(
+                receipt(number) + "Thank you\n" * number
+            )
+        gated = place.dz("preview", "--json")
+        assert json.loads(gated.output)["gate"] == {
+            "engine": "tabpfn",
+            "decisions": 90,
+            "rejected": 10,
+        }
+        place.env["DZ_REVIEW_GATE"] = "off"
+        report(
+            "TabPFN adds to a preview of 30 files",
+            f"{gated.seconds - place.dz('preview').seconds:.2f} s",
+        )
+
+
 def round_trip(folder: Path) -> None:
     with scratch() as place:
         shutil.copytree(folder, place.inbox, dirs_exist_ok=True)
@@ -55,5 +85,7 @@ def round_trip(folder: Path) -> None:
 if __name__ == "__main__":
     many(1000)
     many(10_000)
+    if checkpoint := os.environ.get("DZ_TEST_GATE_WEIGHTS"):
+        gate(checkpoint)
     for named in sys.argv[1:]:
         round_trip(Path(named))

@@ -80,6 +80,7 @@ impl Fixture {
         for vector in queries {
             let mut query = Query::new("anything");
             query.vector = Some(vector);
+            query.unrelated = Some(0.0);
             let ids = |query: &Query| {
                 self.index
                     .search(&self.folder, query)
