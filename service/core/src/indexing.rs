@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use crate::{
     Engine, Error, Event, Result, Task, changes, guidance::Guidance, ignore::Ignores, item::Item,
-    labels::labels, pipeline::Pipeline, record::Record, stage,
+    labels::labels, pipeline::Pipeline, record::Record, stage, walk::Listing,
 };
 
 /// How often a long run lets other processes search what it has read.
@@ -88,7 +88,11 @@ impl Pipeline<'_> {
     /// Updates the list of the files in `folder`, unless another process is doing so.
     pub(crate) fn list_if_free(&self, folder: &Folder) -> Result<()> {
         if let Some(writer) = self.index.try_writer(folder)? {
-            let update = Update::begin(self, folder, writer);
+            // A preview may have been asked to print no names.
+            let update = Update {
+                tells_of_skipped: false,
+                ..Update::begin(self, folder, writer)
+            };
             update.repair()?;
             update.list()?;
         }
@@ -136,6 +140,7 @@ pub(crate) struct Update<'a> {
     guidance: Option<Arc<Guidance>>,
     last_commit: Mutex<Instant>,
     failed: AtomicUsize,
+    tells_of_skipped: bool,
 }
 
 impl<'a> Update<'a> {
@@ -147,6 +152,7 @@ impl<'a> Update<'a> {
             guidance: Guidance::leniently(pipeline.engine, folder.path()),
             last_commit: Mutex::new(Instant::now()),
             failed: AtomicUsize::new(0),
+            tells_of_skipped: true,
         }
     }
 
@@ -197,17 +203,8 @@ impl<'a> Update<'a> {
             self.writer.commit_keywords()?;
             self.writer.purge_keywords()?;
         }
-        if listing.placeholders > 0 {
-            engine.note(format!(
-                "Skipped {} whose content is in the cloud only.",
-                count(listing.placeholders, "file")
-            ));
-        }
-        for path in &listing.stale_downloads {
-            engine.tell(Event::File(
-                path,
-                "a download that stopped over a day ago; it is left alone",
-            ));
+        if self.tells_of_skipped {
+            tell_of_skipped(engine, &listing);
         }
         let (added, removed, moved) = (changes.added, changes.removed.len(), changes.moved);
         Ok(Indexed {
@@ -306,6 +303,21 @@ impl<'a> Update<'a> {
             *last = Instant::now();
         }
         Ok(())
+    }
+}
+
+fn tell_of_skipped(engine: &Engine, listing: &Listing) {
+    if listing.placeholders > 0 {
+        engine.note(format!(
+            "Skipped {} whose content is in the cloud only.",
+            count(listing.placeholders, "file")
+        ));
+    }
+    for path in &listing.stale_downloads {
+        engine.tell(Event::File(
+            path,
+            "a download that stopped over a day ago; it is left alone",
+        ));
     }
 }
 

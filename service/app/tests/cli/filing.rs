@@ -63,6 +63,11 @@ fn a_part_can_be_planned_and_a_summary_names_no_file() {
     let sandbox = Sandbox::new();
     (0..3).for_each(|number| drop(sandbox.write(format!("secret{number}.txt"), receipt(number))));
     sandbox.write("secret.json", "{}");
+    let stale = sandbox.write("secret.zip.download/Info.plist", "");
+    fs::File::open(stale.parent().unwrap())
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     let planned = |arguments: &[&str]| {
         sandbox.json(&[&["preview"], arguments].concat())["items"]
             .as_array()

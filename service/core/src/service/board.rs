@@ -194,6 +194,8 @@ impl Board {
             self.troubles.remove(&worker);
             return false;
         };
+        // A task that was cut short never reports its end.
+        self.tasks.clear();
         let cause = error.to_string();
         let is_news = self.troubles.values().all(|(known, _)| *known != cause);
         self.troubles.insert(worker, (cause, fix(error)));
