@@ -209,6 +209,7 @@ impl Linear {
         let (bytes, scales) = quantise(rows, columns, limit, 0, |row, out| {
             self.weights.read_row(row, out)
         });
+        self.weights.release();
         let weights: &[i8] = bytemuck::cast_slice(&bytes);
         let offset =
             |row: &[i8]| ZERO_POINT * row.iter().map(|&weight| i32::from(weight)).sum::<i32>();

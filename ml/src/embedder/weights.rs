@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fs, ops::Range, path::Path, sync::Arc};
 
 use candle_core::{Device, Tensor};
-use memmap2::Mmap;
+use memmap2::{Mmap, UncheckedAdvice};
 use serde::Deserialize;
 
 use super::Error;
@@ -93,6 +93,18 @@ impl Matrix {
         {
             *out = f32::from_bits(u32::from(bits) << 16);
         }
+    }
+
+    /// Stops counting its pages as this process's memory. A later read fetches them again.
+    pub(super) fn release(&self) {
+        // SAFETY: the mapping is read-only and shared, so its bytes stay what they are.
+        let _ = unsafe {
+            self.bytes.unchecked_advise_range(
+                UncheckedAdvice::DontNeed,
+                self.range.start,
+                self.range.len(),
+            )
+        };
     }
 
     /// The given rows as a tensor.
