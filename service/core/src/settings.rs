@@ -70,13 +70,12 @@ impl Settings {
             reader: (program, vec!["read-worker".into()]),
             inbox: path("DZ_INBOX"),
             classifier: text("DZ_MODEL").map(choice),
-            embedder: match text("DZ_EMBED_MODEL") {
-                Some(name) if name.eq_ignore_ascii_case("off") => None,
-                name => Some(name.map_or(Choice::Builtin, choice)),
-            },
-            ocr: match text("DZ_OCR") {
-                Some(value) if value.eq_ignore_ascii_case("off") => OcrSource::Off,
-                _ => path("DZ_OCR_MODELS").map_or(OcrSource::Hub, OcrSource::Folder),
+            embedder: (!is_off("DZ_EMBED_MODEL"))
+                .then(|| text("DZ_EMBED_MODEL").map_or(Choice::Builtin, choice)),
+            ocr: if is_off("DZ_OCR") {
+                OcrSource::Off
+            } else {
+                path("DZ_OCR_MODELS").map_or(OcrSource::Hub, OcrSource::Folder)
             },
             gate: !is_off("DZ_REVIEW_GATE"),
             gate_weights: path("DZ_GATE_WEIGHTS"),

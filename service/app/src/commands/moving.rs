@@ -147,16 +147,9 @@ fn confirm(question: &str, yes: bool) -> Result<bool> {
 }
 
 pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Result<Outcome> {
-    let failures: Vec<_> = reports.iter().flat_map(|report| &report.failures).collect();
-    reports
-        .iter()
-        .for_each(|report| crate::trace::event(dz_core::Event::Moved(report)));
-    for failure in &failures {
-        terminal::note(&format!(
-            "{}: left alone, since {}",
-            terminal::path(&failure.file),
-            failure.reason
-        ));
+    for report in reports {
+        crate::trace::event(dz_core::Event::Moved(report));
+        note_failures(report);
     }
     if context.json {
         terminal::json(&wire::Done::of(reports))?;
@@ -167,7 +160,19 @@ pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Re
             .iter()
             .try_for_each(|report| terminal::line(&sentence(context, folder, report)))?;
     }
-    Ok(Outcome::done_if(failures.is_empty()))
+    Ok(Outcome::done_if(
+        reports.iter().all(|report| report.failures.is_empty()),
+    ))
+}
+
+pub(super) fn note_failures(report: &Report) {
+    for failure in &report.failures {
+        terminal::note(&format!(
+            "{}: left alone, since {}",
+            terminal::path(&failure.file),
+            failure.reason
+        ));
+    }
 }
 
 fn sentence(context: &Context, folder: &Path, report: &Report) -> String {

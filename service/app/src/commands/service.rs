@@ -17,7 +17,7 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use super::{Context, plan};
+use super::{Context, moving, plan};
 use crate::{
     Outcome,
     cli::{Daemon, Watch},
@@ -210,13 +210,7 @@ fn show(event: Event, as_json: bool) {
 }
 
 fn show_moves(report: &Report, as_json: bool) -> io::Result<()> {
-    for failure in &report.failures {
-        terminal::note(&format!(
-            "{}: left alone, since {}",
-            terminal::path(&failure.file),
-            failure.reason
-        ));
-    }
+    moving::note_failures(report);
     match &report.moves[..] {
         _ if report.is_undo => {}
         [] => {}
