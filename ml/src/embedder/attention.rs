@@ -1,18 +1,22 @@
 //! Bidirectional attention, and the rotary positions that it rests on.
 
-use candle_core::{Device, Tensor};
-use rten_tensor::NdTensorView;
+use rayon::prelude::*;
 
 use super::{
     Error,
-    kernels::{softmax, with_values},
-    product::between_activations,
+    factor::{Factor, RowsAre},
+    kernels::{softmax, vectorised},
+    rows::Rows,
 };
+
+/// Queries whose scores are held at once: few enough to stay in the cache.
+const QUERIES: usize = 48;
 
 /// Rotary position angles for a sequence.
 pub(super) struct Rotary {
-    /// The sine and cosine for each token, axis and pair of channels.
-    angles: Vec<(f32, f32)>,
+    /// For each token, axis and pair of channels.
+    sines: Vec<f32>,
+    cosines: Vec<f32>,
     /// The channels that turn with one axis.
     width: usize,
 }
@@ -28,85 +32,100 @@ impl Rotary {
                 .iter()
                 .map(move |speed| (at as f32 * speed).sin_cos())
         });
+        let (sines, cosines) = angles.unzip();
         Self {
-            angles: angles.collect(),
+            sines,
+            cosines,
             width,
         }
     }
 
-    #[inline(always)]
-    pub(super) fn turn(&self, token: usize, head: &mut [f32]) {
-        let angles = self.angles[token * head.len() / 2..].chunks(self.width / 2);
-        for (axis, angles) in head.chunks_mut(self.width).zip(angles) {
-            let (low, high) = axis.split_at_mut(self.width / 2);
-            for ((low, high), (sin, cos)) in low.iter_mut().zip(high).zip(angles) {
-                (*low, *high) = (*low * cos - *high * sin, *high * cos + *low * sin);
+    /// Turns each head in the `row` of `token`.
+    pub(super) fn turn(&self, token: usize, row: &mut [f32], head_width: usize) {
+        let (start, half) = (token * head_width / 2, self.width / 2);
+        vectorised(
+            #[inline(always)]
+            || {
+                for head in row.chunks_mut(head_width) {
+                    for (axis, at) in head.chunks_mut(self.width).zip((start..).step_by(half)) {
+                        let (low, high) = axis.split_at_mut(half);
+                        let angles = self.sines[at..].iter().zip(&self.cosines[at..]);
+                        for ((low, high), (sin, cos)) in low.iter_mut().zip(high).zip(angles) {
+                            (*low, *high) = (*low * cos - *high * sin, *high * cos + *low * sin);
+                        }
+                    }
+                }
+            },
+        )
+    }
+}
+
+/// The keys and values of a whole sequence, head by head.
+pub(super) struct Memory {
+    heads: Vec<(Factor, Factor)>,
+    head_width: usize,
+    tokens: usize,
+}
+
+impl Memory {
+    /// Both have a row of heads for each token.
+    pub(super) fn new(keys: &[&[f32]], values: &[&[f32]], head_width: usize) -> Self {
+        let heads = (0..keys[0].len() / head_width)
+            .into_par_iter()
+            .map(|number| {
+                rayon::join(
+                    || Factor::new(&head(keys, number, head_width), RowsAre::Outputs),
+                    || Factor::new(&head(values, number, head_width), RowsAre::Inputs),
+                )
+            });
+        Self {
+            heads: heads.collect(),
+            head_width,
+            tokens: keys.len(),
+        }
+    }
+
+    /// Mixes the values within `window` of each token from `first_token` on. Where there are fewer
+    /// heads of keys than of `queries`, neighbouring heads share one.
+    pub(super) fn attend(
+        &self,
+        queries: &Rows,
+        first_token: usize,
+        window: usize,
+        mixed: &mut Rows,
+    ) -> Result<(), Error> {
+        let (width, head_width) = (queries.width(), self.head_width);
+        let group = width / head_width / self.heads.len();
+        let mixed = mixed.reshape(queries.count(), width);
+        let queries = Vec::from_iter(queries.iter());
+        let (mut scores, mut mix) = (Rows::default(), Rows::default());
+        for number in 0..width / head_width {
+            let (keys, values) = &self.heads[number / group];
+            let batches = queries
+                .chunks(QUERIES)
+                .zip(mixed.chunks_mut(QUERIES * width));
+            for ((queries, mixed), first) in batches.zip((first_token..).step_by(QUERIES)) {
+                keys.multiply(&head(queries, number, head_width), &mut scores)?;
+                for (token, row) in (first..).zip(scores.iter_mut()) {
+                    let start = token.saturating_sub(window);
+                    let end = self.tokens.min(window.saturating_add(token + 1));
+                    row[..start].fill(0.0);
+                    row[end..self.tokens].fill(0.0);
+                    softmax(&mut row[start..end]);
+                }
+                let weights = Vec::from_iter(scores.iter().map(|row| &row[..self.tokens]));
+                values.multiply(&weights, &mut mix)?;
+                for (mixed, mix) in mixed.chunks_mut(width).zip(mix.iter()) {
+                    mixed[number * head_width..][..head_width].copy_from_slice(mix);
+                }
             }
         }
+        Ok(())
     }
 }
 
-/// Mixes the values of the tokens within `window`. All tensors are `[tokens, heads * head_width]`;
-/// the queries are those of the tokens from `first_token` on. Where the keys have fewer heads than
-/// the queries, neighbouring heads share one.
-pub(super) fn attend(
-    query: &Tensor,
-    key: &Tensor,
-    value: &Tensor,
-    first_token: usize,
-    head_width: usize,
-    window: usize,
-) -> Result<Tensor, Error> {
-    let ((queries, width), tokens) = (query.dims2()?, key.dim(0)?);
-    let group = width / key.dim(1)?;
-    let mix = |query: &[f32], key: &[f32], value: &[f32], number: usize| {
-        let shape = [tokens, head_width];
-        let mut scores = between_activations(
-            head(query, number, [queries, head_width])?,
-            head(key, number / group, shape)?.transposed(),
-        )?;
-        for (token, row) in (first_token..).zip(scores.chunks_mut(tokens)) {
-            let (first, end) = (
-                token.saturating_sub(window),
-                tokens.min(token.saturating_add(window).saturating_add(1)),
-            );
-            row[..first].fill(0.0);
-            row[end..].fill(0.0);
-            softmax(&mut row[first..end]);
-        }
-        between_activations(
-            NdTensorView::from_data([queries, tokens], scores.as_slice()),
-            head(value, number / group, shape)?,
-        )
-    };
-    let heads = (0..width / head_width).map(|number| {
-        with_values(query, |query| {
-            with_values(key, |key| {
-                with_values(value, |value| mix(query, key, value, number))
-            })
-        })???
-    });
-    let heads = heads.collect::<Result<Vec<_>, Error>>()?;
-
-    let mut mixed = Vec::with_capacity(queries * width);
-    for token in 0..queries {
-        heads
-            .iter()
-            .for_each(|head| mixed.extend_from_slice(&head[token * head_width..][..head_width]));
-    }
-    Ok(Tensor::from_vec(mixed, (queries, width), &Device::Cpu)?)
-}
-
-/// One head's `[tokens, head_width]`, without a copy.
-fn head(
-    all: &[f32],
-    number: usize,
-    [tokens, head_width]: [usize; 2],
-) -> Result<NdTensorView<'_, f32, 2>, Error> {
-    NdTensorView::from_slice_with_strides(
-        [tokens, head_width],
-        &all[number * head_width..],
-        [all.len() / tokens, 1],
-    )
-    .map_err(|error| Error(error.to_string()))
+fn head<'a>(rows: &[&'a [f32]], number: usize, width: usize) -> Vec<&'a [f32]> {
+    rows.iter()
+        .map(|row| &row[number * width..][..width])
+        .collect()
 }

@@ -1,75 +1,65 @@
 //! The transformer block that both towers are built from.
 
-use candle_core::{DType, Device, Tensor};
+use candle_core::{Device, Tensor};
 use candle_nn::ops::rms_norm;
 use rayon::prelude::*;
 
 use super::{
     Error,
-    attention::{Rotary, attend},
-    kernels::{NORM_EPSILON, gated_gelu, normalise, with_values},
-    product::{Arithmetic, Linear},
+    attention::{Memory, Rotary},
+    kernels::{NORM_EPSILON, add, normalise},
+    linear::{Arithmetic, Linear, Operand},
+    rows::Rows,
     weights::Weights,
 };
 
-/// Root-mean-square normalisation over the last dimension.
-pub(super) struct Norm(Tensor);
+/// Root-mean-square normalisation of a row, or of each head in it.
+pub(super) struct Norm(Vec<f32>);
 
 impl Norm {
     pub(super) fn load(weights: &Weights, name: &str) -> Result<Self, Error> {
         Ok(Self(weights.vector(&format!("{name}.weight"))?))
     }
 
-    pub(super) fn unscaled(width: usize) -> Result<Self, Error> {
-        Ok(Self(Tensor::ones(width, DType::F32, &Device::Cpu)?))
+    pub(super) fn unscaled(width: usize) -> Self {
+        Self(vec![1.0; width])
     }
 
-    pub(super) fn apply(&self, input: &Tensor) -> Result<Tensor, Error> {
-        Ok(normalise(input, &self.0, |_, _| {})?)
+    pub(super) fn apply(&self, row: &mut [f32]) {
+        normalise(row, &self.0);
     }
 
-    /// As [`Self::apply`], for a whole sequence on all cores.
-    pub(super) fn apply_in_parallel(&self, input: &Tensor) -> Result<Tensor, Error> {
-        Ok(rms_norm(input, &self.0, NORM_EPSILON)?)
+    pub(super) fn of_sequence(&self, tokens: &Tensor) -> Result<Tensor, Error> {
+        Ok(rms_norm(
+            tokens,
+            &Tensor::new(self.0.as_slice(), &Device::Cpu)?,
+            NORM_EPSILON,
+        )?)
     }
 
-    /// `(residual + norm(input)) * scale`.
-    pub(super) fn add_to(
-        &self,
-        residual: &Tensor,
-        input: &Tensor,
-        scale: f32,
-    ) -> Result<Tensor, Error> {
-        Ok(with_values(residual, |residual| {
-            normalise(input, &self.0, |start, run| {
-                for (value, kept) in run.iter_mut().zip(&residual[start..]) {
-                    *value = (*value + kept) * scale;
-                }
-            })
-        })??)
-    }
-
-    /// Normalises each head of `[tokens, heads * channels]`, and turns it by its token's position.
-    fn apply_to_heads(
-        &self,
-        input: &Tensor,
-        first_token: usize,
-        rotary: Option<&Rotary>,
-    ) -> Result<Tensor, Error> {
-        let width = input.dim(1)?;
-        Ok(normalise(input, &self.0, |start, head| {
-            if let Some(rotary) = rotary {
-                rotary.turn(first_token + start / width, head);
-            }
-        })?)
+    /// `hidden = (hidden + norm(change)) * scale`.
+    pub(super) fn add_to(&self, hidden: &mut Rows, change: &mut Rows, scale: f32) {
+        for (hidden, change) in hidden.iter_mut().zip(change.iter_mut()) {
+            self.apply(change);
+            add(hidden, change, scale);
+        }
     }
 }
 
 /// A run of tokens that one thread takes through a whole tower. Only attention looks beyond it, so
-/// threads meet twice a block, and each keeps its activations in its own cache.
+/// threads meet three times a block, and each keeps its activations in its own cache.
 pub(super) struct Share {
     first_token: usize,
-    pub(super) hidden: Tensor,
+    pub(super) hidden: Rows,
+    /// The input of the next product.
+    pub(super) operand: Operand,
+    /// What a step makes on its way, such as mixed values.
+    pub(super) inner: Rows,
+    /// What it adds to `hidden` in the end.
+    pub(super) change: Rows,
+    queries: Rows,
+    keys: Rows,
+    values: Rows,
 }
 
 impl Share {
@@ -86,19 +76,24 @@ impl Share {
                 .next_multiple_of(Self::LEAST_TOKENS),
         };
         let share = |first_token| {
+            let (inner, change, queries, keys, values) = Default::default();
             Ok(Self {
                 first_token,
-                hidden: input.narrow(0, first_token, size.min(tokens - first_token))?,
+                hidden: Rows::of(&input.narrow(0, first_token, size.min(tokens - first_token))?)?,
+                operand: Operand::new(arithmetic),
+                inner,
+                change,
+                queries,
+                keys,
+                values,
             })
         };
         (0..tokens).step_by(size).map(share).collect()
     }
 
     pub(super) fn join(shares: &[Self]) -> Result<Tensor, Error> {
-        Ok(Tensor::cat(
-            &Vec::from_iter(shares.iter().map(|share| &share.hidden)),
-            0,
-        )?)
+        let parts = shares.iter().map(|share| share.hidden.to_tensor());
+        Ok(Tensor::cat(&parts.collect::<Result<Vec<_>, _>>()?, 0)?)
     }
 }
 
@@ -107,7 +102,6 @@ pub(super) struct Context {
     pub(super) rotary: Rotary,
     /// How far to each side a token sees.
     pub(super) window: usize,
-    pub(super) arithmetic: Arithmetic,
 }
 
 /// Bidirectional attention and a gated feed-forward, each between two norms.
@@ -139,7 +133,7 @@ impl Block {
                 .map(Linear::new)
         };
         let query_norm = norm("self_attn.q_norm")?;
-        let head_width = query_norm.0.elem_count();
+        let head_width = query_norm.0.len();
         Ok(Self {
             before_attention: norm("input_layernorm")?,
             query: linear("self_attn.q_proj")?,
@@ -147,7 +141,7 @@ impl Block {
             value: linear("self_attn.v_proj")?,
             query_norm,
             key_norm: norm("self_attn.k_norm")?,
-            value_norm: Norm::unscaled(head_width)?,
+            value_norm: Norm::unscaled(head_width),
             output: linear("self_attn.o_proj")?,
             after_attention: norm("post_attention_layernorm")?,
             before_feed_forward: norm("pre_feedforward_layernorm")?,
@@ -176,64 +170,62 @@ impl Block {
         &self,
         shares: &mut [Share],
         context: &Context,
-        then: impl Fn(usize, Tensor) -> Result<Tensor, Error> + Sync,
+        then: impl Fn(usize, &mut Share) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let projected = shares
-            .par_iter()
-            .map(|share| self.project(share, context))
-            .collect::<Result<Vec<_>, _>>()?;
-        let joined = |part: usize| {
-            Tensor::cat(
-                &Vec::from_iter(projected.iter().map(|parts| &parts[part])),
-                0,
-            )
-        };
-        let (key, value) = (joined(1)?, joined(2)?);
         shares
             .par_iter_mut()
-            .zip(&projected)
+            .try_for_each(|share| self.project(share, &context.rotary))?;
+        let keys = Vec::from_iter(shares.iter().flat_map(|share| share.keys.iter()));
+        let values = Vec::from_iter(shares.iter().flat_map(|share| share.values.iter()));
+        let memory = Memory::new(&keys, &values, self.head_width);
+        shares
+            .par_iter_mut()
             .enumerate()
-            .try_for_each(|(position, (share, [query, ..]))| {
-                let mixed = attend(
-                    query,
-                    &key,
-                    &value,
+            .try_for_each(|(position, share)| {
+                memory.attend(
+                    &share.queries,
                     share.first_token,
-                    self.head_width,
                     context.window,
+                    &mut share.inner,
                 )?;
-                let hidden = self.after_attention.add_to(
-                    &share.hidden,
-                    &self.output.apply(&mixed, context.arithmetic)?,
-                    1.0,
-                )?;
-                share.hidden = then(position, self.feed_forward(&hidden, context.arithmetic)?)?;
-                Ok(())
+                self.output
+                    .apply(share.operand.set(&share.inner), &mut share.change)?;
+                self.after_attention
+                    .add_to(&mut share.hidden, &mut share.change, 1.0);
+                self.feed_forward(share)?;
+                then(position, share)
             })
     }
 
-    /// The queries, keys and values of a share.
-    fn project(&self, share: &Share, context: &Context) -> Result<[Tensor; 3], Error> {
-        let normed = self.before_attention.apply(&share.hidden)?;
-        let [query, key, value] = Linear::apply_all(
-            [&self.query, &self.key, &self.value],
-            &normed,
-            context.arithmetic,
-        )?;
-        Ok([
-            self.query_norm
-                .apply_to_heads(&query, share.first_token, Some(&context.rotary))?,
-            self.key_norm
-                .apply_to_heads(&key, share.first_token, Some(&context.rotary))?,
-            self.value_norm
-                .apply_to_heads(&value, share.first_token, None)?,
-        ])
+    /// Makes the queries, keys and values of a share.
+    fn project(&self, share: &mut Share, rotary: &Rotary) -> Result<(), Error> {
+        let normed =
+            (share.operand).set_with(&share.hidden, |row| self.before_attention.apply(row));
+        let turned = [
+            (&self.query, &self.query_norm, &mut share.queries),
+            (&self.key, &self.key_norm, &mut share.keys),
+        ];
+        for (linear, norm, rows) in turned {
+            linear.apply(normed, rows)?;
+            for (token, row) in (share.first_token..).zip(rows.iter_mut()) {
+                norm.apply(row);
+                rotary.turn(token, row, self.head_width);
+            }
+        }
+        self.value.apply(normed, &mut share.values)?;
+        (share.values.iter_mut()).for_each(|row| self.value_norm.apply(row));
+        Ok(())
     }
 
-    fn feed_forward(&self, hidden: &Tensor, arithmetic: Arithmetic) -> Result<Tensor, Error> {
-        let normed = self.before_feed_forward.apply(hidden)?;
-        let [gate, up] = Linear::apply_all([&self.gate, &self.up], &normed, arithmetic)?;
-        let fed = self.down.apply(&gated_gelu(&gate, &up)?, arithmetic)?;
-        self.after_feed_forward.add_to(hidden, &fed, 1.0)
+    fn feed_forward(&self, share: &mut Share) -> Result<(), Error> {
+        let normed =
+            (share.operand).set_with(&share.hidden, |row| self.before_feed_forward.apply(row));
+        self.up.apply(normed, &mut share.inner)?;
+        self.gate.gate(normed, &mut share.inner)?;
+        self.down
+            .apply(share.operand.set(&share.inner), &mut share.change)?;
+        self.after_feed_forward
+            .add_to(&mut share.hidden, &mut share.change, 1.0);
+        Ok(())
     }
 }

@@ -1,18 +1,19 @@
 //! Fused row-wise passes. candle's own take a library call per value, or spin on a second pool of
 //! threads, which starves the matrix products when several files are embedded at once.
 
-use candle_core::{CpuStorage, Device, Result, Storage, Tensor, bail};
+use std::hint::black_box;
 
 /// Values handled side by side, so that sums and maxima compile to vector code.
 const LANES: usize = 16;
 pub(super) const NORM_EPSILON: f32 = 1e-6;
 
-/// Runs `work`, which must be inlined and so use loops rather than `for_each`, compiled for the widest vectors that the processor has.
+/// Runs `work` compiled for the widest vectors that the processor has. It must be inlined, and so
+/// use loops rather than `for_each`.
 #[inline(always)]
 pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
-        #[target_feature(enable = "avx512f")]
+    if is_x86_feature_detected!("avx512bw") {
+        #[target_feature(enable = "avx512bw")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -29,81 +30,41 @@ pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Lends out the values of an f32 tensor, in row order.
-pub(super) fn with_values<R>(tensor: &Tensor, work: impl FnOnce(&[f32]) -> R) -> Result<R> {
-    let tensor = tensor.contiguous()?;
-    let (storage, layout) = tensor.storage_and_layout();
-    match (&*storage, layout.contiguous_offsets()) {
-        (Storage::Cpu(CpuStorage::F32(values)), Some((start, end))) => {
-            Ok(work(&values[start..end]))
-        }
-        _ => bail!("expected f32 values"),
-    }
+/// GELU with the tanh approximation.
+#[inline(always)]
+pub(super) fn gelu(x: f32) -> f32 {
+    // (1 + tanh u) / 2 is the logistic function of 2u.
+    let twice = 1.595_769_2 * x * (1.0 + 0.044_715 * x * x);
+    x / (1.0 + exp(-twice))
 }
 
-/// Fills a tensor shaped like `like`, a row at a time.
-fn fill_rows(like: &Tensor, fill: impl Fn(usize, &mut [f32])) -> Result<Tensor> {
-    let width = like.dim(candle_core::D::Minus1)?;
-    let mut values = vec![0.0; like.elem_count()];
-    values
-        .chunks_mut(width)
-        .enumerate()
-        .for_each(|(row, out)| fill(row * width, out));
-    Tensor::from_vec(values, like.shape(), &Device::Cpu)
+/// Root-mean-square normalisation of each run of `weights.len()` values.
+pub(super) fn normalise(row: &mut [f32], weights: &[f32]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for run in row.chunks_mut(weights.len()) {
+                let scale = (dot(run, run) / run.len() as f32 + NORM_EPSILON)
+                    .sqrt()
+                    .recip();
+                for (value, weight) in run.iter_mut().zip(weights) {
+                    *value *= scale * weight;
+                }
+            }
+        },
+    )
 }
 
-/// `gelu(gate) * value`, with the tanh approximation.
-pub(super) fn gated_gelu(gate: &Tensor, value: &Tensor) -> Result<Tensor> {
-    with_values(gate, |gates| {
-        with_values(value, |values| {
-            fill_rows(gate, |start, out| {
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for ((out, &x), &value) in
-                            out.iter_mut().zip(&gates[start..]).zip(&values[start..])
-                        {
-                            // (1 + tanh u) / 2 is the logistic function of 2u.
-                            let twice = 1.595_769_2 * x * (1.0 + 0.044_715 * x * x);
-                            *out = x / (1.0 + exp(-twice)) * value;
-                        }
-                    },
-                )
-            })
-        })?
-    })?
-}
-
-/// Root-mean-square normalisation of each run of `weights.len()` values. `finish` then gets each
-/// normalised run, and where it starts.
-pub(super) fn normalise(
-    input: &Tensor,
-    weights: &Tensor,
-    finish: impl Fn(usize, &mut [f32]),
-) -> Result<Tensor> {
-    let weights = weights.to_vec1::<f32>()?;
-    with_values(input, |values| {
-        fill_rows(input, |start, out| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (out, start) in out
-                        .chunks_mut(weights.len())
-                        .zip((start..).step_by(weights.len()))
-                    {
-                        let run = &values[start..][..out.len()];
-                        let scale = (dot(run, run) / run.len() as f32 + NORM_EPSILON)
-                            .sqrt()
-                            .recip();
-                        for ((out, value), weight) in out.iter_mut().zip(run).zip(&weights) {
-                            *out = value * scale * weight;
-                        }
-                        finish(start, out);
-                    }
-                },
-            )
-        })
-    })?
+/// `row = (row + other) * scale`.
+pub(super) fn add(row: &mut [f32], other: &[f32], scale: f32) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for (value, other) in row.iter_mut().zip(other) {
+                *value = (*value + other) * scale;
+            }
+        },
+    )
 }
 
 /// Turns scores into weights that add up to 1.
@@ -139,7 +100,7 @@ pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
         }
     }
     // Seen by the compiler, the last sum would make it narrow the loop above.
-    std::hint::black_box(sums)
+    black_box(sums)
         .as_chunks::<8>()
         .0
         .iter()
@@ -152,8 +113,14 @@ pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
 
 /// `f32::max` without its care for NaN, which would cost the vector instruction.
 #[inline(always)]
-pub(super) fn larger(a: f32, b: f32) -> f32 {
+fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+/// The largest magnitude in `values`, and never quite 0.
+#[inline(always)]
+pub(super) fn peak(values: &[f32]) -> f32 {
+    reduce(values, 1e-20, |top, value| larger(top, value.abs()))
 }
 
 /// Folds `values` with an operation whose order does not matter.
@@ -166,10 +133,14 @@ pub(super) fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32)
             *lane = join(*lane, value);
         }
     }
-    lanes
-        .iter()
-        .chain(rest)
-        .fold(start, |all, &value| join(all, value))
+    // Seen by the compiler, the last steps would make it narrow the loop above.
+    let mut lanes = black_box(lanes);
+    for half in [8, 4, 2, 1] {
+        for at in 0..half {
+            lanes[at] = join(lanes[at], lanes[at + half]);
+        }
+    }
+    rest.iter().fold(lanes[0], |all, &value| join(all, value))
 }
 
 /// Adding this leaves the nearest integer in a float's low bits.

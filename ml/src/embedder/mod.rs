@@ -2,9 +2,12 @@
 
 mod attention;
 mod block;
+mod factor;
 mod kernels;
+mod linear;
 mod picture_tower;
-mod product;
+mod quantise;
+mod rows;
 mod text_tower;
 mod tokenizer;
 #[cfg(target_arch = "x86_64")]
@@ -16,8 +19,8 @@ use std::{io, path::Path};
 use candle_core::Tensor;
 use image::RgbImage;
 
+use linear::Arithmetic;
 use picture_tower::PictureTower;
-use product::Arithmetic;
 use text_tower::TextTower;
 use tokenizer::Tokenizer;
 
@@ -44,6 +47,12 @@ impl From<io::Error> for Error {
 
 impl From<candle_core::Error> for Error {
     fn from(error: candle_core::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<rten_gemm::GemmError> for Error {
+    fn from(error: rten_gemm::GemmError) -> Self {
         Self(error.to_string())
     }
 }

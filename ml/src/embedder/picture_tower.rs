@@ -9,7 +9,9 @@ use super::{
     Error,
     attention::Rotary,
     block::{Block, Context, Share},
-    product::{Arithmetic, Linear},
+    factor::{Factor, RowsAre},
+    linear::{Arithmetic, Linear},
+    rows::Rows,
     weights::{Matrix, Weights},
 };
 
@@ -22,7 +24,8 @@ const POOL: usize = 3;
 const MAX_TOKENS: usize = 70;
 
 pub(super) struct PictureTower {
-    from_pixels: Linear,
+    /// A patch is mostly its mean colour, and 8 bits would drown the detail.
+    from_pixels: Factor,
     /// A row for each column of patches, then as many for the rows of patches.
     positions: Matrix,
     blocks: Vec<Block>,
@@ -38,10 +41,10 @@ impl PictureTower {
                 "linear.weight",
             )
         };
+        let from_pixels = weights.matrix("vision_tower.patch_embedder.input_proj.weight")?;
+        let from_pixels = Rows::of(&from_pixels.select(0..from_pixels.rows)?)?;
         Ok(Self {
-            from_pixels: Linear::new(
-                weights.matrix("vision_tower.patch_embedder.input_proj.weight")?,
-            ),
+            from_pixels: Factor::new(&Vec::from_iter(from_pixels.iter()), RowsAre::Outputs),
             positions: weights.matrix("vision_tower.patch_embedder.position_embedding_table")?,
             blocks: (0..LAYERS).map(block).collect::<Result<_, _>>()?,
         })
@@ -58,24 +61,25 @@ impl PictureTower {
             .map(|patch| [patch % columns, patch / columns])
             .collect();
 
-        // A patch is mostly its mean colour, and 8 bits would drown the detail.
-        let embedded = self
-            .from_pixels
-            .apply(&patches(picture, columns, rows)?, Arithmetic::Float)?;
+        let (patches, mut embedded) = (
+            Rows::of(&patches(picture, columns, rows)?)?,
+            Rows::default(),
+        );
+        self.from_pixels
+            .multiply(&Vec::from_iter(patches.iter()), &mut embedded)?;
         let x = self.positions.select(places.iter().map(|[x, _]| *x))?;
         let y = self
             .positions
             .select(places.iter().map(|[_, y]| self.positions.rows / 2 + y))?;
-        let mut shares = Share::split(&(embedded + x + y)?, Arithmetic::Int8)?;
+        let mut shares = Share::split(&(embedded.to_tensor()? + x + y)?, Arithmetic::Int8)?;
         let rotary = Rotary::new(places.as_flattened(), 32, 100.0);
         let context = Context {
             rotary,
             window: usize::MAX,
-            arithmetic: Arithmetic::Int8,
         };
         Linear::prepare(self.blocks.iter().flat_map(Block::linears));
         for block in &self.blocks {
-            block.forward(&mut shares, &context, |_, hidden| Ok(hidden))?;
+            block.forward(&mut shares, &context, |_, _| Ok(()))?;
         }
         // The sum stands for a scaled mean, since a norm comes next.
         let pooled = Share::join(&shares)?

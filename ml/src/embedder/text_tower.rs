@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use candle_core::Tensor;
-use rayon::prelude::*;
 
 use super::{
     Error,
     attention::Rotary,
     block::{Block, Context, Norm, Share},
-    kernels::gated_gelu,
-    product::{Arithmetic, Linear},
+    linear::{Arithmetic, Linear, Operand},
     weights::{Matrix, Weights},
 };
 
@@ -23,8 +21,7 @@ const GLOBAL_EVERY: usize = 6;
 pub(super) struct TextTower {
     tokens: Matrix,
     from_picture: Linear,
-    /// Gives each layer its own view of the tower's input.
-    to_layer_inputs: Linear,
+
     layer_input_norm: Norm,
     layers: Vec<Layer>,
     norm: Norm,
@@ -33,10 +30,19 @@ pub(super) struct TextTower {
 
 struct Layer {
     block: Block,
+    /// Gives the layer its own view of the tower's input.
+    from_input: Linear,
     input_gate: Linear,
     input_projection: Linear,
     input_norm: Norm,
     scale: f32,
+}
+
+impl Layer {
+    fn linears(&self) -> impl Iterator<Item = &Linear> {
+        let own = [&self.from_input, &self.input_gate, &self.input_projection];
+        self.block.linears().into_iter().chain(own)
+    }
 }
 
 impl TextTower {
@@ -47,14 +53,13 @@ impl TextTower {
             &["embed_vision.", "language_model."],
         )?;
         let linear = |name: &str| weights.matrix(&format!("{name}.weight")).map(Linear::new);
+        let from_input = weights.matrix("language_model.ple.per_layer_model_projection.weight")?;
         let layer = |index| {
             let name = format!("language_model.layers.{index}");
-            let scale = weights
-                .vector(&format!("{name}.layer_scalar"))?
-                .get(0)?
-                .to_scalar::<f32>()?;
+            let scale = weights.vector(&format!("{name}.layer_scalar"))?[0];
             Ok(Layer {
                 block: Block::load(&weights, &name, "weight")?,
+                from_input: Linear::new(from_input.part(index, LAYERS)),
                 input_gate: linear(&format!("{name}.ple_block.per_layer_input_gate"))?,
                 input_projection: linear(&format!("{name}.ple_block.per_layer_projection"))?,
                 input_norm: Norm::load(
@@ -67,7 +72,7 @@ impl TextTower {
         Ok(Self {
             tokens: weights.matrix("language_model.embed_tokens.weight")?,
             from_picture: linear("embed_vision.embedding_projection")?,
-            to_layer_inputs: linear("language_model.ple.per_layer_model_projection")?,
+
             layer_input_norm: Norm::load(&weights, "language_model.ple.per_layer_projection_norm")?,
             layers: (0..LAYERS).map(layer).collect::<Result<_, Error>>()?,
             norm: Norm::load(&weights, "language_model.norm")?,
@@ -85,10 +90,8 @@ impl TextTower {
 
     /// The tower's input for the picture tower's output.
     pub(super) fn admit_picture(&self, tokens: &Tensor) -> Result<Tensor, Error> {
-        self.from_picture.apply(
-            &Norm::unscaled(tokens.dim(1)?)?.apply(tokens)?,
-            Arithmetic::Float,
-        )
+        let normed = Norm::unscaled(tokens.dim(1)?).of_sequence(tokens)?;
+        self.from_picture.in_one_go(&normed)?.to_tensor()
     }
 
     pub(super) fn forward(
@@ -101,29 +104,23 @@ impl TextTower {
         let local = Context {
             rotary: Rotary::new(&positions, 256, 1e4),
             window: WINDOW,
-            arithmetic,
         };
         let global = Context {
             rotary: Rotary::new(&positions, 512, 1e6),
             window: usize::MAX,
-            arithmetic,
         };
         if let Arithmetic::Int8 = arithmetic {
-            let own = self.layers.iter().flat_map(|layer| {
-                layer
-                    .block
-                    .linears()
-                    .into_iter()
-                    .chain([&layer.input_gate, &layer.input_projection])
-            });
-            Linear::prepare(own.chain([&self.to_layer_inputs]));
+            Linear::prepare(self.layers.iter().flat_map(Layer::linears));
         }
         let mut shares = Share::split(input, arithmetic)?;
-        let layer_inputs = shares.par_iter().map(|share| {
-            self.to_layer_inputs
-                .apply(&(&share.hidden / (WIDTH as f64).sqrt())?, arithmetic)
-        });
-        let layer_inputs = layer_inputs.collect::<Result<Vec<_>, Error>>()?;
+        let inputs = Vec::from_iter(shares.iter().map(|share| {
+            let mut input = Operand::new(arithmetic);
+            input.set_with(&share.hidden, |row| {
+                row.iter_mut()
+                    .for_each(|value| *value /= (WIDTH as f32).sqrt())
+            });
+            input
+        }));
 
         for (index, layer) in self.layers.iter().enumerate() {
             let context = if (index + 1) % GLOBAL_EVERY == 0 {
@@ -131,25 +128,33 @@ impl TextTower {
             } else {
                 &local
             };
-            layer.block.forward(&mut shares, context, |share, hidden| {
-                let gate = layer.input_gate.apply(&hidden, arithmetic)?;
-                let layer_input = layer_inputs[share].narrow(1, index * WIDTH, WIDTH)?;
-                let gated = gated_gelu(&gate, &self.layer_input_norm.apply(&layer_input)?)?;
-                let added = layer.input_projection.apply(&gated, arithmetic)?;
-                layer.input_norm.add_to(&hidden, &added, layer.scale)
-            })?;
+            layer
+                .block
+                .forward(&mut shares, context, |position, share| {
+                    layer
+                        .from_input
+                        .apply(&inputs[position], &mut share.inner)?;
+                    (share.inner.iter_mut()).for_each(|row| self.layer_input_norm.apply(row));
+                    layer
+                        .input_gate
+                        .gate(share.operand.set(&share.hidden), &mut share.inner)?;
+                    layer
+                        .input_projection
+                        .apply(share.operand.set(&share.inner), &mut share.change)?;
+                    layer
+                        .input_norm
+                        .add_to(&mut share.hidden, &mut share.change, layer.scale);
+                    Ok(())
+                })?;
         }
 
         // The projection is linear, so it can follow the mean instead of preceding it.
         let mean = self
             .norm
-            .apply_in_parallel(&Share::join(&shares)?)?
+            .of_sequence(&Share::join(&shares)?)?
             .mean_keepdim(0)?;
-        let vector = self
-            .projection
-            .apply(&mean, Arithmetic::Float)?
-            .squeeze(0)?
-            .to_vec1::<f32>()?;
+        let projected = self.projection.in_one_go(&mean)?;
+        let vector = projected.values();
         let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
         if !length.is_normal() {
             return Err(Error(

@@ -1,74 +1,105 @@
-//! An 8-bit matrix product for processors with AVX-512 VNNI.
+//! Integer matrix products for processors with AVX-512 VNNI.
 //!
 //! Unlike a general kernel it reads activations where they lie, and hands each finished run of
 //! sums straight to the caller, so nothing is packed, cleared or read twice.
 
 use std::{
-    arch::x86_64::{__m512i, _mm512_dpbusd_epi32, _mm512_set1_epi32, _mm512_setzero_si512},
+    arch::x86_64::{
+        __m512i, _mm512_dpbusd_epi32, _mm512_dpwssd_epi32, _mm512_set1_epi32, _mm512_setzero_si512,
+    },
     array, mem,
 };
 
+use bytemuck::Pod;
+
 /// Outputs that are computed together: four registers of sixteen.
-const PANEL: usize = super::product::RUN;
+const PANEL: usize = super::linear::RUN;
 /// Tokens that are computed together. Their sums fill 24 of the 32 registers.
 const TOKENS: usize = 6;
 
-/// Four inputs' weights for each output of a panel.
+/// The inputs or weights that one instruction takes for one sum: four of 8 bits, or two of 16.
+type Word = [u8; 4];
+/// A word of weights for each output of a panel.
 type Step = [__m512i; 4];
 
 /// Weights in the order in which they are used. They exist only on a processor that has VNNI.
 pub(super) struct Panels {
     steps: Vec<Step>,
-    inputs: usize,
+    /// The words in a row of inputs.
+    length: usize,
+}
+
+pub(super) fn is_supported() -> bool {
+    is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni")
 }
 
 impl Panels {
-    /// Packs `[outputs, inputs]`, if the processor and the shape allow.
-    pub(super) fn new(weights: &[i8], inputs: usize) -> Option<Self> {
-        let is_supported =
-            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni");
-        if !is_supported
-            || !inputs.is_multiple_of(4)
-            || !weights.len().is_multiple_of(PANEL * inputs)
+    /// Packs a row of `row_bytes` for each output, and fills the last panel with zeros.
+    pub(super) fn of_rows(weights: &[u8], row_bytes: usize) -> Option<Self> {
+        if !is_supported() || !row_bytes.is_multiple_of(size_of::<Word>()) {
+            return None;
+        }
+        let length = row_bytes / size_of::<Word>();
+        let mut steps = Vec::with_capacity((weights.len() / row_bytes).div_ceil(PANEL) * length);
+        for panel in weights.as_chunks().0.chunks(PANEL * length) {
+            steps.extend((0..length).map(|at| {
+                step(|output| panel.get(output * length + at).copied().unwrap_or_default())
+            }));
+        }
+        Some(Self { steps, length })
+    }
+
+    /// Packs a row of `outputs` for each of an even number of inputs.
+    pub(super) fn of_columns(weights: &[i16], outputs: usize) -> Option<Self> {
+        if !is_supported()
+            || !outputs.is_multiple_of(PANEL)
+            || !weights.len().is_multiple_of(2 * outputs)
         {
             return None;
         }
-        let mut steps = Vec::with_capacity(weights.len() / size_of::<Step>());
-        for panel in weights.as_chunks::<4>().0.chunks(PANEL * inputs / 4) {
-            for step in 0..inputs / 4 {
-                let words: [[i8; 4]; PANEL] =
-                    array::from_fn(|output| panel[output * inputs / 4 + step]);
-                // SAFETY: both are 256 bytes of plain integers.
-                steps.push(unsafe { mem::transmute::<[[i8; 4]; PANEL], Step>(words) });
-            }
+        let mut steps = Vec::with_capacity(weights.len() / (2 * PANEL));
+        for first in (0..outputs).step_by(PANEL) {
+            steps.extend(weights.chunks(2 * outputs).map(|pair| {
+                let (even, odd) = (&pair[first..][..PANEL], &pair[outputs + first..][..PANEL]);
+                step(|output| bytemuck::cast([even[output], odd[output]]))
+            }));
         }
-        Some(Self { steps, inputs })
+        Some(Self {
+            steps,
+            length: weights.len() / (2 * outputs),
+        })
     }
 
-    /// Multiplies `[tokens, inputs]`. `finish` gets a token, an output, and the sums from that output on.
-    pub(super) fn multiply(&self, input: &[u8], finish: impl FnMut(usize, usize, &[i32; PANEL])) {
-        // SAFETY: `new` has checked that the processor has these instructions.
+    /// Multiplies `[tokens, inputs]`: `u8` by weights of `i8`, or `i16` by `i16`. `finish` gets a
+    /// token, an output, and the sums from that output on.
+    pub(super) fn multiply<T: Pod>(
+        &self,
+        input: &[T],
+        finish: impl FnMut(usize, usize, &[i32; PANEL]),
+    ) {
+        // SAFETY: panels are made only where the processor has these instructions.
         unsafe { self.multiply_with_vnni(input, finish) }
     }
 
-    #[target_feature(enable = "avx512f,avx512vnni")]
-    fn multiply_with_vnni(
+    #[target_feature(enable = "avx512bw,avx512vnni")]
+    fn multiply_with_vnni<T: Pod>(
         &self,
-        input: &[u8],
+        input: &[T],
         mut finish: impl FnMut(usize, usize, &[i32; PANEL]),
     ) {
-        let (tokens, length) = (input.len() / self.inputs, self.inputs / 4);
-        let words = input.as_chunks::<4>().0;
+        let (words, length): (&[Word], _) = (bytemuck::cast_slice(input), self.length);
+        let tokens = words.len() / length;
         for (number, panel) in self.steps.chunks_exact(length).enumerate() {
             for first in (0..tokens).step_by(TOKENS) {
                 // A short last tile repeats the last token.
-                let rows = array::from_fn(|row| {
-                    &words[(first + row).min(tokens - 1) * length..][..length]
-                });
-                for (token, sums) in (first..tokens).zip(tile(rows, panel)) {
+                let mut rows = [words; TOKENS];
+                for (token, row) in (first..).zip(&mut rows) {
+                    *row = &words[token.min(tokens - 1) * length..][..length];
+                }
+                for (token, sums) in (first..tokens).zip(&tile::<T>(rows, panel)) {
                     // SAFETY: both are 256 bytes of plain integers.
-                    finish(token, number * PANEL, &unsafe {
-                        mem::transmute::<Step, [i32; PANEL]>(sums)
+                    finish(token, number * PANEL, unsafe {
+                        mem::transmute::<&Step, &[i32; PANEL]>(sums)
                     });
                 }
             }
@@ -76,17 +107,26 @@ impl Panels {
     }
 }
 
+#[inline(always)]
+fn step(word: impl FnMut(usize) -> Word) -> Step {
+    // SAFETY: both are 256 bytes of plain integers.
+    unsafe { mem::transmute::<[Word; PANEL], Step>(array::from_fn(word)) }
+}
+
 /// Not inlined, so that nothing competes for its registers.
 #[inline(never)]
-#[target_feature(enable = "avx512f,avx512vnni")]
-fn tile(rows: [&[[u8; 4]]; TOKENS], panel: &[Step]) -> [Step; TOKENS] {
+#[target_feature(enable = "avx512bw,avx512vnni")]
+fn tile<T>(rows: [&[Word]; TOKENS], panel: &[Step]) -> [Step; TOKENS] {
     assert!(rows.iter().all(|row| row.len() == panel.len()));
     let mut sums = [[_mm512_setzero_si512(); 4]; TOKENS];
     for (step, weights) in panel.iter().enumerate() {
         for (sums, row) in sums.iter_mut().zip(rows) {
             let inputs = _mm512_set1_epi32(i32::from_ne_bytes(row[step]));
             for (sum, weights) in sums.iter_mut().zip(weights) {
-                *sum = _mm512_dpbusd_epi32(*sum, inputs, *weights);
+                *sum = match size_of::<T>() {
+                    1 => _mm512_dpbusd_epi32(*sum, inputs, *weights),
+                    _ => _mm512_dpwssd_epi32(*sum, inputs, *weights),
+                };
             }
         }
     }
@@ -105,7 +145,7 @@ mod tests {
         let weights: Vec<_> = (0..inputs * outputs)
             .map(|at| (at * 37 + at / 7) as i8)
             .collect();
-        let Some(panels) = Panels::new(&weights, inputs) else {
+        let Some(panels) = Panels::of_rows(bytemuck::cast_slice(&weights), inputs) else {
             let _ = writeln!(
                 std::io::stderr(),
                 "skipped the VNNI kernel, which this processor never uses"

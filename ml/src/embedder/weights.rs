@@ -69,8 +69,8 @@ impl Weights {
     }
 
     /// The one-dimensional tensor `name`.
-    pub(super) fn vector(&self, name: &str) -> Result<Tensor, Error> {
-        Ok(self.matrix(name)?.select([0])?.squeeze(0)?)
+    pub(super) fn vector(&self, name: &str) -> Result<Vec<f32>, Error> {
+        Ok(self.matrix(name)?.select([0])?.squeeze(0)?.to_vec1()?)
     }
 }
 
@@ -83,6 +83,19 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
+    /// The `index`th of `parts` equal runs of rows.
+    pub(super) fn part(&self, index: usize, parts: usize) -> Self {
+        let rows = self.rows / parts;
+        let size = rows * self.columns * size_of::<u16>();
+        let start = self.range.start + index * size;
+        Self {
+            bytes: self.bytes.clone(),
+            range: start..start + size,
+            rows,
+            columns: self.columns,
+        }
+    }
+
     /// Widens row `index` into `out`.
     #[inline(always)]
     pub(super) fn read_row(&self, index: usize, out: &mut [f32]) {
