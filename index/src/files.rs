@@ -140,16 +140,19 @@ impl Index {
     /// The files of `folder`.
     pub fn files(&self, folder: &Folder) -> Result<Vec<File>> {
         let sql = format!(
-            "SELECT {} FROM files WHERE folder = ? ORDER BY id",
+            "SELECT {} FROM files INDEXED BY files_by_pending WHERE folder = ?",
             File::COLUMNS
         );
-        self.rows(&sql, [folder.id], File::from_row)
+        let mut files = self.rows(&sql, [folder.id], File::from_row)?;
+        // SQLite would copy every row to sort them.
+        files.sort_by_key(|file| file.id);
+        Ok(files)
     }
 
     /// The files of `folder` that have any of the `pending` bits, newest first.
     pub fn pending(&self, folder: &Folder, pending: u32) -> Result<Vec<File>> {
         let sql = format!(
-            "SELECT {} FROM files WHERE folder = ? AND pending & ? ORDER BY modified DESC",
+            "SELECT {} FROM files WHERE folder = ? AND pending > 0 AND pending & ? ORDER BY modified DESC",
             File::COLUMNS
         );
         self.rows(&sql, params![folder.id, pending], File::from_row)

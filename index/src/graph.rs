@@ -9,7 +9,8 @@ use hnsw_rs::prelude::{Distance, Hnsw};
 
 use crate::{
     FileId, Folder, Index, Part, Result,
-    vectors::{Similarities, cosine, encode},
+    rank::Similarities,
+    vectors::{cosine, encode},
 };
 
 const LINKS: usize = 24;
@@ -98,7 +99,7 @@ impl Graph {
     }
 
     pub(crate) fn nearest(&self, query: &[f32]) -> Similarities {
-        let mut similarities = Similarities::new();
+        let mut similarities = Similarities::default();
         for neighbour in self.nodes.search(&encode(query), NEAREST, NEAREST) {
             for &(file, part) in self
                 .owners
@@ -106,10 +107,7 @@ impl Graph {
                 .into_iter()
                 .flatten()
             {
-                similarities
-                    .entry(file)
-                    .or_default()
-                    .push((part, 1.0 - neighbour.distance));
+                similarities.add(file, part, 1.0 - neighbour.distance);
             }
         }
         similarities

@@ -5,10 +5,11 @@
 //! fits if its cosine stands clear of the crowd's, or if it has every word, an identifier or the
 //! name of the query.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::{
     FileId, Part,
     keywords::{Match, Matches, Word},
-    vectors::Similarities,
 };
 
 /// A long file has more passages, and so more chances of a stray likeness.
@@ -40,6 +41,28 @@ const NEAR: f32 = 0.04;
 const LEAST_COVERAGE: f32 = 0.4;
 const ENOUGH_WORDS: u32 = 3;
 
+/// The part of each file that is nearest to a query, with its adjusted cosine.
+#[derive(Default)]
+pub(crate) struct Similarities(FxHashMap<FileId, (Part, f32)>);
+
+impl Similarities {
+    pub(crate) fn add(&mut self, file: FileId, part: Part, cosine: f32) {
+        let cosine = match part {
+            Part::Picture => cosine + PICTURE_BONUS,
+            Part::Passage(1..) => cosine - LATER_PASSAGE_PENALTY,
+            _ => cosine,
+        };
+        let nearest = self.0.entry(file).or_insert((part, cosine));
+        if cosine >= nearest.1 {
+            *nearest = (part, cosine);
+        }
+    }
+
+    pub(crate) fn has(&self, file: FileId) -> bool {
+        self.0.contains_key(&file)
+    }
+}
+
 pub(crate) struct Candidate {
     pub(crate) id: FileId,
     pub(crate) score: f32,
@@ -63,18 +86,17 @@ impl Ranking<'_> {
     /// The files that fit and pass the filter, best first.
     pub(crate) fn fitting(&self, passes: impl Fn(FileId) -> bool) -> Vec<Candidate> {
         let (background, margin) = (self.background(), self.margin());
-        let unembedded = self
-            .matches
-            .files
-            .keys()
-            .filter(|id| !self.similarities.contains_key(id));
-        let ids = self
+        let matched = self.matches.files.iter().copied();
+        let is_matched: FxHashSet<_> = matched.clone().map(|(id, _)| id).collect();
+        let unmatched = self
             .similarities
+            .0
             .keys()
-            .chain(unembedded)
-            .filter(|&&id| passes(id));
-        let mut candidates: Vec<_> = ids
-            .map(|&id| self.candidate(id, background, margin))
+            .filter(|id| !is_matched.contains(id));
+        let mut candidates: Vec<_> = matched
+            .chain(unmatched.map(|&id| (id, Match::default())))
+            .filter(|(id, _)| passes(*id))
+            .map(|(id, keywords)| self.candidate(id, keywords, background, margin))
             .collect();
         let clear = candidates.iter().filter(|candidate| candidate.stands_clear);
         let least = clear
@@ -88,8 +110,7 @@ impl Ranking<'_> {
         candidates
     }
 
-    fn candidate(&self, id: FileId, background: f32, margin: f32) -> Candidate {
-        let keywords = self.matches.files.get(&id).copied().unwrap_or_default();
+    fn candidate(&self, id: FileId, keywords: Match, background: f32, margin: f32) -> Candidate {
         let held = || {
             self.rarities()
                 .filter(|(bit, ..)| keywords.words & bit != 0)
@@ -105,7 +126,7 @@ impl Ranking<'_> {
             .filter(|(_, word, _)| word.is_identifier())
             .fold(0.0f32, |best, (.., rarity)| best.max(rarity));
 
-        let nearest = self.similarities.get(&id).and_then(|parts| nearest(parts));
+        let nearest = self.similarities.0.get(&id).copied();
         let support = COVERAGE_BONUS * coverage * coverage;
         let likeness = nearest.map_or(background + 2.0 * support, |(_, cosine)| cosine) + support;
         let count = keywords.words.count_ones();
@@ -131,8 +152,9 @@ impl Ranking<'_> {
     fn background(&self) -> f32 {
         let mut cosines: Vec<_> = self
             .similarities
+            .0
             .values()
-            .filter_map(|parts| Some(nearest(parts)?.1))
+            .map(|(_, cosine)| *cosine)
             .collect();
         let rank = (self.matches.searched / 10).clamp(1, CROWD_RANK);
         if rank < cosines.len() {
@@ -149,14 +171,9 @@ impl Ranking<'_> {
 
     /// "Acme receipt" is much like every receipt, so an unknown name must raise the bar.
     fn margin(&self) -> f32 {
-        let known = self
-            .matches
-            .files
-            .values()
-            .fold(0, |known, file| known | file.words);
         let doubts = self
             .rarities()
-            .filter(|(bit, ..)| known & bit == 0)
+            .filter(|(bit, ..)| self.matches.known & bit == 0)
             .map(|(_, word, _)| match word {
                 _ if word.is_identifier() => UNKNOWN_IDENTIFIER_MARGIN,
                 _ if word.typed.starts_with(char::is_uppercase) => UNKNOWN_NAME_MARGIN,
@@ -166,17 +183,8 @@ impl Ranking<'_> {
     }
 
     /// Each word with its bit and its rarity.
-    fn rarities(&self) -> impl Iterator<Item = (u128, &Word, f32)> {
+    fn rarities(&self) -> impl Iterator<Item = (u64, &Word, f32)> {
         let words = self.words.iter().zip(&self.matches.rarity).enumerate();
         words.map(|(number, (word, &rarity))| (1 << number, word, rarity))
     }
-}
-
-fn nearest(parts: &[(Part, f32)]) -> Option<(Part, f32)> {
-    let adjusted = parts.iter().map(|&(part, cosine)| match part {
-        Part::Picture => (part, cosine + PICTURE_BONUS),
-        Part::Passage(1..) => (part, cosine - LATER_PASSAGE_PENALTY),
-        _ => (part, cosine),
-    });
-    adjusted.max_by(|a, b| a.1.total_cmp(&b.1))
 }

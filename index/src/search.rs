@@ -1,15 +1,16 @@
 //! Answers a query from the catalogue, the keywords and the vectors.
 
-use std::collections::HashSet;
+use std::mem;
 
 use jiff::civil::Date;
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 
 use crate::{
     File, FileId, Folder, Graph, Index, Result, Stored,
     keywords::{Matches, words_of},
-    rank::Ranking,
-    vectors::Similarities,
+    rank::{Ranking, Similarities},
+    vectors::encode,
     why::why,
 };
 
@@ -110,9 +111,9 @@ impl Index {
                 similarities
             }
             (Some(vector), _) => self.scan(folder, vector)?,
-            (None, _) => Similarities::new(),
+            (None, _) => Similarities::default(),
         };
-        let passing: HashSet<_> = passing.into_iter().collect();
+        let passing: FxHashSet<_> = passing.into_iter().collect();
         let ranking = Ranking {
             words: &words,
             matches: &matches,
@@ -155,20 +156,22 @@ impl Index {
         vector: &[f32],
         similarities: &mut Similarities,
     ) -> Result<()> {
-        let mut others: Vec<_> = matches
+        let mut others = mem::take(&mut matches.files);
+        matches
             .files
-            .iter()
-            .filter(|(id, _)| !similarities.contains_key(id))
-            .map(|(id, found)| (*id, *found))
-            .collect();
-        others
-            .sort_by(|(_, a), (_, b)| b.is_named.cmp(&a.is_named).then(b.bm25.total_cmp(&a.bm25)));
-        for (id, _) in others.split_off(others.len().min(COMPARED_MATCHES)) {
-            matches.files.remove(&id);
+            .extend(others.extract_if(.., |(id, _)| similarities.has(*id)));
+        if others.len() > COMPARED_MATCHES {
+            others.select_nth_unstable_by(COMPARED_MATCHES, |(_, a), (_, b)| {
+                b.is_named.cmp(&a.is_named).then(b.bm25.total_cmp(&a.bm25))
+            });
+            others.truncate(COMPARED_MATCHES);
         }
-        others
-            .into_iter()
-            .try_for_each(|(id, _)| self.compare("files.id", id.0, vector, similarities))
+        let vector = encode(vector);
+        for (id, _) in &others {
+            self.compare("files.id", id.0, &vector, similarities)?;
+        }
+        matches.files.append(&mut others);
+        Ok(())
     }
 
     /// The files that pass `filter`, newest first.

@@ -223,6 +223,8 @@ fn connect(root: &Path) -> Result<Connection> {
             )));
         }
     }
+    // No part of the format: a catalogue without it holds the same.
+    db.execute_batch("CREATE INDEX IF NOT EXISTS files_by_pending ON files (folder, pending)")?;
     Ok(db)
 }
 

@@ -1,10 +1,9 @@
 //! Stored vectors: a byte for each dimension, and the exact scan over them.
 
-use std::collections::HashMap;
-
 use rusqlite::params;
+use rustc_hash::FxHashMap;
 
-use crate::{FileId, Folder, Hash, Index, Result};
+use crate::{FileId, Folder, Hash, Index, Result, rank::Similarities};
 
 /// Which side of a content a vector stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,9 +34,6 @@ impl Part {
         }
     }
 }
-
-/// The cosine of each part of a file with a query.
-pub(crate) type Similarities = HashMap<FileId, Vec<(Part, f32)>>;
 
 /// A scale, then one signed byte a dimension. The error in a cosine is about 0.001.
 pub(crate) fn encode(vector: &[f32]) -> Vec<u8> {
@@ -168,8 +164,8 @@ impl Index {
 
     /// Compares `query` with every vector of `folder`.
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
-        let mut similarities = Similarities::new();
-        let sql = "SELECT hash, id FROM files WHERE folder = ? AND hash IS NOT NULL";
+        let mut similarities = Similarities::default();
+        let sql = "SELECT hash, id FROM files INDEXED BY files_by_pending WHERE folder = ? AND hash IS NOT NULL";
         let mut files = self.rows(sql, [folder.id], |row| {
             Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?)))
         })?;
@@ -179,48 +175,52 @@ impl Index {
                     row.get(0)
                 })?;
         if files.len() * LOOKUP_COST < stored as usize {
-            self.compare("folder", folder.id, query, &mut similarities)?;
+            self.compare("folder", folder.id, &encode(query), &mut similarities)?;
             return Ok(similarities);
         }
+        // Copies follow each other, and the first of them is looked up.
         files.sort_unstable();
-        similarities.reserve(files.len());
+        let firsts: FxHashMap<_, _> = files
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, (hash, _))| (hash, at))
+            .collect();
         let query = encode(query);
         self.rows("SELECT hash, part, vector FROM vectors", [], |row| {
             let hash: [u8; 32] = row.get(0)?;
-            let similarity = (
+            let Some(&first) = firsts.get(&hash) else {
+                return Ok(());
+            };
+            let (part, cosine) = (
                 Part::from_code(row.get(1)?),
                 cosine(&query, row.get_ref(2)?.as_blob()?),
             );
-            let owners = files[files.partition_point(|(other, _)| *other < hash)..]
+            for (_, id) in files[first..]
                 .iter()
-                .take_while(|(other, _)| *other == hash);
-            owners.for_each(|(_, id)| similarities.entry(*id).or_default().push(similarity));
+                .take_while(|(other, _)| *other == hash)
+            {
+                similarities.add(*id, part, cosine);
+            }
             Ok(())
         })?;
         Ok(similarities)
     }
 
-    /// Compares `query` with every vector of the files whose `column` is `value`.
+    /// Compares the encoded `query` with every vector of the files whose `column` is `value`.
     pub(crate) fn compare(
         &self,
         column: &str,
         value: i64,
-        query: &[f32],
+        query: &[u8],
         similarities: &mut Similarities,
     ) -> Result<()> {
-        let query = encode(query);
         let sql = format!(
             "SELECT files.id, part, vector FROM files JOIN vectors USING (hash) WHERE {column} = ?"
         );
         self.rows(&sql, [value], |row| {
-            let similarity = (
-                Part::from_code(row.get(1)?),
-                cosine(&query, row.get_ref(2)?.as_blob()?),
-            );
-            similarities
-                .entry(FileId(row.get(0)?))
-                .or_default()
-                .push(similarity);
+            let cosine = cosine(query, row.get_ref(2)?.as_blob()?);
+            similarities.add(FileId(row.get(0)?), Part::from_code(row.get(1)?), cosine);
             Ok(())
         })?;
         Ok(())

@@ -6,4 +6,5 @@
 pub mod embedder;
 pub mod ocr;
 pub mod ollama;
+mod resize;
 pub mod tabpfn;

@@ -1,6 +1,6 @@
 //! Looks up a query's words. They become term queries, so no text is ever query syntax.
 
-use std::{collections::HashMap, path::Path};
+use std::path::Path;
 
 use tantivy::{
     ReloadPolicy, Searcher, Term,
@@ -55,7 +55,7 @@ pub(crate) fn words_of(query: &str) -> Vec<Word> {
     if !words.iter().all(is_filler) {
         words.retain(|word| !is_filler(word));
     }
-    words.truncate(u128::BITS as usize);
+    words.truncate(u64::BITS as usize);
     words
 }
 
@@ -64,9 +64,9 @@ pub(crate) fn words_of(query: &str) -> Vec<Word> {
 pub(crate) struct Match {
     pub(crate) bm25: f32,
     /// A bit for each word that the file has anywhere.
-    pub(crate) words: u128,
+    pub(crate) words: u64,
     /// A bit for each word among its labels.
-    pub(crate) labels: u128,
+    pub(crate) labels: u64,
     /// Whether the query is its name.
     pub(crate) is_named: bool,
 }
@@ -74,7 +74,9 @@ pub(crate) struct Match {
 /// What a folder has of a query.
 #[derive(Default)]
 pub(crate) struct Matches {
-    pub(crate) files: HashMap<FileId, Match>,
+    pub(crate) files: Vec<(FileId, Match)>,
+    /// A bit for each word that any file has.
+    pub(crate) known: u64,
     /// How much each word tells: near 1 if one file or none has it, near 0 if all do.
     pub(crate) rarity: Vec<f32>,
     /// The files in the folder.
@@ -101,54 +103,83 @@ impl Matches {
         // A small folder cannot show that a word is common.
         let files = matches.searched.max(20) as f32;
 
+        let mut tally = Tally::new(&searcher);
         for (number, word) in words.iter().enumerate() {
-            let (bit, mut holders) = (1 << number, 0.0f32);
+            let (bit, mut holders) = (1 << number, 0u32);
             for (field, weight) in [
                 (fields.text, 1.0),
                 (fields.name, NAME_WEIGHT),
                 (fields.labels, 1.0),
             ] {
-                each_holder(&searcher, field, &word.term, &mut |id, score| {
-                    let found = matches.files.entry(id).or_default();
-                    holders += f32::from(found.words & bit == 0);
+                tally.each_holder(field, &word.term, |found, score| {
+                    holders += u32::from(found.words & bit == 0);
                     found.bm25 += weight * score;
                     found.words |= bit;
                     found.labels |= if field == fields.labels { bit } else { 0 };
                 })?;
             }
-            matches.rarity[number] = ((files + 1.0) / holders.max(1.0)).ln() / (files + 1.0).ln();
+            matches.known |= if holders > 0 { bit } else { 0 };
+            matches.rarity[number] =
+                ((files + 1.0) / holders.max(1) as f32).ln() / (files + 1.0).ln();
         }
         let name = squeeze(query);
         if !name.is_empty() {
-            each_holder(&searcher, fields.whole_name, &name, &mut |id, _| {
-                matches.files.entry(id).or_default().is_named = true
-            })?;
+            tally.each_holder(fields.whole_name, &name, |found, _| found.is_named = true)?;
         }
+        matches.files = tally.files;
         Ok(matches)
     }
 }
 
-fn each_holder(
-    searcher: &Searcher,
-    field: Field,
-    term: &str,
-    visit: &mut dyn FnMut(FileId, f32),
-) -> Result<()> {
-    let query = TermQuery::new(
-        Term::from_field_text(field, term),
-        IndexRecordOption::WithFreqs,
-    );
-    let weight = query.weight(EnableScoring::enabled_from_searcher(searcher))?;
-    for segment in searcher.segment_readers() {
-        let ids = segment.fast_fields().i64("id")?;
-        weight.for_each(segment, &mut |document, score| {
-            if let Some(id) = ids
-                .first(document)
-                .filter(|_| !segment.is_deleted(document))
-            {
-                visit(FileId(id), score);
-            }
-        })?;
+/// Collects matches without hashing, since a common word is in most of a large folder.
+struct Tally<'a> {
+    searcher: &'a Searcher,
+    /// For each segment and document, its place in `files` counted from 1, or 0.
+    places: Vec<Vec<u32>>,
+    files: Vec<(FileId, Match)>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(searcher: &'a Searcher) -> Self {
+        let segments = searcher.segment_readers().iter();
+        Self {
+            searcher,
+            places: segments
+                .map(|segment| vec![0; segment.max_doc() as usize])
+                .collect(),
+            files: Vec::new(),
+        }
     }
-    Ok(())
+
+    fn each_holder(
+        &mut self,
+        field: Field,
+        term: &str,
+        mut visit: impl FnMut(&mut Match, f32),
+    ) -> Result<()> {
+        let query = TermQuery::new(
+            Term::from_field_text(field, term),
+            IndexRecordOption::WithFreqs,
+        );
+        let weight = query.weight(EnableScoring::enabled_from_searcher(self.searcher))?;
+        for (segment, places) in self.searcher.segment_readers().iter().zip(&mut self.places) {
+            let ids = segment.fast_fields().i64("id")?;
+            weight.for_each(segment, &mut |document, score| {
+                let Some(place) = places.get_mut(document as usize) else {
+                    return;
+                };
+                if *place == 0
+                    && !segment.is_deleted(document)
+                    && let Some(id) = ids.first(document)
+                {
+                    self.files.push((FileId(id), Match::default()));
+                    *place = self.files.len() as u32;
+                }
+                if let Some(at) = place.checked_sub(1) {
+                    visit(&mut self.files[at as usize].1, score);
+                }
+            })?;
+        }
+        Ok(())
+    }
 }

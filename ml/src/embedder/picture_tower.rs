@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use candle_core::{Device, Tensor};
-use image::{RgbImage, imageops};
+use fast_image_resize::FilterType;
+use image::RgbImage;
 
 use super::{
     Error,
@@ -14,6 +15,8 @@ use super::{
     rows::Rows,
     weights::{Matrix, Weights},
 };
+
+use crate::resize::resize;
 
 const LAYERS: usize = 16;
 /// A patch's side in pixels.
@@ -102,7 +105,7 @@ fn token_grid(width: u32, height: u32) -> (usize, usize) {
 /// Gives `[patches, pixel values]`, from -1 to 1.
 fn patches(picture: &RgbImage, columns: usize, rows: usize) -> Result<Tensor, Error> {
     let (width, height) = ((columns * PATCH) as u32, (rows * PATCH) as u32);
-    let scaled = imageops::resize(picture, width, height, imageops::FilterType::CatmullRom);
+    let scaled = resize(picture, width, height, FilterType::CatmullRom);
     let values = scaled.iter().map(|&value| f32::from(value) / 127.5 - 1.0);
     let pixels =
         Tensor::from_iter(values, &Device::Cpu)?.reshape((rows, PATCH, columns, PATCH * 3))?;

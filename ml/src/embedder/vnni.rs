@@ -5,7 +5,8 @@
 
 use std::{
     arch::x86_64::{
-        __m512i, _mm512_dpbusd_epi32, _mm512_dpwssd_epi32, _mm512_set1_epi32, _mm512_setzero_si512,
+        __m512i, _MM_HINT_T1, _mm_prefetch, _mm512_dpbusd_epi32, _mm512_dpwssd_epi32,
+        _mm512_set1_epi32, _mm512_setzero_si512,
     },
     array, mem,
 };
@@ -16,6 +17,8 @@ use bytemuck::Pod;
 const PANEL: usize = super::linear::RUN;
 /// Tokens that are computed together. Their sums fill 24 of the 32 registers.
 const TOKENS: usize = 6;
+/// How many steps early weights are asked for. A query mostly waits for memory.
+const AHEAD: usize = 128;
 
 /// The inputs or weights that one instruction takes for one sum: four of 8 bits, or two of 16.
 type Word = [u8; 4];
@@ -120,6 +123,9 @@ fn tile<T>(rows: [&[Word]; TOKENS], panel: &[Step]) -> [Step; TOKENS] {
     assert!(rows.iter().all(|row| row.len() == panel.len()));
     let mut sums = [[_mm512_setzero_si512(); 4]; TOKENS];
     for (step, weights) in panel.iter().enumerate() {
+        for line in 0..4 {
+            _mm_prefetch::<_MM_HINT_T1>(weights.as_ptr().wrapping_add(4 * AHEAD + line).cast());
+        }
         for (sums, row) in sums.iter_mut().zip(rows) {
             let inputs = _mm512_set1_epi32(i32::from_ne_bytes(row[step]));
             for (sum, weights) in sums.iter_mut().zip(weights) {

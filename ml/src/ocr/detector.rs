@@ -2,7 +2,8 @@
 
 use std::{ops::Range, path::Path};
 
-use image::{RgbImage, imageops};
+use fast_image_resize::FilterType;
+use image::RgbImage;
 
 use super::{
     Error,
@@ -10,6 +11,8 @@ use super::{
     geometry::{Point, Strip},
     network::{Input, Network},
 };
+
+use crate::resize::resize;
 
 /// The sides that a tile may have.
 const SIDES: [usize; 3] = [320, 480, 640];
@@ -91,7 +94,7 @@ impl Detector {
     fn look(&self, picture: &RgbImage, scale: f32) -> Result<Map, Error> {
         let [width, height] =
             [picture.width(), picture.height()].map(|side| (side as f32 * scale).round() as u32);
-        let scaled = imageops::resize(picture, width, height, imageops::Triangle);
+        let scaled = resize(picture, width, height, FilterType::Bilinear);
         let (width, height) = (width as usize, height as usize);
 
         let mut values = vec![0.0; width * height];

@@ -4,12 +4,13 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use fast_image_resize::FilterType;
 use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use super::Error;
+use crate::resize::resize;
 
 /// Gemma scales every picture to about 645,000 pixels, so more would only cost time.
 const LONGEST_SIDE: u32 = 1100;
@@ -36,7 +37,7 @@ pub(super) fn encode(picture: &RgbImage) -> Result<String, Error> {
     let scale = f64::from(LONGEST_SIDE) / f64::from(width.max(height));
     let scaled = (scale < 1.0).then(|| {
         let side = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
-        imageops::resize(picture, side(width), side(height), FilterType::Triangle)
+        resize(picture, side(width), side(height), FilterType::Bilinear)
     });
     let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use dz_index::{Change, File};
+use rustc_hash::FxHashMap;
 
 use crate::walk::Listing;
 
@@ -17,12 +18,12 @@ pub(crate) struct Changes {
     pub(crate) removed: Vec<PathBuf>,
 }
 
-pub(crate) fn compare(known: Vec<File>, listing: &Listing) -> Changes {
+pub(crate) fn compare(known: &[File], listing: &Listing) -> Changes {
     let mut changes = Changes::default();
     // Bytes hash much faster than a path's components.
-    let mut known: HashMap<_, _> = known
-        .into_iter()
-        .map(|file| (file.path.clone().into_os_string(), file))
+    let mut known: FxHashMap<_, _> = known
+        .iter()
+        .map(|file| (file.path.as_os_str(), file))
         .collect();
     let mut new = Vec::new();
     for (path, stamp) in &listing.files {
@@ -33,7 +34,7 @@ pub(crate) fn compare(known: Vec<File>, listing: &Listing) -> Changes {
         }
     }
 
-    let mut gone: HashMap<_, Vec<File>> = HashMap::new();
+    let mut gone: HashMap<_, Vec<&File>> = HashMap::new();
     for file in known.into_values() {
         if !listing
             .closed
@@ -61,7 +62,7 @@ pub(crate) fn compare(known: Vec<File>, listing: &Listing) -> Changes {
     }
     for file in gone.into_values().flatten() {
         changes.rearranged.push(Change::Removed(file.id));
-        changes.removed.push(file.path);
+        changes.removed.push(file.path.clone());
     }
     changes
 }

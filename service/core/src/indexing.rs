@@ -195,7 +195,7 @@ impl<'a> Update<'a> {
             .map_or("", |guidance| guidance.rules.source());
         self.writer
             .use_version(&Hash::of(rules.as_bytes()).to_string(), stage::CLASSIFY)?;
-        let changes = changes::compare(known?, &listing);
+        let changes = changes::compare(&known?, &listing);
         self.writer.apply(&changes.unread, stage::ALL)?;
         self.writer.apply(&changes.rearranged, stage::CLASSIFY)?;
         // A file that has left the list but not the folder is now ignored.

@@ -2,7 +2,9 @@
 
 use std::io::Cursor;
 
-use image::imageops::FilterType;
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
 
@@ -23,7 +25,12 @@ pub(super) fn read(bytes: &[u8], media_type: &str, want: Want) -> Result<Content
         _ if media_type == mime::HEIC => open_heic(bytes, want)?,
         _ => None,
     };
-    let Some(Opened { size, image }) = opened else {
+    let Some(Opened {
+        size,
+        image,
+        orientation,
+    }) = opened
+    else {
         let note =
             format!("This picture ({media_type}) could not be decoded; only its tags were read.");
         content.notes.push(note);
@@ -36,18 +43,22 @@ pub(super) fn read(bytes: &[u8], media_type: &str, want: Want) -> Result<Content
         content.metadata.transparent = transparent;
         // Before scaling, which blurs the very edges that this counts.
         content.metadata.flatness = Some(flatness(&pixels));
+        let mut upright = DynamicImage::from(shrink(pixels)?);
+        upright.apply_orientation(orientation);
         content.pictures.push(Picture {
             page: 0,
-            pixels: shrink(pixels),
+            pixels: upright.into_rgb8(),
         });
     }
     Ok(content)
 }
 
-/// A picture's upright size, and its upright pixels if they were wanted.
+/// A picture's upright size, and its pixels if they were wanted.
 struct Opened {
     size: (u32, u32),
     image: Option<DynamicImage>,
+    /// What turns them upright. That costs less once they are shrunk.
+    orientation: Orientation,
 }
 
 /// Nothing if the file uses a feature that the decoder lacks.
@@ -77,14 +88,12 @@ fn open(
         | Orientation::Rotate270FlipH => (height, width),
         _ => (width, height),
     };
-    if want == Want::Text {
-        return Ok(Some(Opened { size, image: None }));
-    }
-    DynamicImage::from_decoder(decoder).map_or_else(failure, |mut image| {
-        image.apply_orientation(orientation);
+    let image = (want != Want::Text).then(|| DynamicImage::from_decoder(decoder));
+    image.transpose().map_or_else(failure, |image| {
         Ok(Some(Opened {
             size,
-            image: Some(image),
+            image,
+            orientation,
         }))
     })
 }
@@ -99,8 +108,13 @@ fn open_heic(bytes: &[u8], want: Want) -> Result<Option<Opened>> {
         return Ok(None);
     };
     let size = checked((info.width, info.height))?;
+    let opened = |image| Opened {
+        size,
+        image,
+        orientation: Orientation::NoTransforms,
+    };
     if want == Want::Text {
-        return Ok(Some(Opened { size, image: None }));
+        return Ok(Some(opened(None)));
     }
     // Every thread would reserve its share of the worker's address space.
     let settings = hpvcd::HeicSettings::new()
@@ -109,10 +123,7 @@ fn open_heic(bytes: &[u8], want: Want) -> Result<Option<Opened>> {
     Ok(hpvcd::decode_heic_rgb8_with_settings(bytes, &settings)
         .ok()
         .and_then(|decoded| RgbImage::from_raw(decoded.width, decoded.height, decoded.pixels))
-        .map(|pixels| Opened {
-            size,
-            image: Some(pixels.into()),
-        }))
+        .map(|pixels| opened(Some(pixels.into()))))
 }
 
 fn checked((width, height): (u32, u32)) -> Result<(u32, u32)> {
@@ -148,14 +159,21 @@ fn flatness(pixels: &RgbImage) -> f32 {
     equal as f32 / (samples.len() - pixels.height() as usize).max(1) as f32
 }
 
-fn shrink(pixels: RgbImage) -> RgbImage {
+fn shrink(pixels: RgbImage) -> Result<RgbImage> {
     let (width, height) = (f64::from(pixels.width()), f64::from(pixels.height()));
     let scale = largest_scale(width, height);
     if scale >= 1.0 {
-        return pixels;
+        return Ok(pixels);
     }
     let [width, height] = [width, height].map(|side| ((side * scale) as u32).max(1));
-    DynamicImage::from(pixels)
-        .resize_exact(width, height, FilterType::Triangle)
-        .into_rgb8()
+    let mut shrunk = RgbImage::new(width, height);
+    let from = TypedImageRef::<U8x3>::from_buffer(pixels.width(), pixels.height(), &pixels);
+    let (Ok(from), Ok(mut to)) = (from, TypedImage::from_buffer(width, height, &mut shrunk)) else {
+        return Err(ReadError::Damaged);
+    };
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
+    Resizer::new()
+        .resize_typed(&from, &mut to, &options)
+        .map_err(|_| ReadError::Damaged)?;
+    Ok(shrunk)
 }
