@@ -108,9 +108,9 @@ class Daemon:
             raise RuntimeError(reply)
         return reply
 
-    def search_seconds(self, query: str) -> float:
+    def search_seconds(self, query: str, after: str | None = None) -> float:
         start = time.monotonic()
-        self.call("/search", {"query": query})
+        self.call("/search", {"query": query, "after": after})
         return time.monotonic() - start
 
     def cpu_seconds(self) -> float:

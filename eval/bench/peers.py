@@ -1,18 +1,20 @@
 """Times dz beside its peers, one after the other on the same cores.
 
-Usage: python eval/bench/peers.py CASES.jsonl [embed|start|ocr|keywords]...
-Needs sentence-transformers, torchvision, egemma2, rapidocr and onnxruntime, and Recoll.
+Usage: python eval/bench/peers.py CASES.jsonl [embed|start|ocr|index|keywords]...
+Needs sentence-transformers, torchvision, egemma2, rapidocr, onnxruntime, pypdfium2 and Recoll.
 """
 
 import json
 import re
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -52,25 +54,32 @@ def stages(files: list[Path], settings: dict[str, str]) -> dict[str, Any]:
     return {timing["stage"]: timing for timing in timings}
 
 
+def pytorch_model(dtype: object) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(MODEL, revision=REVISION, model_kwargs={"dtype": dtype})
+    model[0].processor.image_processor.max_soft_tokens = 70
+    return model
+
+
+def first_tokens(model: Any, text: str) -> str:
+    """What makes 256 tokens, with the two that the model adds."""
+    tokenizer = model[0].processor.tokenizer
+    return tokenizer.decode(tokenizer.encode(text, add_special_tokens=False)[:254])
+
+
 def embed(files: list[Path]) -> None:
     import torch
     from PIL import Image
-    from sentence_transformers import SentenceTransformer
 
     pictures = [Image.open(file).convert("RGB") for file in files]
     passage, picture = {}, {}
     for dtype in torch.float32, torch.bfloat16:
-        model = SentenceTransformer(
-            MODEL, revision=REVISION, model_kwargs={"dtype": dtype}
-        )
-        model[0].processor.image_processor.max_soft_tokens = 70
+        model = pytorch_model(dtype)
         picture[str(dtype)] = statistics.median(
             seconds(model.encode, [each]) for each in pictures
         )
-        tokenizer = model[0].processor.tokenizer
-        cut = tokenizer.decode(
-            tokenizer.encode(PASSAGE, add_special_tokens=False)[:254]
-        )
+        cut = first_tokens(model, PASSAGE)
         assert model.preprocess([cut])["input_ids"].shape[1] == 256
         passage[str(dtype)] = statistics.median(
             seconds(model.encode, [cut]) for _ in range(15)
@@ -162,6 +171,65 @@ def ocr(cases: list[Any]) -> None:
         report(f"Dates and totals in the text of {name}", f"{dates}, {totals}")
 
 
+def pictures_of(path: Path, content: dict[str, Any]) -> list[Any]:
+    """The pages that dz looked at, at dz's size."""
+    import pypdfium2
+    from PIL import Image, ImageOps
+
+    pages = content["picturePages"]
+    if pages and content["format"] == "pdf":
+        document = pypdfium2.PdfDocument(path)
+        pictures = [
+            document[page].render(scale=200 / 72).to_pil()
+            for page in sorted({*pages[:3], pages[-1]})
+        ]
+    else:
+        pictures = [ImageOps.exif_transpose(Image.open(path)) for _ in pages]
+    scales = [min(1, (4e6 / (each.width * each.height)) ** 0.5) for each in pictures]
+    return [
+        ImageOps.scale(each.convert("RGB"), scale)
+        for each, scale in zip(pictures, scales)
+    ]
+
+
+def index(folder: Path) -> None:
+    """The peers get dz's text for nothing, and their start is not timed."""
+    with scratch() as place:
+        ours = place.dz("index", str(folder))
+        with closing(sqlite3.connect(place.home / "index/catalogue.sqlite")) as db:
+            texts = [text for (text,) in db.execute("SELECT text FROM phrases")]
+            work = db.execute(
+                """SELECT min(path), details, text,
+                   (SELECT count(*) FROM vectors WHERE hash = contents.hash AND part >= 0)
+                   FROM files JOIN contents USING (hash) GROUP BY hash"""
+            ).fetchall()
+    # Only now, since a child's peak memory starts from its parent's.
+    import torch
+    from rapidocr import RapidOCR
+
+    model, engine = pytorch_model(torch.bfloat16), RapidOCR()
+    begun, pages = time.monotonic(), 0
+    for name, details, text, passages in work:
+        pictures = pictures_of(folder / name.decode(), json.loads(details)["content"])
+        pages += len([engine(picture) for picture in pictures])
+        if pictures:
+            model.encode(pictures[:1])
+        words = " ".join(text.split())
+        starts = [len(words) * number // passages for number in range(passages)]
+        texts += [
+            first_tokens(model, f"title: none | text: {words[at : at + 1536]}")
+            for at in starts
+        ]
+    model.encode(texts, batch_size=4)
+    compare(
+        f"First index, with {pages} pages of OCR and {len(texts)} texts",
+        ours.seconds,
+        "PyTorch and RapidOCR",
+        time.monotonic() - begun,
+    )
+    report("Resident memory of dz index", f"{ours.megabytes:.0f} MB")
+
+
 def keywords() -> None:
     with scratch(NO_MODELS) as place, tempfile.TemporaryDirectory() as settings:
         for number in range(10_000):
@@ -189,6 +257,8 @@ def main(path: Path, parts: list[str]) -> None:
     # First, since a child's peak memory starts from its parent's.
     if "start" in parts:
         start(cases[0]["path"].parent)
+    if "index" in parts:
+        index(cases[0]["path"].parent)
     if "embed" in parts:
         embed([case["path"] for case in pictures[:7]])
     if "ocr" in parts:
@@ -206,4 +276,7 @@ def main(path: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["embed", "start", "ocr", "keywords"])
+    main(
+        Path(sys.argv[1]),
+        sys.argv[2:] or ["embed", "start", "ocr", "index", "keywords"],
+    )

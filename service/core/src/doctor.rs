@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::{
     Engine,
+    engine::count,
     gate::CHECKPOINT,
-    indexing::count,
     models::DEFAULT_GEMMA,
     settings::{Choice, OcrSource},
 };

@@ -91,3 +91,8 @@ impl Engine {
         }
     }
 }
+
+/// `number` of `noun`, for an event's sentence.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

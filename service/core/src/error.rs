@@ -2,6 +2,8 @@
 
 use std::{io, path::PathBuf};
 
+use crate::os::access_hint;
+
 /// Why a command could not run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -10,7 +12,7 @@ pub enum Error {
     #[error("{0}")]
     Invalid(String),
     /// The folder cannot be listed. It is never taken for empty.
-    #[error("cannot read the folder {}: {cause}", path.display())]
+    #[error("cannot read the folder {}: {cause}{}", path.display(), access_hint(cause))]
     Folder {
         /// The folder.
         path: PathBuf,

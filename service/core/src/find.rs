@@ -10,8 +10,8 @@ use dz_index::{Filter, Folder, Query};
 use jiff::{ZonedDateTime, civil::Date};
 
 use crate::{
-    Engine, Error, Result, embedder::Embedder, guidance::kind_in, indexing::Update,
-    pipeline::Pipeline, time_words,
+    Engine, Error, Result, embedder::Embedder, guidance::kind_in, pipeline::Pipeline, time_words,
+    update::Update,
 };
 
 const LONGEST_QUERY: usize = 2000;

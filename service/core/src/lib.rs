@@ -30,6 +30,7 @@ mod item;
 mod judging;
 mod labels;
 mod models;
+mod os;
 mod passages;
 mod period;
 mod pipeline;
@@ -44,6 +45,7 @@ mod source;
 mod stage;
 mod time_words;
 mod timing;
+mod update;
 mod walk;
 mod workers;
 

@@ -11,7 +11,7 @@ use dz_index::File;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use crate::{
-    Engine, Result, Task, guidance::Guidance, indexing::Update, pipeline::Pipeline, slot::locked,
+    Engine, Result, Task, guidance::Guidance, pipeline::Pipeline, slot::locked, update::Update,
 };
 
 const COLUMNS: [&str; 8] = [

@@ -10,7 +10,7 @@ use dz_index::Hash;
 use dz_read::{Format, MAX_FILE_BYTES};
 use rustix::fs::{Mode, OFlags};
 
-use crate::walk::{is_bundle, is_placeholder};
+use crate::{os::is_placeholder, walk::is_bundle};
 
 /// Enough to tell a file's type.
 const HEAD_BYTES: u64 = 64 << 10;

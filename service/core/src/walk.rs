@@ -8,7 +8,7 @@ use std::{
 
 use dz_index::Stamp;
 
-use crate::{Engine, Error, Result, ignore::Ignores};
+use crate::{Engine, Error, Result, ignore::Ignores, os::is_placeholder};
 
 /// Folders that are one thing to their user. They are listed, but not entered.
 const BUNDLES: &[&str] = &[
@@ -127,16 +127,4 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
             .iter()
             .any(|extension| found.eq_ignore_ascii_case(extension))
     })
-}
-
-/// Whether macOS keeps the file's content in the cloud only.
-#[cfg(target_os = "macos")]
-pub(crate) fn is_placeholder(metadata: &fs::Metadata) -> bool {
-    const SF_DATALESS: u32 = 0x4000_0000;
-    std::os::macos::fs::MetadataExt::st_flags(metadata) & SF_DATALESS != 0
-}
-
-#[cfg(not(target_os = "macos"))]
-pub(crate) fn is_placeholder(_: &fs::Metadata) -> bool {
-    false
 }

@@ -62,6 +62,14 @@ pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
+/// Whether a file manager keeps a folder's icon or view in it, and hides it by a flag.
+pub(crate) fn is_folder_setting(name: &Path) -> bool {
+    let name = name.as_os_str();
+    name == "Icon\r"
+        || name.eq_ignore_ascii_case("desktop.ini")
+        || name.eq_ignore_ascii_case("Thumbs.db")
+}
+
 /// The form in which two names that some file system would confuse are equal.
 pub(crate) fn fold(name: impl AsRef<OsStr>) -> String {
     name.as_ref()

@@ -14,7 +14,7 @@ use crate::{
     Error, Inbox, Notice, Result,
     disk::Stat,
     duplicates, guard,
-    names::{is_hidden, is_partial_download},
+    names::{is_folder_setting, is_hidden, is_partial_download},
     sets,
 };
 
@@ -113,8 +113,11 @@ impl Inbox<'_> {
         for (done, name) in top.iter().enumerate() {
             (self.listener)(Notice::Progress(done, top.len()));
             let stat = self.disk.look(name).map_err(Error::disk(name))?;
-            let is_file =
-                |stat: &Stat| stat.file_type != FileType::Directory && !is_hidden(name.as_os_str());
+            let is_file = |stat: &Stat| {
+                stat.file_type != FileType::Directory
+                    && !is_hidden(name.as_os_str())
+                    && !is_folder_setting(name)
+            };
             files.extend(
                 stat.filter(is_file)
                     .map(|stat| examine(name, stat, &mut hasher)),

@@ -1,6 +1,6 @@
 //! A LaunchAgent, and an application that opens the page.
 
-use std::path::Path;
+use std::{path::Path, thread, time::Duration};
 
 use anyhow::Result;
 use quick_xml::escape::escape;
@@ -10,6 +10,9 @@ use crate::terminal::shell_word;
 
 pub(super) const BUNDLE: &str = "Dropzone Zero.app";
 const LABEL: &str = "local.dropzone-zero.daemon";
+const POLL: Duration = Duration::from_millis(250);
+/// Longer than the 20 seconds that launchd gives a job to exit.
+const EXIT_POLLS: usize = 100;
 
 pub(super) fn entries() -> Option<Vec<Entry>> {
     let home = dirs::home_dir()?;
@@ -42,7 +45,15 @@ pub(super) fn start(agent: &Path) -> Result<()> {
 }
 
 pub(super) fn stop() {
-    let _ = run("launchctl", &["bootout", &format!("{}/{LABEL}", domain())]);
+    let service = format!("{}/{LABEL}", domain());
+    let _ = run("launchctl", &["bootout", &service]);
+    // `bootout` does not wait, and `bootstrap` fails for as long as launchd knows the label.
+    for _ in 0..EXIT_POLLS {
+        if run("launchctl", &["print", &service]).is_err() {
+            break;
+        }
+        thread::sleep(POLL);
+    }
 }
 
 fn domain() -> String {
@@ -89,6 +100,8 @@ fn agent(launch: &Launch) -> String {
                     .map(|(name, value)| (name.as_str(), string(value))),
             ),
         ),
+        // Otherwise launchd throttles searches too. Indexing lowers its own priority.
+        ("ProcessType", string("Interactive")),
         ("RunAtLoad", "<true/>".into()),
         (
             "KeepAlive",

@@ -10,7 +10,16 @@ use crate::sandbox::{FILED_RECEIPT, Run, Sandbox, receipt};
 fn the_demo_is_filed_once_and_comes_back_exactly() {
     let sandbox = Sandbox::new();
     sandbox.dz(&["demo", "."]);
-    sandbox.write(OsStr::from_bytes(b"caf\xe9\x1b[2J.txt"), receipt(0));
+    // APFS refuses a name that is not UTF-8.
+    let accent = if cfg!(target_os = "macos") {
+        "é".as_bytes()
+    } else {
+        b"\xe9"
+    };
+    sandbox.write(
+        OsStr::from_bytes(&[b"caf", accent, b"\x1b[2J.txt"].concat()),
+        receipt(0),
+    );
     let before = sandbox.tree();
     assert!(!sandbox.dz(&["preview"]).stdout.contains('\x1b'));
     assert!(!sandbox.has(".dropzone"));

@@ -78,7 +78,7 @@ fn unfinished_files_wait() {
             .iter()
             .all(|name| sandbox.has(name))
     );
-    assert!(sandbox.has("open.txt") || !cfg!(target_os = "linux"));
+    assert!(sandbox.has("open.txt"));
     assert_eq!(daemon.get("/state")["pending"], json!([]));
     drop(open);
     sandbox.wait_for(FILED_RECEIPT);

@@ -1,9 +1,12 @@
 //! dz under strace, which sees every connection, and can make a system call fail.
 
-use std::fs;
+use std::{fs, process::Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
 use crate::{
-    home::{Home, MARKER, installed, needed, printed},
+    home::{Home, MARKER, Process, installed, needed, printed, until},
     sentry::Collector,
 };
 
@@ -24,21 +27,44 @@ fn with_nothing_configured_no_connection_leaves_loopback() {
         0,
     );
 
-    let mut calls = String::new();
-    for arguments in [["tidy", "--yes"], ["find", "invitation"], ["undo", "--yes"]] {
+    let traced = |arguments: &[&str]| {
         let mut command = home.command(&strace);
         command.args([
             "--follow-forks",
             "--seccomp-bpf",
             "--trace=%network,prctl",
+            "--output-append-mode",
             "--output",
         ]);
         command
             .arg(home.path("calls"))
-            .arg(env!("CARGO_BIN_EXE_dz"));
-        printed(command.args(arguments).output().unwrap(), 0);
-        calls += &fs::read_to_string(home.path("calls")).unwrap();
+            .arg(env!("CARGO_BIN_EXE_dz"))
+            .args(arguments);
+        command
+    };
+    for arguments in [["tidy", "--yes"], ["find", "invitation"], ["undo", "--yes"]] {
+        printed(traced(&arguments).output().unwrap(), 0);
     }
+
+    // The daemon files one download, asks about another, and is searched.
+    let mut tracer = Process(
+        traced(&["daemon"])
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let record = home.path("state/daemon.json");
+    until(|| record.exists());
+    home.copy_demo_file("document.pdf", "document.pdf");
+    home.write_installer(0);
+    until(|| !home.has("document.pdf"));
+    home.dz(&["find", "invitation"], 0);
+    let record: Value = serde_json::from_slice(&fs::read(record).unwrap()).unwrap();
+    let daemon = Pid::from_raw(record["pid"].as_i64().unwrap() as i32).unwrap();
+    kill_process(daemon, Signal::TERM).unwrap();
+    tracer.0.wait().unwrap();
+
+    let calls = fs::read_to_string(home.path("calls")).unwrap();
     let addressed: Vec<_> = calls
         .lines()
         .filter(|call| call.contains("sa_family=AF_INET"))

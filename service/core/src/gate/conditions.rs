@@ -107,7 +107,7 @@ impl Condition {
             1_000_000.. => format!("{} MB", bytes / 1_000_000),
             _ => format!("{} kB", bytes / 1000),
         };
-        let age = |days: &u64| crate::indexing::count(*days as usize, "day");
+        let age = |days: &u64| crate::engine::count(*days as usize, "day");
         match self {
             Self::Any => files.into(),
             Self::Kind(kind) if ["other", "calendar"].contains(&kind.as_str()) => {
@@ -126,7 +126,7 @@ impl Condition {
             Self::Undated => format!("{files} with no date"),
             Self::Depth(depth) => format!(
                 "{files} filed {} deep",
-                crate::indexing::count(*depth, "folder")
+                crate::engine::count(*depth, "folder")
             ),
             Self::Over(bytes) => format!("{files} over {}", size(bytes)),
             Self::Under(bytes) => format!("{files} up to {}", size(bytes)),

@@ -12,7 +12,7 @@ use std::{
 use dz_index::{Folder, Graph, Hash};
 
 use super::{Shared, Worker};
-use crate::{Result, pipeline::Pipeline, slot::locked, stage};
+use crate::{Result, os::lower_priority, pipeline::Pipeline, slot::locked, stage};
 
 /// How often models that could not be had, and files that they failed on, are tried again.
 const RETRY: Duration = Duration::from_secs(120);
@@ -56,13 +56,6 @@ fn warm_up(pipeline: &Pipeline) -> Result<()> {
         pipeline.prototypes()?;
     }
     Ok(())
-}
-
-/// On Linux this is for the calling thread alone. Elsewhere it would slow the whole process.
-fn lower_priority() {
-    if cfg!(target_os = "linux") {
-        let _ = rustix::process::nice(12);
-    }
 }
 
 /// Gives whether there was anything to do. `shelved` holds the graph while vectors are being added.

@@ -9,7 +9,7 @@ use dz_filing::{Filed, RunSummary};
 use serde::Serialize;
 
 use super::Question;
-use crate::{Error, Task, indexing::count};
+use crate::{Error, Task, engine::count};
 
 /// The moves that the state lists.
 pub(super) const RECENT: usize = 30;
@@ -214,7 +214,7 @@ fn fix(error: &Error) -> &'static str {
     use dz_filing::Error as Filing;
     match error {
         Error::Folder { .. } | Error::Filing(Filing::Disk { .. }) => {
-            "Bring the folder back, or let dz read it (on macOS: System Settings, Privacy & Security, Files and Folders). dz keeps trying."
+            "Bring the folder back, or let dz read it. dz keeps trying."
         }
         Error::IgnoreFile { .. } | Error::Filing(Filing::Rules(_)) => {
             "Mend or remove that file. Nothing moves until then."

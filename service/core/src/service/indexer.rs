@@ -10,7 +10,7 @@ use dz_index::File;
 use dz_read::Reader;
 
 use super::{Shared, Worker, stillness::changed_ago};
-use crate::{Result, indexing::Update, pipeline::Pipeline, stage};
+use crate::{Result, pipeline::Pipeline, stage, update::Update};
 
 const RESCAN: Duration = Duration::from_secs(600);
 const RETRY: Duration = Duration::from_secs(3);

@@ -9,7 +9,7 @@ use std::{
 use dz_filing::Item;
 
 use super::{Board, Service, Shared};
-use crate::{Error, Event, Result, indexing::count};
+use crate::{Error, Event, Result, engine::count};
 
 /// A move that waits for the user, or a batch of files that is too large to file unasked.
 #[derive(Clone, Debug, PartialEq)]

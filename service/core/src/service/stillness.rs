@@ -4,14 +4,15 @@ use std::{
     collections::{HashMap, HashSet},
     fs::{self, File},
     io,
-    os::unix::fs::{FileExt, MetadataExt, PermissionsExt},
+    os::unix::fs::{FileExt, MetadataExt},
     path::{Path, PathBuf},
     time::{Duration, Instant, SystemTime, UNIX_EPOCH},
 };
 
 use dz_index::Stamp;
+use rustix::fs::{Mode, OFlags};
 
-use crate::walk::is_placeholder;
+use crate::os::{being_written, is_placeholder};
 
 const STILL: Duration = Duration::from_secs(5);
 /// A file that never looks whole may simply be damaged, and is taken after this long.
@@ -152,8 +153,8 @@ fn looks_whole(path: &Path) -> io::Result<bool> {
     }
     let file = File::from(rustix::fs::open(
         path,
-        rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK,
-        rustix::fs::Mode::empty(),
+        OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
     )?);
     let (mut head, mut tail) = ([0; 4], vec![0; metadata.len().min(TAIL_BYTES) as usize]);
     file.read_exact_at(&mut head, 0)?;
@@ -171,23 +172,6 @@ fn looks_whole(path: &Path) -> io::Result<bool> {
         [0xff, 0xd8, 0xff, _] => metadata.len() > 2 << 20 || ends_with(b"\xff\xd9", usize::MAX),
         _ => true,
     })
-}
-
-/// The loose files that some process has open for writing. Only Linux tells.
-fn being_written(root: &Path) -> HashSet<PathBuf> {
-    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-    let descriptors =
-        entries("/proc".into()).flat_map(|process| entries(process.path().join("fd")));
-    let written = descriptors.filter_map(|descriptor| {
-        let name = fs::read_link(descriptor.path())
-            .ok()?
-            .strip_prefix(root)
-            .ok()?
-            .to_owned();
-        // The link's own mode says how the file was opened.
-        (descriptor.metadata().ok()?.permissions().mode() & 0o200 != 0).then_some(name)
-    });
-    written.collect()
 }
 
 #[cfg(test)]
@@ -208,18 +192,5 @@ mod tests {
             fs::write(&path, [start, end].concat()).unwrap();
             assert!(looks_whole(&path).unwrap());
         }
-    }
-
-    #[cfg(target_os = "linux")]
-    #[test]
-    fn a_writer_is_noticed_and_a_reader_is_not() {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        fs::write(root.join("read"), "").unwrap();
-        let _open = (
-            File::open(root.join("read")),
-            File::create(root.join("written")),
-        );
-        assert_eq!(being_written(&root), HashSet::from(["written".into()]));
     }
 }

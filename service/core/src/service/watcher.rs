@@ -14,7 +14,7 @@ use dz_filing::{Action, Item, Rules, is_partial_download};
 use dz_index::Stamp;
 
 use super::{Question, Shared, Worker, events, stillness::Arrivals};
-use crate::{Error, Event, Result, guidance::Guidance, indexing::count, slot::locked, walk};
+use crate::{Error, Event, Result, engine::count, guidance::Guidance, slot::locked, walk};
 
 /// Lets a burst of events pass.
 const SETTLE: Duration = Duration::from_millis(150);

@@ -181,3 +181,14 @@ fn sets_keep_their_names_and_move_together_or_not_at_all() {
         .assert(4, &["belongs with a.part2.rar", "changed"]);
     world.undo_file("IMG_1.MOV").assert(2, &[]);
 }
+
+#[test]
+fn a_folders_icon_and_view_are_not_planned() {
+    let world = World::with(&[
+        ("Icon\r", ""),
+        ("desktop.ini", "note a"),
+        ("thumbs.db", "note b"),
+    ]);
+    age(&world, "Icon\r");
+    assert!(world.preview().items.is_empty());
+}
