@@ -7,6 +7,7 @@ mod daemon;
 mod desktop;
 mod mcp;
 mod phone;
+mod progress;
 mod reference;
 mod server;
 mod terminal;

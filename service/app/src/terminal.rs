@@ -3,30 +3,16 @@
 use std::{
     io::{self, IsTerminal, Write},
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use dz_core::{Event, Task};
-use indicatif::{ProgressBar, ProgressStyle};
+use dz_core::Event;
 use serde::Serialize;
 
-/// The bars of the running tasks. A download can interrupt another task; the last one is shown.
-static BARS: Mutex<Vec<(Task, ProgressBar)>> = Mutex::new(Vec::new());
-
-fn bars() -> MutexGuard<'static, Vec<(Task, ProgressBar)>> {
-    BARS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn above_the_bar<T>(write: impl FnOnce() -> T) -> T {
-    match bars().last() {
-        Some((_, bar)) => bar.suspend(write),
-        None => write(),
-    }
-}
+use crate::progress::{self, above_the_bars};
 
 /// Prints one line of the result.
 pub(crate) fn line(text: &str) -> io::Result<()> {
-    above_the_bar(|| writeln!(io::stdout(), "{}", harmless(text)))
+    above_the_bars(|| writeln!(io::stdout(), "{}", harmless(text)))
 }
 
 /// Prints a result as one line of JSON.
@@ -48,7 +34,7 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
 
 /// Prints a line beside the result. A closed stderr is no reason to stop.
 pub(crate) fn note(text: &str) {
-    let _ = above_the_bar(|| writeln!(io::stderr(), "{}", harmless(text)));
+    let _ = above_the_bars(|| writeln!(io::stderr(), "{}", harmless(text)));
 }
 
 /// A path as text, with bytes that are not UTF-8 spelt out.
@@ -84,7 +70,7 @@ pub(crate) fn can_ask() -> bool {
 
 /// Gives the answer in lower case; an empty one at the end of the input.
 pub(crate) fn ask(question: &str) -> io::Result<String> {
-    above_the_bar(|| write!(io::stderr(), "{} ", harmless(question)))?;
+    above_the_bars(|| write!(io::stderr(), "{} ", harmless(question)))?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(answer.trim().to_lowercase())
@@ -115,45 +101,9 @@ pub(crate) fn show(event: Event) {
     match event {
         Event::Note(text) => note(text),
         Event::File(file, text) => note(&format!("{}: {text}", path(file))),
-        Event::Progress(task, done, total) => progress(task, done, total),
+        Event::Progress(task, done, total) => progress::show(task, done, total),
         _ => {}
     }
-}
-
-fn progress(task: Task, done: u64, total: u64) {
-    let mut bars = bars();
-    match bars.iter().position(|(running, _)| *running == task) {
-        Some(at) if done < total => bars[at].1.set_position(done),
-        Some(at) => bars.remove(at).1.finish_and_clear(),
-        None if done < total => bars.push((task, start(task, done, total))),
-        None => {}
-    }
-}
-
-fn start(task: Task, done: u64, total: u64) -> ProgressBar {
-    let (title, amount) = match task {
-        Task::Download(model) => (
-            format!("Downloading {model}"),
-            "{decimal_bytes}/{decimal_total_bytes}",
-        ),
-        Task::Read => ("Reading".into(), "{pos}/{len}"),
-        Task::Deepen => ("Indexing long files".into(), "{pos}/{len}"),
-        Task::Scan => ("Scanning".into(), "{pos}/{len}"),
-        Task::Move => ("Moving".into(), "{pos}/{len}"),
-        Task::Understand => ("Indexing".into(), "{pos}/{len}"),
-        _ => ("Classifying".into(), "{pos}/{len}"),
-    };
-    // A log shows no bar, but should still show that the network is in use.
-    if matches!(task, Task::Download(_)) && !io::stderr().is_terminal() {
-        let _ = writeln!(io::stderr(), "{title} ({} MB).", total / 1_000_000);
-    }
-    let style =
-        ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {amount}, {{eta}} left"))
-            .expect("a fixed template");
-    ProgressBar::new(total)
-        .with_style(style)
-        .with_message(title)
-        .with_position(done)
 }
 
 #[cfg(test)]

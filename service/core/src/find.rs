@@ -207,23 +207,25 @@ impl Pipeline<'_> {
         check_kind(search, folders)?;
         let (mut is_busy, mut waiting) = (false, 0);
         let embed = || {
-            Ok::<_, Error>(
-                (self.embedder()?.filter(|_| !text.trim().is_empty()))
-                    .and_then(|embedder| self.embedded(embedder.query(text))),
-            )
+            let embedder = self
+                .embedder_for_query()?
+                .filter(|_| !text.trim().is_empty());
+            Ok::<_, Error>(embedder.and_then(|embedder| self.embedded(embedder.query(text))))
         };
         let vector = thread::scope(|scope| {
-            let vector = scope.spawn(embed);
+            let early = (!self.engine.would_download_embedder()).then(|| scope.spawn(embed));
             for folder in folders {
                 is_busy |= !self.refresh(folder, search.wait)?;
                 waiting += self.waiting(folder)?;
             }
-            vector
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            early.map_or_else(embed, |early| {
+                early
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })?;
         let mut query = Query::new(text);
-        query.unrelated = self.embedder()?.and_then(Embedder::unrelated);
+        query.unrelated = self.embedder_for_query()?.and_then(Embedder::unrelated);
         (query.vector, query.filter, query.limit) =
             (vector.as_deref(), filter.clone(), search.limit);
         let found = self.answer(&query, folders)?;
@@ -286,7 +288,25 @@ impl Pipeline<'_> {
     }
 
     fn waiting(&self, folder: &Folder) -> Result<usize> {
-        Ok(self.index.count(folder, self.possible_stages()?)?.1)
+        let stages = if self.is_before_first_download()? {
+            self.engine.expected_stages()
+        } else {
+            self.possible_stages()?
+        };
+        Ok(self.index.count(folder, stages)?.1)
+    }
+
+    fn embedder_for_query(&self) -> Result<Option<&Embedder>> {
+        if self.is_before_first_download()? {
+            Ok(None)
+        } else {
+            self.embedder()
+        }
+    }
+
+    /// With no vectors to compare it with, a query is not worth minutes of downloading.
+    fn is_before_first_download(&self) -> Result<bool> {
+        Ok(self.engine.would_download_embedder() && self.index.model()?.is_none())
     }
 }
 

@@ -115,6 +115,13 @@ impl Engine {
         self.models.embedder.try_get(load).map_err(Error::Model)
     }
 
+    /// Whether asking for the embedder would start its download.
+    pub(crate) fn would_download_embedder(&self) -> bool {
+        self.settings.embedder == Some(Choice::Builtin)
+            && !self.shelf().has(&EMBEDDER_TEXT)
+            && !self.shelf().is_out_of_reach(&EMBEDDER_TEXT)
+    }
+
     /// The picture tower, which only the built-in embedder has a use for.
     pub(crate) fn picture_embedder(&self) -> Option<&PictureEmbedder> {
         let load = || {

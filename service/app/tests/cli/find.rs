@@ -116,6 +116,17 @@ fn without_a_network_keywords_answer_and_the_rest_is_done_later() {
 }
 
 #[test]
+fn a_first_search_by_keywords_does_not_wait_for_a_download() {
+    let sandbox = Sandbox::with_models();
+    sandbox.write("dog.txt", "The puppy needs its vaccination.");
+    let models = sandbox.path("models");
+    let sandbox = sandbox.set("DZ_MODELS_DIR", &models).set("HF_ENDPOINT", format!("http://{NOWHERE}"));
+    let run = sandbox.dz(&["find", "--no-wait", "puppy"]);
+    assert!(run.assert(0, "The index is incomplete").stdout.contains("dog.txt"));
+    assert!(!run.stderr.contains("embeddinggemma") && !models.exists());
+}
+
+#[test]
 fn a_search_that_cannot_run_says_why() {
     let sandbox = Sandbox::new();
     sandbox.dz(&["find", " "]).assert(2, "the query is empty");

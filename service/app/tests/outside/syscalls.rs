@@ -47,12 +47,7 @@ fn with_nothing_configured_no_connection_leaves_loopback() {
     }
 
     // The daemon files one download, asks about another, and is searched.
-    let mut tracer = Process(
-        traced(&["daemon"])
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
+    let mut tracer = Process(traced(&["daemon"]).stderr(Stdio::null()).spawn().unwrap());
     let record = home.path("state/daemon.json");
     until(|| record.exists());
     home.copy_demo_file("document.pdf", "document.pdf");
