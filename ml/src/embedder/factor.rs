@@ -68,7 +68,7 @@ mod integers {
     use super::{Rows, RowsAre};
     use crate::embedder::{
         kernels::{ROUNDER, peak, reduce, vectorised},
-        linear::RUN,
+        packed::RUN,
         vnni::{self, Panels},
     };
 

@@ -5,6 +5,7 @@ mod block;
 mod factor;
 mod kernels;
 mod linear;
+mod packed;
 mod picture_tower;
 mod quantise;
 mod rows;

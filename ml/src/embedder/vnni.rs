@@ -14,7 +14,7 @@ use std::{
 use bytemuck::Pod;
 
 /// Outputs that are computed together: four registers of sixteen.
-const PANEL: usize = super::linear::RUN;
+const PANEL: usize = super::packed::RUN;
 /// Tokens that are computed together. Their sums fill 24 of the 32 registers.
 const TOKENS: usize = 6;
 /// How many steps early weights are asked for. A query mostly waits for memory.
