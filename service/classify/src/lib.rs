@@ -19,6 +19,7 @@ pub mod gemma;
 mod heading;
 mod kind;
 mod lexicon;
+mod motif;
 mod name;
 mod reading;
 mod repair;
@@ -31,6 +32,7 @@ use dz_read::Content;
 pub use classification::{Candidate, Classification, Evidence, Field, Reason, Unverified};
 pub use custom::CustomKind;
 pub use kind::{Kind, UnknownKind};
+pub use motif::Motifs;
 use reading::Reading;
 pub use signals::Prototypes;
 

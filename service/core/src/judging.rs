@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use dz_classify::{Classification, Prototypes, Subject, classify_as, gemma};
+use dz_classify::{Classification, Motifs, Prototypes, Subject, classify_as, gemma};
 use dz_index::{Hash, Part};
 use dz_ml::ollama::ChatModel;
 use dz_read::{Content, Reader};
@@ -23,12 +23,20 @@ impl Pipeline<'_> {
     ) -> Result<Classification> {
         self.understand(reader, item)?;
         let answer = self.classify(item)?;
-        match gemma {
+        let mut answer = match gemma {
             Some(model) if item.has_content() && !is_the_users_word(&answer) => {
-                self.judge_with_gemma(reader, item, model)
+                self.judge_with_gemma(reader, item, model)?
             }
-            _ => Ok(answer),
+            _ => answer,
+        };
+        // The motifs take seconds to embed, so that waits for the first photo that needs a name.
+        if let Some(hash) = item.hash.filter(|_| Motifs::can_help(&answer))
+            && let Some(picture) = self.index.vector(&hash, Part::Picture)?
+            && let Some(motifs) = self.motifs()?
+        {
+            motifs.retitle(&mut answer, &picture);
         }
+        Ok(answer)
     }
 
     /// As [`Self::judge`], with `reply` in the place of the model's.

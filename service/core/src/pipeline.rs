@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use dz_classify::Prototypes;
+use dz_classify::{Motifs, Prototypes};
 use dz_index::{Index, Part};
 use dz_ml::ocr::{self, Ocr};
 use dz_read::Reader;
@@ -30,6 +30,7 @@ pub(crate) struct Pipeline<'a> {
     model_is_recorded: AtomicBool,
     embedder_failed: AtomicBool,
     prototypes: OnceLock<Option<Prototypes>>,
+    motifs: OnceLock<Option<Motifs>>,
     pub(crate) precedents: OnceLock<Vec<Precedent>>,
 }
 
@@ -42,13 +43,15 @@ impl<'a> Pipeline<'a> {
             stage::CLASSIFY,
         )?;
         index.use_version("ocr", &ocr::VERSION.to_string(), stage::CLASSIFY)?;
-        let (model_is_recorded, embedder_failed, prototypes, precedents) = Default::default();
+        let (model_is_recorded, embedder_failed, prototypes, motifs, precedents) =
+            Default::default();
         Ok(Self {
             engine,
             index,
             model_is_recorded,
             embedder_failed,
             prototypes,
+            motifs,
             precedents,
         })
     }
@@ -226,20 +229,36 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(crate) fn prototypes(&self) -> Result<Option<&Prototypes>> {
+        self.embedded_once(
+            &self.prototypes,
+            Prototypes::descriptions(),
+            Prototypes::new,
+        )
+    }
+
+    pub(crate) fn motifs(&self) -> Result<Option<&Motifs>> {
+        self.embedded_once(&self.motifs, Motifs::descriptions(), Motifs::new)
+    }
+
+    /// Fills `cell` with what `make` makes of the vectors of `texts`.
+    fn embedded_once<'c, T>(
+        &self,
+        cell: &'c OnceLock<Option<T>>,
+        texts: impl IntoIterator<Item = &'static str>,
+        make: fn(Vec<Vec<f32>>) -> T,
+    ) -> Result<Option<&'c T>> {
         let Some(embedder) = self.embedder()? else {
             return Ok(None);
         };
         let mut failure = None;
-        let prototypes = self.prototypes.get_or_init(|| {
-            let vectors = Prototypes::descriptions()
-                .into_iter()
-                .map(|text| self.phrase(embedder, text));
+        let made = cell.get_or_init(|| {
+            let vectors = texts.into_iter().map(|text| self.phrase(embedder, text));
             let vectors = vectors
                 .collect::<Result<Option<_>>>()
                 .map_err(|error| failure = Some(error));
-            vectors.ok()?.map(Prototypes::new)
+            vectors.ok()?.map(make)
         });
-        failure.map_or(Ok(prototypes.as_ref()), Err)
+        failure.map_or(Ok(made.as_ref()), Err)
     }
 
     /// The vector of a fixed phrase, as stored, so that the first run judges like every later one.

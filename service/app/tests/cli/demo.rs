@@ -59,6 +59,7 @@ fn files_are_found_by_description_and_told_apart() {
         })
         .collect();
     assert_eq!(answers, kinds);
+    assert_eq!(lines[2]["title"], "sunset-photo");
     assert_eq!(
         fs::read_dir(sandbox.inbox()).unwrap().count(),
         before,

@@ -120,9 +120,15 @@ fn a_first_search_by_keywords_does_not_wait_for_a_download() {
     let sandbox = Sandbox::with_models();
     sandbox.write("dog.txt", "The puppy needs its vaccination.");
     let models = sandbox.path("models");
-    let sandbox = sandbox.set("DZ_MODELS_DIR", &models).set("HF_ENDPOINT", format!("http://{NOWHERE}"));
+    let sandbox = sandbox
+        .set("DZ_MODELS_DIR", &models)
+        .set("HF_ENDPOINT", format!("http://{NOWHERE}"));
     let run = sandbox.dz(&["find", "--no-wait", "puppy"]);
-    assert!(run.assert(0, "The index is incomplete").stdout.contains("dog.txt"));
+    assert!(
+        run.assert(0, "The index is incomplete")
+            .stdout
+            .contains("dog.txt")
+    );
     assert!(!run.stderr.contains("embeddinggemma") && !models.exists());
 }
 

@@ -11,6 +11,7 @@ mod scene;
 mod wording;
 
 pub use embedding::Prototypes;
+pub(crate) use embedding::dot;
 
 use crate::reading::Reading;
 use crate::{DOUBTFUL, Kind, Reason};
