@@ -1,7 +1,8 @@
 """Times dz beside its peers, one after the other on the same cores.
 
 Usage: python eval/bench/peers.py CASES.jsonl [embed|start|ocr|index|keywords]...
-Needs sentence-transformers, torchvision, egemma2, rapidocr, onnxruntime, pypdfium2 and Recoll.
+Needs sentence-transformers, torchvision, egemma2, rapidocr, onnxruntime, pypdfium2,
+pillow-heif and Recoll.
 """
 
 import json
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from datetime import date
@@ -29,6 +31,8 @@ PASSAGE = (
     * 20
 )
 QUERY = "photo of a receipt"
+# A shared machine changes speed, so short timings alternate.
+ROUNDS = 5
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -73,27 +77,25 @@ def embed(files: list[Path]) -> None:
     from PIL import Image
 
     pictures = [Image.open(file).convert("RGB") for file in files]
-    passage, picture = {}, {}
-    for dtype in torch.float32, torch.bfloat16:
-        model = pytorch_model(dtype)
-        picture[str(dtype)] = statistics.median(
-            seconds(model.encode, [each]) for each in pictures
-        )
-        cut = first_tokens(model, PASSAGE)
-        assert model.preprocess([cut])["input_ids"].shape[1] == 256
-        passage[str(dtype)] = statistics.median(
-            seconds(model.encode, [cut]) for _ in range(15)
-        )
-    ours = stages(files, {"DZ_OCR": "off"})
-    for stage, theirs in (
-        ("passage of 256 tokens", passage),
-        ("picture of 70 tokens", picture),
-    ):
-        compare(
-            stage,
-            ours[stage]["medianMs"] / 1000,
-            *min(theirs.items(), key=lambda pair: pair[1]),
-        )
+    models = {
+        str(dtype): pytorch_model(dtype) for dtype in (torch.float32, torch.bfloat16)
+    }
+    passage = first_tokens(models["torch.float32"], PASSAGE)
+    assert models["torch.float32"].preprocess([passage])["input_ids"].shape[1] == 256
+    work = {"passage of 256 tokens": [passage] * 7, "picture of 70 tokens": pictures}
+    times: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    for _ in range(ROUNDS):
+        ours = stages(files, {"DZ_OCR": "off"})
+        for stage, inputs in work.items():
+            times[stage, "dz"].append(ours[stage]["medianMs"] / 1000)
+            for name, model in models.items():
+                times[stage, name].append(
+                    statistics.median(seconds(model.encode, [each]) for each in inputs)
+                )
+    medians = {key: statistics.median(values) for key, values in times.items()}
+    for stage in work:
+        theirs, best = min((medians[stage, name], name) for name in models)
+        compare(stage, medians[stage, "dz"], best, theirs)
 
 
 def start(folder: Path) -> None:
@@ -173,9 +175,11 @@ def ocr(cases: list[Any]) -> None:
 
 def pictures_of(path: Path, content: dict[str, Any]) -> list[Any]:
     """The pages that dz looked at, at dz's size."""
+    import pillow_heif
     import pypdfium2
     from PIL import Image, ImageOps
 
+    pillow_heif.register_heif_opener()
     pages = content["picturePages"]
     if pages and content["format"] == "pdf":
         document = pypdfium2.PdfDocument(path)

@@ -1,6 +1,6 @@
 //! Answers a query from the catalogue, the keywords and the vectors.
 
-use std::mem;
+use std::{mem, panic::resume_unwind, thread};
 
 use jiff::civil::Date;
 use rusqlite::params;
@@ -103,16 +103,24 @@ impl Index {
         }
 
         let words = words_of(query.text);
-        let mut matches = Matches::find(&self.keywords_path(folder), query.text, &words)?;
-        let similarities = match (query.vector, query.graph) {
-            (Some(vector), Some(graph)) if !is_filtered => {
-                let mut similarities = graph.nearest(vector);
-                self.compare_matches(&mut matches, vector, &mut similarities)?;
-                similarities
-            }
-            (Some(vector), _) => self.scan(folder, vector)?,
-            (None, _) => Similarities::default(),
-        };
+        let graph = query.graph.filter(|_| !is_filtered);
+        let (matches, similarities) = thread::scope(|scope| {
+            let matches =
+                scope.spawn(|| Matches::find(&self.keywords_path(folder), query.text, &words));
+            let similarities = match (query.vector, graph) {
+                (Some(vector), Some(graph)) => Ok(graph.nearest(vector)),
+                (Some(vector), None) => self.scan(folder, vector),
+                (None, _) => Ok(Similarities::default()),
+            };
+            (
+                matches.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                similarities,
+            )
+        });
+        let (mut matches, mut similarities) = (matches?, similarities?);
+        if let (Some(vector), Some(_)) = (query.vector, graph) {
+            self.compare_matches(&mut matches, vector, &mut similarities)?;
+        }
         let passing: FxHashSet<_> = passing.into_iter().collect();
         let ranking = Ranking {
             words: &words,

@@ -28,18 +28,23 @@ pub(super) fn read(text: &str) -> Content {
 /// Whether text is a table beyond doubt, for a file whose name does not say so.
 pub(crate) fn is_table(text: &str) -> bool {
     let text = without_hint(text);
-    let fit = best_fit(text);
-    let separator = char::from(fit.separator);
-    // Prose puts a space after its punctuation, and a tab before its lines.
-    let as_in_prose = if separator == '\t' {
-        "\n\t".to_owned()
-    } else {
-        format!("{separator} ")
+    let may_separate = |separator: u8| {
+        // Prose puts a space after its punctuation, and a tab before its lines.
+        let as_in_prose = match char::from(separator) {
+            '\t' => "\n\t".to_owned(),
+            mark => format!("{mark} "),
+        };
+        text.matches(&as_in_prose).count() * 4 < text.matches(char::from(separator)).count()
     };
+    // Asked first, since making a CSV reader takes longer than reading a short text.
+    if !SEPARATORS.into_iter().any(may_separate) {
+        return false;
+    }
+    let fit = best_fit(text);
     fit.columns >= 3
         && fit.agreeing_rows >= 3
         && fit.agreeing_rows * 5 >= fit.rows * 4
-        && text.matches(&as_in_prose).count() * 4 < text.matches(separator).count()
+        && may_separate(fit.separator)
 }
 
 /// Drops the `sep=;` line that some exports start with.
