@@ -183,7 +183,7 @@ impl Ranking<'_> {
     }
 
     /// Each word with its bit and its rarity.
-    fn rarities(&self) -> impl Iterator<Item = (u64, &Word, f32)> {
+    fn rarities(&self) -> impl Iterator<Item = (u128, &Word, f32)> {
         let words = self.words.iter().zip(&self.matches.rarity).enumerate();
         words.map(|(number, (word, &rarity))| (1 << number, word, rarity))
     }

@@ -55,7 +55,7 @@ pub(crate) fn words_of(query: &str) -> Vec<Word> {
     if !words.iter().all(is_filler) {
         words.retain(|word| !is_filler(word));
     }
-    words.truncate(u64::BITS as usize);
+    words.truncate(u128::BITS as usize);
     words
 }
 
@@ -64,9 +64,9 @@ pub(crate) fn words_of(query: &str) -> Vec<Word> {
 pub(crate) struct Match {
     pub(crate) bm25: f32,
     /// A bit for each word that the file has anywhere.
-    pub(crate) words: u64,
+    pub(crate) words: u128,
     /// A bit for each word among its labels.
-    pub(crate) labels: u64,
+    pub(crate) labels: u128,
     /// Whether the query is its name.
     pub(crate) is_named: bool,
 }
@@ -76,7 +76,7 @@ pub(crate) struct Match {
 pub(crate) struct Matches {
     pub(crate) files: Vec<(FileId, Match)>,
     /// A bit for each word that any file has.
-    pub(crate) known: u64,
+    pub(crate) known: u128,
     /// How much each word tells: near 1 if one file or none has it, near 0 if all do.
     pub(crate) rarity: Vec<f32>,
     /// The files in the folder.

@@ -214,7 +214,7 @@ fn fix(error: &Error) -> &'static str {
     use dz_filing::Error as Filing;
     match error {
         Error::Folder { .. } | Error::Filing(Filing::Disk { .. }) => {
-            "Bring the folder back, or let dz read it. dz keeps trying."
+            "Bring the folder back, or let dz read it (on macOS: System Settings, Privacy & Security, Files and Folders). dz keeps trying."
         }
         Error::IgnoreFile { .. } | Error::Filing(Filing::Rules(_)) => {
             "Mend or remove that file. Nothing moves until then."
