@@ -151,6 +151,7 @@ impl Index {
 
     /// The files of `folder` that have any of the `pending` bits, newest first.
     pub fn pending(&self, folder: &Folder, pending: u32) -> Result<Vec<File>> {
+        // `pending > 0` lets SQLite pass over the finished files in its index.
         let sql = format!(
             "SELECT {} FROM files WHERE folder = ? AND pending > 0 AND pending & ? ORDER BY modified DESC",
             File::COLUMNS

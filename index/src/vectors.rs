@@ -164,7 +164,7 @@ impl Index {
 
     /// Compares `query` with every vector of `folder`.
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
-        let mut similarities = Similarities::default();
+        let (query, mut similarities) = (encode(query), Similarities::default());
         let sql = "SELECT hash, id FROM files INDEXED BY files_by_pending WHERE folder = ? AND hash IS NOT NULL";
         let mut files = self.rows(sql, [folder.id], |row| {
             Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?)))
@@ -175,7 +175,7 @@ impl Index {
                     row.get(0)
                 })?;
         if files.len() * LOOKUP_COST < stored as usize {
-            self.compare("folder", folder.id, &encode(query), &mut similarities)?;
+            self.compare("folder", folder.id, &query, &mut similarities)?;
             return Ok(similarities);
         }
         // Copies follow each other, and the first of them is looked up.
@@ -186,7 +186,6 @@ impl Index {
             .rev()
             .map(|(at, (hash, _))| (hash, at))
             .collect();
-        let query = encode(query);
         self.rows("SELECT hash, part, vector FROM vectors", [], |row| {
             let hash: [u8; 32] = row.get(0)?;
             let Some(&first) = firsts.get(&hash) else {

@@ -229,22 +229,18 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(crate) fn prototypes(&self) -> Result<Option<&Prototypes>> {
-        self.embedded_once(
-            &self.prototypes,
-            Prototypes::descriptions(),
-            Prototypes::new,
-        )
+        self.embedded_once(&self.prototypes, Prototypes::descriptions, Prototypes::new)
     }
 
     pub(crate) fn motifs(&self) -> Result<Option<&Motifs>> {
-        self.embedded_once(&self.motifs, Motifs::descriptions(), Motifs::new)
+        self.embedded_once(&self.motifs, Motifs::descriptions, Motifs::new)
     }
 
     /// Fills `cell` with what `make` makes of the vectors of `texts`.
-    fn embedded_once<'c, T>(
+    fn embedded_once<'c, T, Texts: IntoIterator<Item = &'static str>>(
         &self,
         cell: &'c OnceLock<Option<T>>,
-        texts: impl IntoIterator<Item = &'static str>,
+        texts: fn() -> Texts,
         make: fn(Vec<Vec<f32>>) -> T,
     ) -> Result<Option<&'c T>> {
         let Some(embedder) = self.embedder()? else {
@@ -252,7 +248,7 @@ impl<'a> Pipeline<'a> {
         };
         let mut failure = None;
         let made = cell.get_or_init(|| {
-            let vectors = texts.into_iter().map(|text| self.phrase(embedder, text));
+            let vectors = texts().into_iter().map(|text| self.phrase(embedder, text));
             let vectors = vectors
                 .collect::<Result<Option<_>>>()
                 .map_err(|error| failure = Some(error));
