@@ -10,7 +10,7 @@ mod shelf;
 pub use catalogue::{ALL, EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, OCR, TABPFN};
 pub use shelf::Shelf;
 
-use std::{io, path::PathBuf};
+use std::{io, path::PathBuf, time::Duration};
 
 /// TabPFN v2 as an ONNX graph without weights; [`TABPFN`] has those. Built with PriorLabs-TabPFN.
 pub static TABPFN_GRAPH: &[u8] = include_bytes!("../tabpfn/graph.onnx");
@@ -25,6 +25,9 @@ pub enum Error {
     /// The server answered, but not with the file.
     #[error("the server answered {0}")]
     Refused(u16),
+    /// The server gave this status of a passing trouble, and asked for this pause.
+    #[error("the server answered {0}")]
+    Busy(u16, Duration),
     /// The bytes are not the pinned ones.
     #[error("{0} does not match its pinned checksum")]
     Checksum(&'static str),
@@ -42,6 +45,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// If another try may go better, the least time to wait for it.
+    fn patience(&self) -> Option<Duration> {
+        match self {
+            Self::Network(_) => Some(Duration::ZERO),
+            Self::Busy(_, pause) => Some(*pause),
+            _ => None,
+        }
+    }
+
     fn disk(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |source| Self::Disk {
             path: path.into(),

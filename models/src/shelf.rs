@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// How long a failed download is left alone, so that every command does not wait for it again.
-const RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
+const REST_AFTER_REFUSAL: Duration = Duration::from_secs(15 * 60);
+const REST_AFTER_PASSING_TROUBLE: Duration = Duration::from_secs(60);
 
 /// A folder of models, and the hub that fills it.
 #[derive(Clone, Debug)]
@@ -93,7 +94,7 @@ impl Shelf {
         lock.lock().map_err(Error::disk(&lock_path))?;
 
         let mut done = 0;
-        let outcome = model.parts.iter().try_for_each(|part| {
+        let outcome: Result<(), Error> = model.parts.iter().try_for_each(|part| {
             if !is_good(part) {
                 let target = folder.join(part.name);
                 fs::create_dir_all(target.parent().unwrap_or(&folder))
@@ -108,10 +109,15 @@ impl Shelf {
         // The note only saves time, so failing to write or remove it changes nothing.
         let _ = match &outcome {
             Ok(()) => fs::remove_file(self.failure_note(model)),
-            Err(error) => fs::write(
-                self.failure_note(model),
-                format!("{}\n{error}", self.endpoint),
-            ),
+            Err(error) => {
+                let rest = error.patience().map_or(REST_AFTER_REFUSAL, |asked| {
+                    asked.clamp(REST_AFTER_PASSING_TROUBLE, REST_AFTER_REFUSAL)
+                });
+                fs::write(
+                    self.failure_note(model),
+                    format!("{}\n{}\n{error}", self.endpoint, rest.as_secs()),
+                )
+            }
         };
         outcome
     }
@@ -128,8 +134,9 @@ impl Shelf {
         let path = self.failure_note(model);
         let age = fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok()?;
         let note = fs::read_to_string(path).ok()?;
-        let (endpoint, reason) = note.split_once('\n')?;
-        (age < RETRY_AFTER && endpoint == self.endpoint).then(|| reason.into())
+        let (endpoint, note) = note.split_once('\n')?;
+        let (seconds, reason) = note.split_once('\n')?;
+        (age.as_secs() < seconds.parse().ok()? && endpoint == self.endpoint).then(|| reason.into())
     }
 }
 

@@ -128,3 +128,30 @@ fn a_repair_replaces_a_damaged_file() {
     hub.shelf.repair(&MODEL, &mut |_| {}).unwrap();
     assert!(hub.shelf.is_intact(&MODEL));
 }
+
+#[test]
+fn a_busy_server_is_asked_again() {
+    static REQUESTS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    let hub = hub(
+        |first| match REQUESTS.fetch_add(1, std::sync::atomic::Ordering::SeqCst) {
+            0 => (429, b""),
+            1 => (206, &REMOTE[first..first + 4]),
+            2 => (502, b""),
+            3 => (206, b""),
+            _ => (206, &REMOTE[first..]),
+        },
+    );
+    assert_eq!(hub.get().unwrap(), b"hello world");
+    assert_eq!(hub.requests(), [5, 5, 9, 9, 9]);
+}
+
+#[test]
+fn a_passing_trouble_is_remembered_for_a_minute_only() {
+    let hub = hub(|_| (503, b""));
+    assert!(matches!(hub.get(), Err(Error::Busy(503, _))));
+    assert!(matches!(hub.get(), Err(Error::FailedRecently(_))));
+    let note = File::open(hub.shelf.failure_note(&MODEL)).unwrap();
+    note.set_modified(std::time::SystemTime::now() - REST_AFTER_PASSING_TROUBLE)
+        .unwrap();
+    assert!(matches!(hub.get(), Err(Error::Busy(..))));
+}
