@@ -1,7 +1,7 @@
 //! One question to a language model, answered in JSON.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use image::RgbImage;
 use serde::Deserialize;
@@ -42,6 +42,9 @@ pub struct ChatModel {
     model: LocalModel,
     passed_probe: Mutex<Option<bool>>,
     takes_schemas: AtomicBool,
+    /// Ollama runs one request for a model at a time, and a wait there would count against the time limit.
+    turn: Mutex<()>,
+    load_failure: OnceLock<String>,
 }
 
 #[derive(Deserialize)]
@@ -68,12 +71,14 @@ impl ChatModel {
             model,
             passed_probe: Mutex::new(None),
             takes_schemas: AtomicBool::new(true),
+            turn: Mutex::new(()),
+            load_failure: OnceLock::new(),
         }
     }
 
-    /// Whether its server still answers.
+    /// Whether its server still answers, and has not failed to load it.
     pub fn is_reachable(&self) -> bool {
-        super::catalogue::version(&self.server).is_ok()
+        self.load_failure.get().is_none() && super::catalogue::version(&self.server).is_ok()
     }
 
     /// The name that the model was asked for by.
@@ -181,10 +186,37 @@ impl ChatModel {
             body["format"] = schema.clone();
         }
         let has_picture = !messages[1]["images"][0].is_null();
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.check_is_loadable()?;
         let mut span = dz_trace::Span::chat(&self.model.name, has_picture);
-        let reply: Reply = self.server.infer("api/chat", &self.model.name, &body)?;
-        span.tokens(reply.prompt_eval_count, reply.eval_count);
-        Ok(reply)
+        let outcome = self
+            .server
+            .infer::<Reply>("api/chat", &self.model.name, &body);
+        if let Err(Error::Refused { status: 500, .. }) = outcome {
+            // One bad request gives the same status. With no messages, Ollama only loads the model.
+            body["messages"] = json!([]);
+            let loaded = self
+                .server
+                .infer::<IgnoredAny>("api/chat", &self.model.name, &body);
+            if let Err(Error::Refused {
+                status: 500,
+                message,
+            }) = loaded
+            {
+                self.load_failure.get_or_init(|| message);
+                self.check_is_loadable()?;
+            }
+        }
+        outcome.inspect(|reply| span.tokens(reply.prompt_eval_count, reply.eval_count))
+    }
+
+    fn check_is_loadable(&self) -> Result<(), Error> {
+        self.load_failure.get().map_or(Ok(()), |reason| {
+            Err(Error::CannotLoad {
+                model: self.model.name.clone(),
+                reason: reason.clone(),
+            })
+        })
     }
 }
 

@@ -58,6 +58,14 @@ pub enum Error {
         /// The model's name.
         model: String,
     },
+    /// The server holds the model, and cannot start it.
+    #[error("Ollama cannot load {model} ({reason}). Free some memory, or choose a smaller model")]
+    CannotLoad {
+        /// The model's name.
+        model: String,
+        /// The server's explanation, safe to print.
+        reason: String,
+    },
     /// Ollama would pass requests for this model on to another host.
     #[error(
         "{model} runs in a cloud, and your files stay on this machine. Choose a local model from `ollama list`"
@@ -116,6 +124,7 @@ impl Error {
                 | Error::Busy { .. }
                 | Error::TooOld { .. }
                 | Error::MissingModel { .. }
+                | Error::CannotLoad { .. }
         )
     }
 

@@ -157,8 +157,23 @@ fn a_blind_model_is_never_sent_a_users_picture() {
 
 #[test]
 fn a_probe_that_could_not_run_is_repeated() {
-    let (_mock, model) =
-        model_that_replies([Reply::error(500, "out of memory"), Reply::answer(SEEN)]);
-    assert!(model.sees().is_err());
+    let (_mock, model) = model_that_replies([
+        Reply::error(500, "bad picture"),
+        Reply::answer(""),
+        Reply::answer(SEEN),
+    ]);
+    assert!(!model.sees().unwrap_err().is_unavailable());
     assert!(model.sees().unwrap());
+}
+
+#[test]
+fn a_model_that_cannot_be_loaded_is_unavailable_and_is_not_asked_again() {
+    let (mock, model) = model_that_replies(
+        [(); 2].map(|()| Reply::error(500, "model requires more system memory")),
+    );
+    for text in ["one", "two"] {
+        let error = ask(&model, text, None).unwrap_err();
+        assert!(error.is_unavailable() && error.to_string().contains("more system memory"));
+    }
+    assert_eq!(mock.received(CHAT).len(), 2);
 }

@@ -37,9 +37,14 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    /// Whether the same bytes would fail again, so that the failure is worth remembering.
+    /// Whether the file was tried at all, so that the failure is worth remembering.
     pub fn is_about_the_file(&self) -> bool {
         !matches!(self, Self::NotStarted(_))
+    }
+
+    /// Whether a busy machine, or a worker that was killed from outside, would fail like this too.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::TimedOut(_) | Self::Crashed)
     }
 }
 
