@@ -258,7 +258,10 @@ impl Writer<'_> {
                             .execute(params![bytes(path), former_names(&names, &old, path), id.0])?;
                         restamp(id, stamp)?
                     }
-                    Change::Removed(id) => db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([id.0])?,
+                    Change::Removed(id) => {
+                        db.prepare_cached("INSERT OR IGNORE INTO versions VALUES (?, '')")?.execute([self.purge_flag()])?;
+                        db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([id.0])?
+                    }
                 };
             }
             Ok(())
@@ -295,7 +298,10 @@ impl Writer<'_> {
         self.index.write(|db| {
             let files = db.execute("DELETE FROM files WHERE folder = ?", [id])?;
             db.execute("DELETE FROM keyword_queue WHERE folder = ?", [id])?;
-            db.execute("DELETE FROM versions WHERE stage = 'folder ' || ?", [id])?;
+            db.execute(
+                "DELETE FROM versions WHERE stage IN ('folder ' || ?, ?)",
+                params![id, self.purge_flag()],
+            )?;
             db.execute("DELETE FROM folders WHERE id = ?", [id])?;
             Ok(files)
         })
@@ -307,9 +313,10 @@ impl Writer<'_> {
             file.hash.map(|hash| hash.0),
             file.date.map(|date| date.to_string()),
         );
-        self.index
-            .db()
-            .prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ? WHERE id = ?")?
+        let db = self.index.db();
+        db.prepare_cached("INSERT OR IGNORE INTO versions SELECT ?, '' FROM files WHERE id = ? AND hash IS NOT NULL AND hash IS NOT ?")?
+            .execute(params![self.purge_flag(), file.id.0, hash])?;
+        db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ? WHERE id = ?")?
             .execute(params![hash, file.pending, file.category, date, file.labels, file.id.0])?;
         Ok(())
     }

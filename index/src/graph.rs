@@ -38,6 +38,7 @@ pub struct Graph {
     inserted: HashSet<i64>,
     /// The files that each live vector belongs to.
     owners: HashMap<i64, Vec<(FileId, Part)>>,
+    revision: String,
 }
 
 impl Default for Graph {
@@ -48,6 +49,7 @@ impl Default for Graph {
             nodes: Hnsw::new(LINKS, BATCH, LAYERS, BUILD_WIDTH, CosineDistance),
             inserted: HashSet::new(),
             owners: HashMap::new(),
+            revision: String::new(),
         }
     }
 }
@@ -55,6 +57,10 @@ impl Default for Graph {
 impl Graph {
     /// Brings the graph in line with the vectors that `folder` has now.
     pub fn refresh(&mut self, index: &Index, folder: &Folder) -> Result<()> {
+        let revision = index.revision()?;
+        if revision == self.revision {
+            return Ok(());
+        }
         let mut owners: HashMap<i64, Vec<_>> = HashMap::new();
         let sql = "SELECT vectors.id, files.id, part FROM files JOIN vectors USING (hash) WHERE folder = ?";
         index.rows(sql, [folder.id], |row| {
@@ -94,8 +100,13 @@ impl Graph {
             );
             self.inserted.extend(ids);
         }
-        self.owners = owners;
+        (self.owners, self.revision) = (owners, revision);
         Ok(())
+    }
+
+    /// Whether `index` is as it was at the last refresh. Any process may have changed or rebuilt it.
+    pub fn is_current(&self, index: &Index) -> Result<bool> {
+        Ok(self.revision == index.revision()?)
     }
 
     pub(crate) fn nearest(&self, query: &[f32]) -> Similarities {

@@ -1,13 +1,13 @@
 //! Answers a query from the catalogue, the keywords and the vectors.
 
-use std::{mem, panic::resume_unwind, thread};
+use std::{mem, thread};
 
 use jiff::civil::Date;
 use rusqlite::params;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    File, FileId, Folder, Graph, Index, Result, Stored,
+    Error, File, FileId, Folder, Graph, Index, Result, Stored,
     keywords::{Matches, words_of},
     rank::{Ranking, Similarities},
     vectors::encode,
@@ -113,11 +113,17 @@ impl Index {
                 (None, _) => Ok(Similarities::default()),
             };
             (
-                matches.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                // tantivy panics on some damage.
+                matches
+                    .join()
+                    .unwrap_or_else(|_| Err(Error::Storage("its keywords are damaged".into()))),
                 similarities,
             )
         });
         let (mut matches, mut similarities) = (matches?, similarities?);
+        if matches.searched == 0 && self.should_have_keywords(folder)? {
+            return Err(Error::Storage("its keywords are missing".into()));
+        }
         if let (Some(vector), Some(_)) = (query.vector, graph) {
             self.compare_matches(&mut matches, vector, &mut similarities)?;
         }

@@ -155,6 +155,15 @@ impl Index {
         })
     }
 
+    /// A text that changes whenever a file or a vector is added, changed or removed.
+    pub(crate) fn revision(&self) -> Result<String> {
+        let sql = "SELECT coalesce((SELECT group_concat(seq) FROM sqlite_sequence), '') || (SELECT count(*) FROM (SELECT 1 FROM vectors LIMIT 1))";
+        Ok(self
+            .db()
+            .prepare_cached(sql)?
+            .query_row([], |row| row.get(0))?)
+    }
+
     pub(crate) fn keywords_path(&self, folder: &Folder) -> PathBuf {
         self.root.join(format!("keywords-{}", folder.id))
     }
@@ -213,8 +222,12 @@ fn connect(root: &Path) -> Result<Connection> {
                 }
             }
             let schema = include_str!("schema.sql");
+            // Ids count on from the clock, so that none names something else after a rebuild.
+            let start = jiff::Timestamp::now().as_microsecond();
             db.execute_batch(&format!(
-                "BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT"
+                "BEGIN; {schema}
+                 INSERT INTO sqlite_sequence VALUES ('folders', {start}), ('files', {start}), ('vectors', {start});
+                 PRAGMA user_version = {FORMAT}; COMMIT"
             ))?;
         }
         other => {

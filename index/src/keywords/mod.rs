@@ -16,7 +16,7 @@ use tantivy::{
 };
 
 use crate::{
-    Result, Writer,
+    Folder, Index, Result, Writer,
     store::{path_in, remove_folder},
     words::{analyser, squeeze},
 };
@@ -49,6 +49,21 @@ fn schema() -> (Schema, Fields) {
     (schema.build(), fields)
 }
 
+impl Index {
+    /// Whether some file of `folder` has been committed to its keywords, and none is on its way there.
+    pub(crate) fn should_have_keywords(&self, folder: &Folder) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM files WHERE folder = ?1) AND NOT EXISTS (SELECT 1 FROM keyword_queue WHERE folder = ?1)";
+        let should: bool = self.db().query_row(sql, [folder.id], |row| row.get(0))?;
+        // They may have been committed since the search looked.
+        let is_filled = |index: tantivy::Index| {
+            index
+                .searchable_segment_ids()
+                .is_ok_and(|ids| !ids.is_empty())
+        };
+        Ok(should && !tantivy::Index::open_in_dir(self.keywords_path(folder)).is_ok_and(is_filled))
+    }
+}
+
 impl Writer<'_> {
     /// Checks the keywords against their checksums, and queues all files again if they are damaged
     /// or missing. Says whether keywords were lost.
@@ -71,8 +86,29 @@ impl Writer<'_> {
         Ok(queued > 0)
     }
 
-    /// Makes every change to the catalogue searchable by keyword.
+    /// Makes every change to the catalogue searchable by keyword, and leaves no word of a file that is gone.
     pub fn commit_keywords(&self) -> Result<()> {
+        self.commit_queue()?;
+        let sql = "SELECT 1 FROM versions WHERE stage = ?";
+        if !self
+            .index
+            .rows(sql, [self.purge_flag()], |_| Ok(()))?
+            .is_empty()
+        {
+            self.purge_keywords()?;
+            self.index
+                .db()
+                .execute("DELETE FROM versions WHERE stage = ?", [self.purge_flag()])?;
+        }
+        Ok(())
+    }
+
+    /// The name of the row that says that the keywords hold words which no file has any more.
+    pub(crate) fn purge_flag(&self) -> String {
+        format!("purge {}", self.folder.id)
+    }
+
+    fn commit_queue(&self) -> Result<()> {
         let sql = "SELECT file, max(turn) FROM keyword_queue WHERE folder = ? GROUP BY file";
         let queue = self.index.rows(sql, [self.folder.id], |row| {
             Ok((row.get::<_, i64>(0)?, row.get::<_, i64>(1)?))
@@ -98,7 +134,7 @@ impl Writer<'_> {
     }
 
     /// Rewrites the keywords without the words of removed files, which a commit only hides.
-    pub fn purge_keywords(&self) -> Result<()> {
+    fn purge_keywords(&self) -> Result<()> {
         let mut writer = self.keyword_writer()?;
         writer.set_merge_policy(Box::new(NoMergePolicy));
         let segments = writer.index().searchable_segment_metas()?;

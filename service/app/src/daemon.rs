@@ -1,4 +1,4 @@
-//! `daemon.json`, by which other programs find the daemon, and the secrets kept beside it.
+//! `daemon.json`, by which other programs find the daemon.
 
 use std::{
     env,
@@ -16,8 +16,6 @@ use serde_json::Value;
 
 const RECORD: &str = "daemon.json";
 const LOCK: &str = "daemon.lock";
-/// Unlike the other tokens it outlives the daemon, so that the page stays signed in.
-const PAGE_TOKEN: &str = "page-token";
 
 /// Where the daemon listens, and what lets a client in.
 #[derive(Serialize, Deserialize)]
@@ -113,15 +111,6 @@ impl Seat {
 
     pub(crate) fn publish(&self, record: &Record) -> io::Result<()> {
         write_private(&self.folder.join(RECORD), &serde_json::to_string(record)?)
-    }
-
-    pub(crate) fn page_token(&self) -> io::Result<String> {
-        let path = self.folder.join(PAGE_TOKEN);
-        let token = fs::read_to_string(&path)
-            .ok()
-            .filter(|token| token.len() == 64)
-            .unwrap_or_else(secret);
-        write_private(&path, &token).map(|()| token)
     }
 
     fn withdraw(&self) {

@@ -76,6 +76,7 @@ pub(crate) fn serve(
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Find {
     #[serde(flatten)]
     search: wire::Search,
@@ -84,12 +85,14 @@ struct Find {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Classify {
     /// The file's path, absolute or within one of the folders.
     path: PathBuf,
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Preview {
     /// One of the folders that dz was given; by default the first.
     folder: Option<PathBuf>,
@@ -100,6 +103,7 @@ struct Preview {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Run {
     /// One of the folders that dz was given; by default the first.
     folder: Option<PathBuf>,
@@ -108,6 +112,7 @@ struct Run {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Undo {
     /// One of the folders that dz was given; by default the first.
     folder: Option<PathBuf>,
@@ -173,18 +178,13 @@ impl Server {
             let plan = match plan {
                 Some(id) => grant
                     .engine
-                    .inbox(folder)?
-                    .saved_plan(Some(&id))?
+                    .saved_plan(folder, Some(&id))?
                     .context("there is no such plan")?,
                 None => grant.preview(folder, None, None)?.plan,
             };
-            let held = plan
-                .items
-                .iter()
-                .filter(|item| item.verdict != dz_filing::Verdict::Allow);
-            let held: Vec<_> = held.map(|item| item.name.clone()).collect();
+            let is_allowed = |item: &dz_filing::Item| item.verdict == dz_filing::Verdict::Allow;
             Ok(json!(wire::Done::from(
-                &grant.engine.run(folder, &plan.id, &held, false)?
+                &grant.engine.run(folder, &plan.id, is_allowed, false)?
             )))
         })
         .await
@@ -197,7 +197,7 @@ impl Server {
         undo.run = run;
         self.call(move |grant| {
             Ok(json!(wire::Done::from(
-                &grant.engine.inbox(grant.folder(folder)?)?.undo(&undo)?
+                &grant.engine.undo(grant.folder(folder)?, &undo)?
             )))
         })
         .await

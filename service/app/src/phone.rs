@@ -25,7 +25,7 @@ impl Desk for Daemon {
             dz_phone::Answer::Refuse => (Answer::Leave, "phone.refused"),
         };
         match self.0.decide(id, &answer) {
-            Ok(()) => dz_trace::count(counter, 1),
+            Ok(_) => dz_trace::count(counter, 1),
             Err(error) => self.note(&format!("An answer from the phone did nothing: {error}.")),
         }
     }

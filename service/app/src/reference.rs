@@ -11,7 +11,7 @@ use clap_complete::Shell;
 
 use crate::cli::{Cli, EXIT_STATUS};
 
-const SETTINGS: [(&str, &str); 22] = [
+const SETTINGS: [(&str, &str); 23] = [
     (
         "DZ_INBOX",
         "The default folder, instead of your Downloads folder",
@@ -55,6 +55,10 @@ const SETTINGS: [(&str, &str); 22] = [
     (
         "DZ_BULK_LIMIT",
         "The most files that a watcher files at once without asking; 20",
+    ),
+    (
+        "DZ_STILL_SECONDS",
+        "How long a new file must be unchanged before a watcher takes it; 5",
     ),
     ("DZ_NOTIFY", "`off` silences desktop notifications"),
     (

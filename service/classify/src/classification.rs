@@ -55,16 +55,24 @@ impl Classification {
 
     /// Whether its vendor is `other`, give or take spelling; `None` if either is unknown.
     pub fn has_vendor(&self, other: Option<&str>) -> Option<bool> {
-        let plain = |name| squeezed(&without_legal_form(name));
-        let (own, other) = (plain(self.vendor.as_deref()?), plain(other?));
-        // OCR may misread a letter of a long name.
-        let misread = own
-            .chars()
-            .zip(other.chars())
-            .filter(|(a, b)| a != b)
-            .count();
-        let length = own.chars().count();
-        Some(length == other.chars().count() && misread <= length / 10)
+        Some(VendorKey::of(self.vendor.as_deref()?).is_like(&VendorKey::of(other?)))
+    }
+}
+
+/// A vendor's name as it is compared.
+#[derive(Clone, Debug)]
+pub struct VendorKey(Vec<char>);
+
+impl VendorKey {
+    /// The key of `name`.
+    pub fn of(name: &str) -> Self {
+        Self(squeezed(&without_legal_form(name)).chars().collect())
+    }
+
+    /// Whether both name one vendor. OCR may misread a letter of a long name.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let misread = || self.0.iter().zip(&other.0).filter(|(a, b)| a != b).count();
+        self.0.len() == other.0.len() && misread() <= self.0.len() / 10
     }
 }
 

@@ -19,6 +19,7 @@ pub mod gemma;
 mod heading;
 mod kind;
 mod lexicon;
+mod marks;
 mod motif;
 mod name;
 mod reading;
@@ -29,9 +30,12 @@ mod title;
 
 use dz_read::Content;
 
-pub use classification::{Candidate, Classification, Evidence, Field, Reason, Unverified};
+pub use classification::{
+    Candidate, Classification, Evidence, Field, Reason, Unverified, VendorKey,
+};
 pub use custom::CustomKind;
 pub use kind::{Kind, UnknownKind};
+pub use marks::{Mark, marks};
 pub use motif::Motifs;
 use reading::Reading;
 pub use signals::Prototypes;

@@ -57,12 +57,7 @@ pub(crate) struct Name {
 impl Name {
     pub(crate) fn new(name: &str) -> Name {
         let name: String = name.chars().take(MAX_ROW_CHARS).nfkc().collect();
-        let (stem, extension) = match name.rsplit_once('.') {
-            Some((stem, extension)) if is_extension(extension) => {
-                (stem.trim_end_matches(".tar"), extension)
-            }
-            _ => (name.as_str(), ""),
-        };
+        let (stem, extension) = stem_and_extension(&name);
         let leftover = name.starts_with("~$") || name.starts_with(".~lock.") || name.ends_with('~');
         let usual_kind = if leftover {
             Some(Kind::Temp)
@@ -168,7 +163,21 @@ pub(crate) fn is_default(text: &str) -> bool {
 
 /// Whether a domain's name belongs to a mail or social service, and so to no one business.
 pub(crate) fn is_shared_host(domain: &str) -> bool {
-    lexicon::entries(LIST).any(|entry| entry == ("host", domain))
+    is_listed("host", domain)
+}
+
+/// Whether a folded word stands under `heading` in the list of what names say.
+pub(crate) fn is_listed(heading: &str, word: &str) -> bool {
+    lexicon::entries(LIST).any(|entry| entry == (heading, word))
+}
+
+pub(crate) fn stem_and_extension(name: &str) -> (&str, &str) {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if is_extension(extension) => {
+            (stem.trim_end_matches(".tar"), extension)
+        }
+        _ => (name, ""),
+    }
 }
 
 /// Whether a folded word describes nothing.
@@ -180,6 +189,7 @@ fn is_extension(ending: &str) -> bool {
     ending.len() <= 10
         && ending.chars().all(|c| c.is_ascii_alphanumeric())
         && ending.contains(char::is_alphabetic)
+        && ending.bytes().take_while(u8::is_ascii_digit).count() <= 2
 }
 
 fn without_counter(stem: &str) -> &str {

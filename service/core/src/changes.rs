@@ -1,6 +1,6 @@
 //! Compares a folder's listing with what the index knows of it.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::collections::HashMap;
 
 use dz_index::{Change, File};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ pub(crate) struct Changes {
     pub(crate) unread: Vec<Change>,
     pub(crate) added: usize,
     pub(crate) moved: usize,
-    pub(crate) removed: Vec<PathBuf>,
+    pub(crate) removed: usize,
 }
 
 pub(crate) fn compare(known: &[File], listing: &Listing) -> Changes {
@@ -62,7 +62,7 @@ pub(crate) fn compare(known: &[File], listing: &Listing) -> Changes {
     }
     for file in gone.into_values().flatten() {
         changes.rearranged.push(Change::Removed(file.id));
-        changes.removed.push(file.path.clone());
+        changes.removed += 1;
     }
     changes
 }

@@ -113,10 +113,10 @@ impl Engine {
     }
 
     fn check_journal(&self) -> Finding {
-        works_or_broken(
-            self.corrections()
-                .map(|_| format!("kept in {}", self.settings.home.display())),
-        )
+        let home = &self.settings.home;
+        let advice = "No file is lost. Restore it from a backup, or move it aside to start one that cannot undo past runs";
+        let checked = dz_filing::check_journal(home).map_err(|error| format!("{error}. {advice}"));
+        works_or_broken(checked.map(|()| format!("kept in {}", home.display())))
     }
 
     fn check_gate(&self) -> Finding {

@@ -41,7 +41,7 @@ pub enum Error {
     Model(String),
     /// Files cannot be filed, or put back.
     #[error(transparent)]
-    Filing(#[from] dz_filing::Error),
+    Filing(dz_filing::Error),
     /// The index cannot be used.
     #[error(transparent)]
     Index(#[from] dz_index::Error),
@@ -59,5 +59,17 @@ impl Error {
 impl From<dz_ml::ollama::Error> for Error {
     fn from(error: dz_ml::ollama::Error) -> Self {
         Self::Model(error.to_string())
+    }
+}
+
+impl From<dz_filing::Error> for Error {
+    /// An error of the listing has only passed through the filing.
+    fn from(error: dz_filing::Error) -> Self {
+        match error {
+            dz_filing::Error::Disk { path, cause } => cause
+                .downcast()
+                .unwrap_or_else(|cause| Self::Filing(dz_filing::Error::Disk { path, cause })),
+            error => Self::Filing(error),
+        }
     }
 }

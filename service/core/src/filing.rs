@@ -3,21 +3,26 @@
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
+    io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
-use dz_filing::{Condition, Inbox, Loose, Notice, Origin, Plan, Proposal, Report};
+use dz_filing::{
+    Basis, Condition, Correction, Emptied, Inbox, Loose, Origin, Plan, Proposal, Proposed, Report,
+    Traits, Undo,
+};
 use dz_index::Folder;
 use dz_read::Reader;
 
 use crate::{
-    Engine, Event, Gate, Result, Task,
+    Engine, Error, Gate, Result, Task,
     guidance::{Guidance, kind_in},
+    host::FolderHost,
     ignore::Ignores,
     item::Item,
     pipeline::Pipeline,
-    proposal::propose,
+    proposal::{hold_if_unread, propose},
     slot::locked,
 };
 
@@ -43,8 +48,6 @@ pub struct Preview {
     pub gate: Gate,
 }
 
-type Proposed = Vec<(Loose, Option<Proposal>)>;
-
 impl Engine {
     /// Opens `folder` with its journal, for approving, undoing and looking back. No other dz
     /// changes the folder while the result lives.
@@ -52,17 +55,20 @@ impl Engine {
         self.inbox_for(Task::Move, folder)
     }
 
+    /// As [`Self::inbox`], but rules or ignore files that cannot be read are an error.
+    pub(crate) fn inbox_for_moving(&self, folder: &Path) -> Result<Inbox<'_>> {
+        let inbox = self.inbox(folder)?;
+        Guidance::strictly(inbox.path())?;
+        Ignores::within(inbox.path())?;
+        Ok(inbox)
+    }
+
     fn inbox_for(&self, task: Task, folder: &Path) -> Result<Inbox<'_>> {
+        let root = folder.canonicalize().map_err(Error::folder(folder))?;
         Ok(Inbox::open(
             folder,
             &self.settings.home,
-            move |notice| match notice {
-                Notice::Note(note) => self.note(note),
-                Notice::Progress(done, total) => {
-                    self.tell(Event::Progress(task, done as u64, total as u64))
-                }
-                _ => {}
-            },
+            FolderHost::new(self, task, root),
         )?)
     }
 
@@ -72,14 +78,7 @@ impl Engine {
     }
 
     fn scan_some(&self, folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<Loose>> {
-        let inbox = self.inbox_for(Task::Scan, folder)?;
-        let visible: Vec<_> = self
-            .list(inbox.path())?
-            .files
-            .into_iter()
-            .map(|(path, _)| path)
-            .collect();
-        Ok(inbox.scan(&visible, wanted)?)
+        Ok(self.inbox_for(Task::Scan, folder)?.scan(wanted)?)
     }
 
     /// Plans the loose files of `folder`, and saves the plan. Nothing is written into the folder.
@@ -91,6 +90,7 @@ impl Engine {
             .as_deref()
             .map(|kind| kind_in([&guidance.rules], kind))
             .transpose()?;
+        let corrections = Correction::version(&self.settings.home)?;
         let mut waiting = self.scan(folder)?;
         // Once the index knows a file by its old name, a move keeps that name searchable.
         self.with_pipeline(|pipeline| pipeline.list_if_free(&pipeline.folder(folder)?))?;
@@ -122,50 +122,105 @@ impl Engine {
                     .filter(|(_, proposal)| is_of_kind(proposal))
                     .take(limit - files.len());
                 let leaders: HashSet<_> = leaders.map(|(file, _)| file.name.clone()).collect();
-                proposed
-                    .retain(|(file, _)| leaders.contains(file.set.as_ref().unwrap_or(&file.name)));
+                proposed.retain(|(file, _)| leaders.contains(file.leader()));
             }
             files.extend(proposed);
         }
-        files.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-        self.plan(
-            folder,
-            &guidance,
-            &files,
-            if selection.for_assistant {
-                Origin::Assistant
-            } else {
-                Origin::User
-            },
-        )
+        self.with_pipeline(|pipeline| pipeline.sweep())?;
+        let origin = if selection.for_assistant {
+            Origin::Assistant
+        } else {
+            Origin::User
+        };
+        self.with_gate(folder, &guidance, corrections, |inbox, basis| {
+            inbox.plan(&files, origin, basis)
+        })
     }
 
     /// Plans the loose files called `names` for a watcher, whose plans never replace the user's.
     pub(crate) fn preview_arrivals(&self, folder: &Path, names: &[PathBuf]) -> Result<Plan> {
-        let guidance = Guidance::strictly(folder)?;
-        let names: HashSet<_> = names.iter().map(PathBuf::as_path).collect();
-        let files = self.propose_all(
-            folder,
-            &guidance,
-            self.scan_some(folder, |name| names.contains(name))?,
-        )?;
-        Ok(self.plan(folder, &guidance, &files, Origin::Watcher)?.plan)
+        let (guidance, corrections, files) = self.propose_named(folder, names.iter())?;
+        Ok(self
+            .with_gate(folder, &guidance, corrections, |inbox, basis| {
+                inbox.plan(&files, Origin::Watcher, basis)
+            })?
+            .plan)
     }
 
-    /// Carries out the saved plan `id`, less the files in `skipped`. A home folder or a
+    /// The plan called `id`, or else the user's latest. It follows the corrections made since.
+    pub fn saved_plan(&self, folder: &Path, id: Option<&str>) -> Result<Option<Plan>> {
+        let plan = self.inbox(folder)?.saved_plan(id)?;
+        let version = Correction::version(&self.settings.home)?;
+        let Some(outdated) = plan
+            .as_ref()
+            .filter(|plan| plan.corrections != version && !plan.items.is_empty())
+        else {
+            return Ok(plan);
+        };
+        let (guidance, corrections, files) =
+            self.propose_named(folder, outdated.items.iter().map(|item| &item.name))?;
+        let revised = self.with_gate(folder, &guidance, corrections, |inbox, basis| {
+            // Files may have been moved or ticked while the models ran.
+            let plan = inbox
+                .saved_plan(Some(&outdated.id))?
+                .expect("a named plan is there, or an error");
+            inbox.revise(plan, &files, basis)
+        })?;
+        Ok(Some(revised.plan))
+    }
+
+    /// Carries out the saved plan `id`, less the files that are not `wanted`. A home folder or a
     /// repository's root is refused without `force`.
-    pub fn run(&self, folder: &Path, id: &str, skipped: &[PathBuf], force: bool) -> Result<Report> {
-        let inbox = self.inbox(folder)?;
+    pub fn run(
+        &self,
+        folder: &Path,
+        id: &str,
+        wanted: impl Fn(&dz_filing::Item) -> bool,
+        force: bool,
+    ) -> Result<Report> {
+        let inbox = self.inbox_for_moving(folder)?;
         if !force {
             inbox.check_is_meant_for_filing()?;
         }
-        Ok(inbox.run_without(id, skipped, &visibility(inbox.path())?)?)
+        Ok(inbox.run(id, wanted)?)
+    }
+
+    /// Puts files of `folder` back. An ignore file that cannot be read is an error.
+    pub fn undo(&self, folder: &Path, undo: &Undo) -> Result<Report> {
+        let inbox = self.inbox(folder)?;
+        Ignores::within(inbox.path())?;
+        Ok(inbox.undo(undo)?)
     }
 
     /// Finishes each run or undo of `folder` that was interrupted.
     pub fn finish(&self, folder: &Path) -> Result<Vec<Report>> {
-        let inbox = self.inbox(folder)?;
-        Ok(inbox.finish(&visibility(inbox.path())?)?)
+        Ok(self.inbox_for_moving(folder)?.finish()?)
+    }
+
+    /// Sends the files in quarantine that are `meant` to the system's trash, but for any only copy.
+    pub fn empty_quarantine(
+        &self,
+        folder: &Path,
+        is_meant: impl Fn(&Path) -> bool,
+    ) -> Result<Emptied> {
+        let trash = |path: &Path| trash::delete(path).map_err(io::Error::other);
+        Ok(self.inbox(folder)?.quarantine().empty(is_meant, trash)?)
+    }
+
+    /// Gives the rules and the version of the corrections that the proposals follow, too.
+    fn propose_named<'n>(
+        &self,
+        folder: &Path,
+        names: impl Iterator<Item = &'n PathBuf>,
+    ) -> Result<(Arc<Guidance>, String, Proposed)> {
+        let (guidance, corrections) = (
+            Guidance::strictly(folder)?,
+            Correction::version(&self.settings.home)?,
+        );
+        let names: HashSet<_> = names.map(PathBuf::as_path).collect();
+        let files = self.scan_some(folder, |name| names.contains(name))?;
+        let files = self.propose_all(folder, &guidance, files)?;
+        Ok((guidance, corrections, files))
     }
 
     fn propose_all(
@@ -179,7 +234,7 @@ impl Engine {
             matches!(
                 file.condition,
                 Condition::Ordinary | Condition::Duplicate(_)
-            ) && file.set.as_ref().is_none_or(|set| *set == file.name)
+            ) && file.leader() == file.name
         };
         let mut read: Vec<_> = files.iter().filter(is_read).collect();
         // Copies come last, when their content is known.
@@ -207,7 +262,16 @@ impl Engine {
                     let mut item = pipeline.read_listed(reader, &folder, name)?;
                     item.guidance = Some(guidance.clone());
                     let answer = pipeline.judge(reader, &mut item, gemma.as_deref())?;
-                    locked(&proposals).insert(name.clone(), propose(&answer, &item.record));
+                    let (mut proposal, missing) =
+                        (propose(&answer, &item), pipeline.missing_stages(&item)?);
+                    hold_if_unread(
+                        &mut proposal,
+                        &answer,
+                        &item.record,
+                        missing,
+                        &self.settings,
+                    );
+                    locked(&proposals).insert(name.clone(), proposal);
                     Ok(())
                 })
             })?;
@@ -217,12 +281,12 @@ impl Engine {
             .unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn plan(
+    fn with_gate(
         &self,
         folder: &Path,
         guidance: &Guidance,
-        files: &Proposed,
-        origin: Origin,
+        corrections: String,
+        plan: impl FnOnce(&Inbox, Basis) -> std::result::Result<Plan, dz_filing::Error>,
     ) -> Result<Preview> {
         let inbox = self.inbox(folder)?;
         let decisions = inbox
@@ -230,9 +294,12 @@ impl Engine {
             .map_err(|error| self.note(format!("Going on without your past decisions: {error}.")));
         let decisions = decisions.unwrap_or_default();
         let mut gate = self.gate_over(&decisions);
-        let plan = inbox.plan(files, &guidance.rules, origin, |moves| {
-            self.ask_gate(&mut gate, &decisions, moves)
-        })?;
+        let basis = Basis {
+            rules: &guidance.rules,
+            corrections,
+            gate: &mut |moves: &[Traits]| self.ask_gate(&mut gate, &decisions, moves),
+        };
+        let plan = plan(&inbox, basis)?;
         Ok(Preview { plan, gate })
     }
 }
@@ -276,17 +343,4 @@ fn newest_first(files: &mut [Loose]) {
             leader.clone(),
         )
     });
-}
-
-/// Says which loose files may still be moved. Rules or ignore files that cannot be read are an error.
-fn visibility(root: &Path) -> Result<impl Fn(&Path) -> bool> {
-    Guidance::strictly(root)?;
-    let ignores = Ignores::above(root)?
-        .map(|ignores| ignores.entering(root))
-        .transpose()?;
-    Ok(move |name: &Path| {
-        ignores
-            .as_ref()
-            .is_some_and(|ignores| !ignores.matches(&root.join(name), false))
-    })
 }

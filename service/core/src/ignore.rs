@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
 
-const FILE: &str = ".dropzoneignore";
+pub(crate) const FILE: &str = ".dropzoneignore";
 
 /// The ignore files that apply in a folder, outermost first.
 #[derive(Clone, Default)]
@@ -29,6 +29,13 @@ impl Ignores {
             }
         }
         Ok(Some(ignores))
+    }
+
+    /// Those that apply inside the absolute `folder`, or `None` if that is ignored.
+    pub(crate) fn within(folder: &Path) -> Result<Option<Self>> {
+        Self::above(folder)?
+            .map(|above| above.entering(folder))
+            .transpose()
     }
 
     /// Adds the ignore file of `folder`, if it has one.

@@ -7,7 +7,8 @@ use dz_read::Reader;
 use serde::Serialize;
 
 use crate::{
-    Engine, Error, Result, item::Item, pipeline::Pipeline, record::Record, stage, update::Update,
+    Engine, Error, Result, ignore::Ignores, item::Item, pipeline::Pipeline, record::Record, stage,
+    update::Update,
 };
 
 /// What one update of a folder's index did.
@@ -23,7 +24,7 @@ pub struct Indexed {
     pub removed: usize,
     /// Files that were renamed or moved within the folder.
     pub moved: usize,
-    /// Files that this update could not read. They are found by name, and not tried again.
+    /// Files that this update could not read. They are found by name.
     pub failed: usize,
 }
 
@@ -39,6 +40,27 @@ impl Engine {
             }
             indexed.failed = update.failed();
             Ok(indexed)
+        })
+    }
+
+    /// Removes from the index the text and keywords of files that were deleted or are now ignored,
+    /// in `folder` and among those that were classified by themselves. No file is opened.
+    pub fn forget_what_is_gone(&self, folder: &Path) -> Result<()> {
+        if !self.settings.index_folder().exists() {
+            return Ok(());
+        }
+        let root = folder.canonicalize().ok();
+        self.with_pipeline(|pipeline| {
+            let mut folders = pipeline.index.folders()?;
+            folders.retain(|known| {
+                root.as_ref()
+                    .is_some_and(|root| root.starts_with(known.path()))
+            });
+            folders
+                .iter()
+                .filter(|known| known.path().is_dir())
+                .try_for_each(|known| pipeline.list_if_free(known))?;
+            pipeline.sweep()
         })
     }
 
@@ -80,6 +102,14 @@ impl Pipeline<'_> {
             update.list()?;
         }
         Ok(())
+    }
+
+    /// Deletes the contents that no file has. Where new files are to be read, that comes first,
+    /// since one that came from another disk claims its content by its hash.
+    pub(crate) fn sweep(&self) -> Result<()> {
+        Ok(self
+            .index
+            .sweep(|loose| loose.exists() && !matches!(Ignores::above(loose), Ok(None)))?)
     }
 
     /// A listed file with what is stored about it. It is opened only if that is missing or outdated.

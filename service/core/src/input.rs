@@ -1,6 +1,9 @@
 //! What can be classified: a file, or a name with text that is already extracted.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use dz_index::Hash;
 use dz_read::{Format, Reader};
@@ -21,7 +24,7 @@ const PLAIN: &str = "extracted.txt";
 pub struct Input {
     pub(crate) path: PathBuf,
     pub(crate) text: Option<String>,
-    pub(crate) bytes: Option<Vec<u8>>,
+    pub(crate) bytes: Option<Arc<Vec<u8>>>,
     pub(crate) reply: Option<String>,
 }
 
@@ -47,7 +50,7 @@ impl Input {
     /// A file called `name` that holds `bytes`. What is read from it is kept until a folder is next indexed.
     pub fn bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
         Self {
-            bytes: Some(bytes),
+            bytes: Some(Arc::new(bytes)),
             ..Self::file(name)
         }
     }
@@ -66,10 +69,10 @@ impl Pipeline<'_> {
         &self,
         reader: &mut Reader,
         path: &Path,
-        bytes: &[u8],
+        bytes: &Arc<Vec<u8>>,
     ) -> Result<Item> {
         let source = Source {
-            bytes: bytes.into(),
+            bytes: bytes.clone(),
             hash: Hash::of(bytes),
             extent: Extent::Whole,
         };
@@ -94,11 +97,11 @@ impl Pipeline<'_> {
             return Ok(Item::new(path, Some(hash), record));
         }
         let source = Source {
-            bytes: text.into(),
+            bytes: Arc::new(text.into()),
             hash,
             extent: Extent::Whole,
         };
-        let mut record = Record::read(reader, &source, PLAIN)?;
+        let mut record = Record::read(reader, &source, PLAIN, None)?;
         if record.content.format == Format::Text {
             record.content.format = format_by_extension(path)
                 .unwrap_or_else(|| dz_read::identify(&source.bytes, &name).format);

@@ -7,7 +7,7 @@ use dz_index::{Hash, Part};
 use dz_ml::ollama::ChatModel;
 use dz_read::{Content, Reader};
 
-use crate::{Result, corrections, item::Item, pipeline::Pipeline, stage};
+use crate::{Result, item::Item, pipeline::Pipeline, precedents, stage};
 
 /// The engine that a saved reply is credited to.
 const REPLAY: &str = "replay";
@@ -24,9 +24,9 @@ impl Pipeline<'_> {
         self.understand(reader, item)?;
         let answer = self.classify(item)?;
         let mut answer = match gemma {
-            Some(model) if item.has_content() && !is_the_users_word(&answer) => {
-                self.judge_with_gemma(reader, item, model)?
-            }
+            Some(model) if item.has_content() && !is_the_users_word(&answer) => self
+                .judge_with_gemma(reader, item, model)?
+                .unwrap_or(answer),
             _ => answer,
         };
         // The motifs take seconds to embed, so that waits for the first photo that needs a name.
@@ -83,14 +83,15 @@ impl Pipeline<'_> {
             tries.find_map(|(name, text)| rules.decide(name, text))
         };
         self.guarded(item, |subject, prototypes| {
-            let precedents = self.precedents(item);
-            if let Some(precedent) = precedents.iter().find(|precedent| precedent.is_of(item)) {
+            let precedents = self.precedents();
+            if let Some(precedent) = precedents.of_same_content(item) {
                 return precedent.apply(subject, true);
             } else if let Some((kind, reason)) = by_rule() {
                 return classify_as(subject, kind, RULE, &reason);
             }
             let answer = dz_classify::classify(subject, prototypes);
-            corrections::nearest(&precedents, subject, &answer)
+            precedents
+                .nearest(item, subject, &answer)
                 .map_or(answer, |precedent| precedent.apply(subject, false))
         })
     }
@@ -109,20 +110,23 @@ impl Pipeline<'_> {
         })
     }
 
+    /// `None` if the built-in engine has to stand in.
     fn judge_with_gemma(
         &self,
         reader: &mut Reader,
         item: &mut Item,
         model: &ChatModel,
-    ) -> Result<Classification> {
+    ) -> Result<Option<Classification>> {
         let key = reply_key(model, item);
         if let Some(reply) = item.record.replies.get(&key) {
-            return self.read_reply(item, reply, model.name());
+            return self.read_reply(item, reply, model.name()).map(Some);
         }
         self.look(reader, item)?;
         let reply = match self.with_subject(item, |subject, _| gemma::ask(model, subject))? {
             Ok(reply) => reply,
-            Err(error) if error.is_unavailable() => return Err(error.into()),
+            Err(error) if error.is_unavailable() => {
+                return self.engine.do_without_gemma(error).map(|()| None);
+            }
             // One bad request costs one answer: an empty reply is judged invalid.
             Err(error) => {
                 item.record
@@ -142,7 +146,7 @@ impl Pipeline<'_> {
             self.index
                 .mark_pending(&hash, self.missing_stages(item)? | stage::CLASSIFY)?;
         }
-        Ok(classification)
+        Ok(Some(classification))
     }
 
     /// The classifier runs in this process, so a text that trips it must cost only its own answer.
@@ -198,7 +202,7 @@ impl Pipeline<'_> {
 }
 
 pub(crate) fn is_the_users_word(answer: &Classification) -> bool {
-    [RULE, corrections::ENGINE].contains(&answer.engine.as_str())
+    [RULE, precedents::ENGINE].contains(&answer.engine.as_str())
 }
 
 /// Names all that a reply depends on, beside the content.

@@ -3,6 +3,7 @@
 use std::{
     path::PathBuf,
     sync::{Arc, Mutex, OnceLock},
+    time::{Duration, Instant},
 };
 
 use dz_ml::{
@@ -25,6 +26,9 @@ use crate::{
 /// The model that classifies when Ollama has it and no other is named.
 pub(crate) const DEFAULT_GEMMA: &str = "gemma4:e4b";
 
+/// How long a model that Ollama could not load is left alone.
+const REST: Duration = Duration::from_secs(3600);
+
 #[derive(Default)]
 pub(crate) struct Models {
     pub(crate) embedder: Slot<Embedder>,
@@ -34,6 +38,8 @@ pub(crate) struct Models {
     ollama: OnceLock<ollama::Client>,
     /// Unlike the others it can be lost again, since Ollama comes and goes.
     gemma: Mutex<Option<Option<Arc<ChatModel>>>>,
+    /// When Ollama last failed to load the default model.
+    gemma_failed: Mutex<Option<Instant>>,
 }
 
 /// A model that dz downloads.
@@ -197,6 +203,31 @@ impl Engine {
         self.gemma()
     }
 
+    /// Goes on with the built-in engine if `error` says that a model that the user did not name
+    /// cannot be loaded. Otherwise gives `error` back.
+    pub(crate) fn do_without_gemma(&self, error: ollama::Error) -> Result<()> {
+        if self.settings.classifier.is_some() || !matches!(error, ollama::Error::CannotLoad { .. })
+        {
+            return Err(error.into());
+        }
+        let failed_before = locked(&self.models.gemma_failed).replace(Instant::now());
+        *locked(&self.models.gemma) = Some(None);
+        if failed_before.is_none() {
+            self.note(format!("Using the built-in engine: {error}."));
+        }
+        Ok(())
+    }
+
+    /// The stages on pictures whose models are loaded.
+    pub(crate) fn loaded_stages(&self) -> u32 {
+        let stage = |is_loaded, stage| if is_loaded == Some(true) { stage } else { 0 };
+        stage(self.models.ocr.is_loaded(), stage::OCR)
+            | stage(
+                self.models.picture_embedder.is_loaded(),
+                stage::EMBED_PICTURE,
+            )
+    }
+
     /// Whether a model that is wanted could not be had.
     pub(crate) fn lacks_a_model(&self) -> bool {
         let Models {
@@ -229,6 +260,9 @@ impl Engine {
         match &self.settings.classifier {
             Some(Choice::Builtin) => Ok(None),
             Some(Choice::Ollama(name)) => Ok(Some(connect(name)?)),
+            None if locked(&self.models.gemma_failed).is_some_and(|at| at.elapsed() < REST) => {
+                Ok(None)
+            }
             None => {
                 let model = connect(DEFAULT_GEMMA);
                 self.note(match &model {

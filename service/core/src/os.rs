@@ -6,6 +6,7 @@ use std::{
     os::unix::fs::{DirEntryExt, PermissionsExt},
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::{Duration, Instant},
 };
 
 const IS_MAC: bool = cfg!(target_os = "macos");
@@ -41,12 +42,37 @@ pub(crate) fn access_hint(cause: &io::Error) -> &'static str {
     }
 }
 
-/// The loose files of `root` that one of the user's processes has open for writing.
-pub(crate) fn being_written(root: &Path) -> HashSet<PathBuf> {
-    if IS_MAC {
-        writers_by_lsof("/usr/sbin/lsof", root)
-    } else {
-        writers_in_proc(root)
+/// Gives the memory that has been freed back to the system. glibc keeps it otherwise, in each thread's arena.
+pub(crate) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes no pointer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Finds the files that the user's processes have open for writing.
+#[derive(Default)]
+pub(crate) struct Writers {
+    /// One look at every process serves the many folders of a run.
+    seen: Option<(Instant, Vec<PathBuf>)>,
+}
+
+impl Writers {
+    /// Those in the absolute `folder`.
+    pub(crate) fn names_in(&mut self, folder: &Path) -> HashSet<PathBuf> {
+        if IS_MAC {
+            return writers_by_lsof("/usr/sbin/lsof", folder);
+        }
+        self.seen
+            .take_if(|(at, _)| at.elapsed() > Duration::from_millis(500));
+        let (_, paths) = self
+            .seen
+            .get_or_insert_with(|| (Instant::now(), written_in_proc()));
+        let inside = paths.iter().filter(|path| path.parent() == Some(folder));
+        inside
+            .filter_map(|path| Some(path.file_name()?.into()))
+            .collect()
     }
 }
 
@@ -54,17 +80,15 @@ fn entries(folder: PathBuf) -> impl Iterator<Item = fs::DirEntry> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-fn writers_in_proc(root: &Path) -> HashSet<PathBuf> {
+fn written_in_proc() -> Vec<PathBuf> {
     let descriptors =
         entries("/proc".into()).flat_map(|process| entries(process.path().join("fd")));
     let written = descriptors.filter_map(|descriptor| {
-        let name = fs::read_link(descriptor.path())
-            .ok()?
-            .strip_prefix(root)
-            .ok()?
-            .to_owned();
+        let path = fs::read_link(descriptor.path())
+            .ok()
+            .filter(|path| path.is_absolute())?;
         // The link's own mode says how the file was opened.
-        (descriptor.metadata().ok()?.permissions().mode() & 0o200 != 0).then_some(name)
+        (descriptor.metadata().ok()?.permissions().mode() & 0o200 != 0).then_some(path)
     });
     written.collect()
 }
@@ -119,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_writer_is_noticed_and_a_reader_is_not() {
-        assert_notices_only_writers(being_written);
+        assert_notices_only_writers(|root| Writers::default().names_in(root));
     }
 
     #[test]

@@ -15,9 +15,9 @@ use dz_read::Reader;
 
 use crate::{
     Engine, Result,
-    corrections::Precedent,
     embedder::Embedder,
     item::Item,
+    precedents::Precedents,
     record::Record,
     source::{self, Source, name_of},
     stage,
@@ -31,7 +31,7 @@ pub(crate) struct Pipeline<'a> {
     embedder_failed: AtomicBool,
     prototypes: OnceLock<Option<Prototypes>>,
     motifs: OnceLock<Option<Motifs>>,
-    pub(crate) precedents: OnceLock<Vec<Precedent>>,
+    pub(crate) precedents: OnceLock<Precedents>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -133,9 +133,12 @@ impl<'a> Pipeline<'a> {
         let name = name_of(path);
         let record = match Record::load(&self.index, &source.hash)? {
             Some(record) if record.is_current(&name) => record,
-            _ => {
-                let mut record = Record::read(reader, source, &name)?;
+            earlier => {
+                let mut record = Record::read(reader, source, &name, earlier.as_ref())?;
                 record.save(&self.index, &source.hash)?;
+                if earlier.is_some_and(|earlier| earlier.retry_at.is_some()) {
+                    self.index.mark_pending(&source.hash, stage::CLASSIFY)?;
+                }
                 record
             }
         };
@@ -146,7 +149,11 @@ impl<'a> Pipeline<'a> {
     pub(crate) fn missing_stages(&self, item: &Item) -> Result<u32> {
         let Some(hash) = &item.hash else { return Ok(0) };
         let mut parts: Vec<_> = item.texts().map(|(stage, part, _)| (stage, part)).collect();
-        let mut missing = 0;
+        let mut missing = match item.record.retry_at {
+            Some(_) if item.record.is_due_for_a_retry() => stage::READ,
+            Some(_) => stage::RETRY,
+            None => 0,
+        };
         if item.record.has_pictures() {
             parts.push((stage::EMBED_PICTURE, Part::Picture));
             missing |= if item.record.looked { 0 } else { stage::LOOK };

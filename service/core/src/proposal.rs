@@ -1,18 +1,52 @@
 //! Turns what a file is into what the planner needs to know.
 
 use dz_classify::{Classification, Kind};
-use dz_filing::{Occasion, Proposal};
+use dz_filing::{Mark, Occasion, Proposal};
 use dz_read::Format;
 
-use crate::{judging::is_the_users_word, record::Record};
+use crate::{
+    Settings,
+    item::Item,
+    judging::is_the_users_word,
+    record::Record,
+    settings::{Choice, OcrSource},
+    stage,
+};
 
-pub(crate) fn propose(answer: &Classification, record: &Record) -> Proposal {
+/// The ending of each media type that has no other, by how the type's name ends.
+const USUAL_ENDINGS: [(&str, &str); 12] = [
+    ("/pdf", "pdf"),
+    ("image/jpeg", "jpg"),
+    ("image/png", "png"),
+    ("image/gif", "gif"),
+    ("image/webp", "webp"),
+    ("image/heic", "heic"),
+    ("wordprocessingml.document", "docx"),
+    ("spreadsheetml.sheet", "xlsx"),
+    ("presentationml.presentation", "pptx"),
+    ("opendocument.text", "odt"),
+    ("opendocument.spreadsheet", "ods"),
+    ("text/calendar", "ics"),
+];
+
+pub(crate) fn propose(answer: &Classification, item: &Item) -> Proposal {
+    let record = &item.record;
     let mut proposal = Proposal::default();
     proposal.category = answer.kind().into();
     proposal.confidence = answer.confidence;
     proposal.engine.clone_from(&answer.engine);
     // Nothing is invented for a file that is locked or damaged.
     proposal.title = record.problem.is_none().then(|| answer.title.clone());
+    let marks =
+        dz_classify::marks(&item.name, record.content.format == Format::Picture).into_iter();
+    proposal.marks = marks
+        .map(|dz_classify::Mark { text, dates }| Mark { text, dates })
+        .collect();
+    let media_type = record.content.metadata.mime.as_deref().unwrap_or_default();
+    let usual = USUAL_ENDINGS
+        .iter()
+        .find(|(name, _)| media_type.ends_with(name));
+    proposal.usual_ending = usual.map(|(_, ending)| *ending);
     proposal.date = answer.date;
     proposal.vendor.clone_from(&answer.vendor);
     proposal.file_type = format!("{:?}", record.content.format).to_lowercase();
@@ -25,6 +59,42 @@ pub(crate) fn propose(answer: &Classification, record: &Record) -> Proposal {
         _ => None,
     };
     proposal
+}
+
+/// Holds a picture or a scan whose name and month would be guesses, since `missing` stages could not run.
+pub(crate) fn hold_if_unread(
+    proposal: &mut Proposal,
+    answer: &Classification,
+    record: &Record,
+    missing: u32,
+    settings: &Settings,
+) {
+    let content = &record.content;
+    let has_text = !content.text.trim().is_empty();
+    let is_seen = missing & stage::EMBED_PICTURE == 0;
+    let is_scene =
+        content.format == Format::Picture && matches!(answer.category, Kind::Photo | Kind::Image);
+    let is_unread = missing & stage::OCR != 0 && content.picture_pages.contains(&0);
+    let is_paper = content.format == Format::Pdf
+        || matches!(
+            answer.category,
+            Kind::Receipt | Kind::Invoice | Kind::Statement | Kind::Booking
+        );
+    let (doubt, awaits_model) = match settings.ocr {
+        _ if record.problem.is_some() => return,
+        OcrSource::Off if is_unread && is_paper && !has_text && !is_the_users_word(answer) => {
+            ("its text was not read, since OCR is off", false)
+        }
+        OcrSource::Hub | OcrSource::Folder(_) if is_unread && !(is_scene && is_seen) => {
+            ("its text cannot be read until the OCR model is there", true)
+        }
+        _ if !is_seen && is_scene && settings.embedder == Some(Choice::Builtin) => (
+            "it cannot be looked at until the picture model is there",
+            true,
+        ),
+        _ => return,
+    };
+    (proposal.doubt, proposal.awaits_model) = (Some(doubt.into()), awaits_model);
 }
 
 fn doubt(answer: &Classification, record: &Record) -> Option<String> {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, mem, path::Path};
 use dz_index::{Hash, Index, Stored};
 use dz_ml::ocr::{self, Ocr};
 use dz_read::{Content, Format, ReadError, Reader, Want};
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -17,8 +18,12 @@ use crate::{
 #[serde(default)]
 pub(crate) struct Record {
     pub(crate) content: Content,
-    /// Why the file, or its pictures, could not be read. It is not tried again by this reader.
+    /// Why the file, or its pictures, could not be read.
     pub(crate) problem: Option<String>,
+    /// When it is tried again, if the problem may have been the machine's.
+    pub(crate) retry_at: Option<Timestamp>,
+    /// How often the reader has crashed or timed out on it.
+    mishaps: u32,
     /// Whether its pictures have been decoded.
     pub(crate) looked: bool,
     /// The version of OCR whose text is in the content.
@@ -34,10 +39,21 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// Reads the text and metadata of `source`.
-    pub(crate) fn read(reader: &mut Reader, source: &Source, name: &str) -> Result<Self> {
+    /// Reads the text and metadata of `source`, which gave the `earlier` record before.
+    pub(crate) fn read(
+        reader: &mut Reader,
+        source: &Source,
+        name: &str,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
         let outline = || dz_read::identify(&source.bytes, name);
-        let (content, problem) = match source.extent {
+        let mut record = Self {
+            reader_version: dz_read::VERSION,
+            extension: extension(name),
+            mishaps: earlier.map_or(0, |earlier| earlier.mishaps),
+            ..Self::default()
+        };
+        (record.content, record.problem) = match source.extent {
             Extent::Start => (outline(), None),
             Extent::TooLarge if outline().format == Format::Archive => (outline(), None),
             Extent::TooLarge => (outline(), Some(too_large())),
@@ -46,16 +62,26 @@ impl Record {
                     (content, Some("it is empty".into()))
                 }
                 Ok(content) => (content, None),
-                Err(error) => (outline(), Some(problem(&error)?)),
+                Err(error) => (outline(), Some(record.note_failure(&error)?)),
             },
         };
-        Ok(Self {
-            content,
-            problem,
-            reader_version: dz_read::VERSION,
-            extension: extension(name),
-            ..Self::default()
-        })
+        Ok(record)
+    }
+
+    /// Gives the problem. A fault that is surely not the file's stops the run, so that none is blamed.
+    fn note_failure(&mut self, error: &ReadError) -> Result<String> {
+        if !error.is_about_the_file() {
+            return Err(Error::Reader(error.to_string()));
+        } else if error.may_pass() {
+            // At once, and then after 1, 8, 27 hours and so on, so that a file that is to blame costs little.
+            let wait = SignedDuration::from_hours(i64::from(self.mishaps.min(20)).pow(3));
+            (self.retry_at, self.mishaps) = (Some(Timestamp::now() + wait), self.mishaps + 1);
+        }
+        Ok(error.to_string())
+    }
+
+    pub(crate) fn is_due_for_a_retry(&self) -> bool {
+        self.retry_at.is_some_and(|at| at <= Timestamp::now())
     }
 
     /// Decodes the pictures of `source`, which stay in memory but are not stored, and has `ocr` read them.
@@ -67,7 +93,7 @@ impl Record {
         ocr: Option<&Ocr>,
     ) -> Result<()> {
         match (reader.read(&source.bytes, name, Want::Pictures), ocr) {
-            (Err(error), _) => self.problem = Some(problem(&error)?),
+            (Err(error), _) => self.problem = Some(self.note_failure(&error)?),
             (Ok(seen), Some(ocr)) => {
                 self.content = seen;
                 self.problem = recognise(ocr, &mut self.content)
@@ -94,6 +120,7 @@ impl Record {
             Format::Text | Format::Csv | Format::Markdown | Format::Data | Format::Unknown
         );
         self.reader_version == dz_read::VERSION
+            && !self.is_due_for_a_retry()
             && (!goes_by_name || self.extension == extension(name))
     }
 
@@ -120,15 +147,6 @@ impl Record {
         let outcome = index.put_content(hash, &stored);
         self.content.text = stored.text;
         Ok(outcome?)
-    }
-}
-
-/// A fault of the file, for its record. Any other fault stops the run, so that none is blamed.
-fn problem(error: &ReadError) -> Result<String> {
-    if error.is_about_the_file() {
-        Ok(error.to_string())
-    } else {
-        Err(Error::Reader(error.to_string()))
     }
 }
 

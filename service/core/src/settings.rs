@@ -1,11 +1,12 @@
 //! What the user set in the environment.
 
-use std::{env, ffi::OsString, path::PathBuf};
+use std::{env, ffi::OsString, path::PathBuf, time::Duration};
 
 use crate::{Error, Result};
 
 const APPLICATION: &str = "dropzone-zero";
 const BULK_LIMIT: usize = 20;
+const STILLNESS: Duration = Duration::from_secs(5);
 
 /// Which model does a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub struct Settings {
     pub(crate) gate_self_check: bool,
     /// A watcher asks before it files more than this many files at once.
     pub(crate) bulk_limit: usize,
+    /// A watcher takes a file once it has been unchanged for this long.
+    pub(crate) stillness: Duration,
     pub(crate) hub: Option<String>,
     pub(crate) ollama_host: Option<String>,
     pub(crate) allow_remote_ollama: bool,
@@ -84,6 +87,18 @@ impl Settings {
                 limit.parse().map_err(|_| {
                     Error::Invalid(format!(
                         "DZ_BULK_LIMIT must be a whole number, not {limit:?}"
+                    ))
+                })
+            })?,
+            stillness: text("DZ_STILL_SECONDS").map_or(Ok(STILLNESS), |seconds| {
+                let number = seconds
+                    .replace(',', ".")
+                    .parse()
+                    .ok()
+                    .filter(|number| (0.0..=3600.0).contains(number));
+                number.map(Duration::from_secs_f64).ok_or_else(|| {
+                    Error::Invalid(format!(
+                        "DZ_STILL_SECONDS must be a number from 0 to 3600, not {seconds:?}"
                     ))
                 })
             })?,

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::Path,
+    sync::Arc,
 };
 
 use dz_index::Hash;
@@ -17,7 +18,7 @@ const HEAD_BYTES: u64 = 64 << 10;
 
 /// The bytes of a file that dz looks at.
 pub(crate) struct Source {
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Arc<Vec<u8>>,
     pub(crate) hash: Hash,
     pub(crate) extent: Extent,
 }
@@ -122,7 +123,7 @@ pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
         Hash::of(&[&size.to_le_bytes(), bytes.as_slice()].concat())
     };
     Ok(Source {
-        bytes,
+        bytes: Arc::new(bytes),
         hash,
         extent,
     })

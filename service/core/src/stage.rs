@@ -9,6 +9,8 @@ pub(crate) const EMBED_TEXT: u32 = 1 << 3;
 pub(crate) const EMBED_PICTURE: u32 = 1 << 4;
 pub(crate) const EMBED_PASSAGES: u32 = 1 << 5;
 pub(crate) const OCR: u32 = 1 << 6;
+/// Reading it again at some later time, since the reader crashed or timed out.
+pub(crate) const RETRY: u32 = 1 << 7;
 
 pub(crate) const EMBED: u32 = EMBED_TEXT | EMBED_PICTURE | EMBED_PASSAGES;
 /// What a file's kind rests on, once it is read.

@@ -10,12 +10,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use dz_filing::Correction;
 use dz_index::{File, Folder, Hash, Writer};
 use dz_read::Reader;
 
 use crate::{
     Engine, Event, Indexed, Result, Task, changes, engine::count, guidance::Guidance,
-    ignore::Ignores, labels::labels, pipeline::Pipeline, stage, walk::Listing,
+    labels::labels, pipeline::Pipeline, record::Record, stage, walk::Listing,
 };
 
 /// How often a long run lets other processes search what it has read.
@@ -62,7 +63,7 @@ impl<'a> Update<'a> {
         self.repair()?;
         let indexed = self.list()?;
         self.run(Task::Read, stage::READ | stage::CLASSIFY)?;
-        self.sweep()?;
+        self.pipeline.sweep()?;
         Ok(indexed)
     }
 
@@ -94,20 +95,29 @@ impl<'a> Update<'a> {
             .guidance
             .as_ref()
             .map_or("", |guidance| guidance.rules.source());
-        self.writer
-            .use_version(&Hash::of(rules.as_bytes()).to_string(), stage::CLASSIFY)?;
-        let changes = changes::compare(&known?, &listing);
+        // The precedents are loaded after this, so a correction that comes meanwhile is never missed.
+        let corrections = Correction::version(&engine.settings.home).unwrap_or_default();
+        self.writer.use_version(
+            &format!("{}{corrections}", Hash::of(rules.as_bytes())),
+            stage::CLASSIFY,
+        )?;
+        let known = known?;
+        let retries = known.iter().filter(|file| file.pending & stage::RETRY != 0);
+        for hash in retries.filter_map(|file| file.hash) {
+            if Record::load(index, &hash)?.is_none_or(|record| record.is_due_for_a_retry()) {
+                index.mark_pending(&hash, stage::READ)?;
+            }
+        }
+        let changes = changes::compare(&known, &listing);
         self.writer.apply(&changes.unread, stage::ALL)?;
         self.writer.apply(&changes.rearranged, stage::CLASSIFY)?;
-        // A file that has left the list but not the folder is now ignored.
-        if changes.removed.iter().any(|path| root.join(path).exists()) {
-            self.writer.commit_keywords()?;
-            self.writer.purge_keywords()?;
+        if changes.removed > 0 {
+            self.commit()?;
         }
         if self.tells_of_skipped {
             tell_of_skipped(engine, &listing);
         }
-        let (added, removed, moved) = (changes.added, changes.removed.len(), changes.moved);
+        let (added, removed, moved) = (changes.added, changes.removed, changes.moved);
         Ok(Indexed {
             files: listing.files.len(),
             added,
@@ -115,15 +125,6 @@ impl<'a> Update<'a> {
             moved,
             failed: 0,
         })
-    }
-
-    /// Deletes the contents that no file has. New files must have been read first, since one that
-    /// came from another disk claims its content by its hash.
-    pub(crate) fn sweep(&self) -> Result<()> {
-        Ok(self
-            .pipeline
-            .index
-            .sweep(|loose| loose.exists() && !matches!(Ignores::above(loose), Ok(None)))?)
     }
 
     /// Runs the models on every file that waits for them.
@@ -158,13 +159,14 @@ impl<'a> Update<'a> {
         engine.work_through(task, &by_content(files), |reader, _, copies| {
             copies
                 .iter()
-                .try_for_each(|file| self.visit(reader, file.clone(), stages))?;
+                .try_for_each(|file| self.visit(reader, file.clone(), stages).map(drop))?;
             self.commit_now_and_then()
         })?;
         self.commit()
     }
 
-    pub(crate) fn visit(&self, reader: &mut Reader, mut file: File, stages: u32) -> Result<()> {
+    /// Gives the stages that the file still needs.
+    pub(crate) fn visit(&self, reader: &mut Reader, mut file: File, stages: u32) -> Result<u32> {
         let pipeline = self.pipeline;
         let is_new = file.pending & stage::READ != 0;
         let mut item = pipeline.item_of(reader, self.folder, &file)?;
@@ -193,7 +195,8 @@ impl<'a> Update<'a> {
         }
         file.hash = item.hash;
         file.pending = pipeline.missing_stages(&item)?;
-        Ok(self.writer.update(&file)?)
+        self.writer.update(&file)?;
+        Ok(file.pending)
     }
 
     fn commit_now_and_then(&self) -> Result<()> {

@@ -62,7 +62,9 @@ pub(crate) fn list(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Listin
         Vec::from_iter(Ignores::above(root)?.map(|ignores| (PathBuf::new(), ignores)));
     while let Some((folder, ignores)) = waiting.pop() {
         let absolute = root.join(&folder);
-        let entries = match entries(&absolute) {
+        let entries = match entries(&absolute)
+            .and_then(|entries| within_reach(&absolute).map(|()| entries))
+        {
             Ok(entries) => entries,
             Err(error) if folder.as_os_str().is_empty() => return Err(Error::folder(root)(error)),
             Err(_) => {
@@ -115,6 +117,16 @@ fn entries(folder: &Path) -> io::Result<Vec<(PathBuf, fs::Metadata)>> {
         }
     }
     Ok(entries)
+}
+
+/// Fails for a folder that lies so deep that its ignore file, if it has one, cannot be named.
+fn within_reach(folder: &Path) -> io::Result<()> {
+    const SURELY_SHORT_ENOUGH: usize = 512;
+    let is_short = folder.as_os_str().len() < SURELY_SHORT_ENOUGH;
+    match (!is_short).then(|| fs::symlink_metadata(folder.join(crate::ignore::FILE))) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::InvalidFilename => Err(error),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn is_bundle(path: &Path) -> bool {

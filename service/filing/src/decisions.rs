@@ -5,7 +5,7 @@ use std::{collections::HashSet, path::PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Inbox, Item, Result, Verdict, names};
+use crate::{Action, Inbox, Item, Result, Verdict, disk::is_loose, names};
 
 /// A move is held when its risk is over this.
 const RISKY: f32 = 0.5;
@@ -112,7 +112,7 @@ pub(crate) fn hold_risky(
 ) {
     let moves: Vec<_> = items
         .iter_mut()
-        .filter(|item| item.action != Action::Skip)
+        .filter(|item| item.action != Action::Skip && item.leads())
         .collect();
     let risks = gate(
         &moves
@@ -140,7 +140,8 @@ impl Inbox<'_> {
         for past in self.journal.past_moves()? {
             // Undoing a run teaches nothing, so filing its files again must not count twice.
             let is_repeated = !later.insert((past.item.name.clone(), past.item.sha256.clone()));
-            if past.stands || past.rejected || !is_repeated {
+            // A set is one decision.
+            if (past.stands || past.rejected || !is_repeated) && past.item.leads() {
                 decisions.push(Decision::new(
                     past.item.traits(past.at),
                     past.at,
@@ -157,13 +158,14 @@ impl Inbox<'_> {
     /// Records that the user said to leave these files where they are.
     pub fn refuse(&self, items: &[Item]) -> Result<()> {
         let now = Timestamp::now();
-        self.journal.put_decisions(items.iter().map(|item| {
-            (
-                item.fingerprint(),
-                Decision::new(item.traits(now), now, true),
-            )
-        }))?;
-        self.leave_alone(
+        self.journal
+            .put_decisions(items.iter().filter(|item| item.leads()).map(|item| {
+                (
+                    item.fingerprint(),
+                    Decision::new(item.traits(now), now, true),
+                )
+            }))?;
+        self.residents().keep(
             &items
                 .iter()
                 .map(|item| item.name.clone())
@@ -187,8 +189,11 @@ impl Inbox<'_> {
     ) -> Result<()> {
         let mut returned = Vec::new();
         for identity in loose.filter_map(|name| self.identity(name)) {
-            for (id, target) in self.journal.standing_moves_of(&identity)? {
-                returned.extend((self.identity(&target).as_ref() != Some(&identity)).then_some(id));
+            // A hard link to a filed file is no return.
+            if let Some(last) = self.journal.moves_of(&identity)?.pop()
+                && (is_loose(&last.place) || self.identity(&last.place) != Some(identity))
+            {
+                returned.push(last.origin);
             }
         }
         self.journal.reject(&returned)

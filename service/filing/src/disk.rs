@@ -1,20 +1,24 @@
 //! The file system below one folder. No path can leave it, and no symbolic link is followed.
 
 use std::{
-    ffi::{OsStr, OsString},
+    ffi::OsStr,
     fs::File,
     io::{self, Read, Write},
-    os::unix::ffi::OsStrExt,
-    path::{Component, Path},
+    os::unix::{ffi::OsStrExt, fs::FileExt},
+    path::{Component, Path, PathBuf},
 };
 
+use jiff::Timestamp;
 use rustix::{
     fs::{self as sys, AtFlags, FileType, Mode, OFlags, RenameFlags},
     io::Errno,
 };
 use sha2::{Digest, Sha256};
 
-use crate::probe::{Probe, Step};
+use crate::{
+    probe::{Probe, Step},
+    sketch::{END_BYTES, Sketch},
+};
 
 const SAFELY: OFlags = OFlags::NOFOLLOW
     .union(OFlags::CLOEXEC)
@@ -59,6 +63,10 @@ impl From<sys::Stat> for Stat {
 }
 
 impl Stat {
+    pub(crate) fn modified_at(&self) -> Timestamp {
+        Timestamp::from_nanosecond(self.modified.into()).unwrap_or_default()
+    }
+
     /// Whether it is the same file with the same content. Moving a hard link to it does not count.
     pub(crate) fn is_as(&self, earlier: &Self) -> bool {
         let essence = |stat: &Self| (stat.inode, stat.size, stat.modified, stat.is_executable);
@@ -120,16 +128,46 @@ impl Disk {
         unless_absent(stat.map(Stat::from))
     }
 
-    /// The names in a folder; none if there is no folder.
-    pub(crate) fn list(&self, path: &Path) -> io::Result<Vec<OsString>> {
+    /// The names in a folder, each with whether it is a folder; none if there is no folder.
+    pub(crate) fn entries(&self, path: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
         let Some(folder) = unless_absent(self.folder(path))? else {
             return Ok(Vec::new());
         };
-        let names = sys::Dir::read_from(folder)?
-            .map(|entry| Ok(OsStr::from_bytes(entry?.file_name().to_bytes()).to_owned()));
-        names
-            .filter(|name| !matches!(name, Ok(name) if name == "." || name == ".."))
-            .collect()
+        let mut entries = Vec::new();
+        for entry in sys::Dir::read_from(&folder)? {
+            let entry = entry?;
+            let name = OsStr::from_bytes(entry.file_name().to_bytes());
+            let file_type = match entry.file_type() {
+                // Some file systems do not say.
+                FileType::Unknown => sys::statat(&folder, name, AtFlags::SYMLINK_NOFOLLOW)
+                    .map_or(FileType::Unknown, |stat| Stat::from(stat).file_type),
+                known => known,
+            };
+            if name != "." && name != ".." {
+                entries.push((name.into(), file_type == FileType::Directory));
+            }
+        }
+        entries.sort();
+        Ok(entries)
+    }
+
+    /// `None` if it is not a regular file that can be read without a download.
+    pub(crate) fn sketch(&self, path: &Path) -> Option<Sketch> {
+        let (folder, name) = self.place(path).ok()?;
+        let stat = Stat::from(sys::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).ok()?);
+        if stat.file_type != FileType::RegularFile || stat.is_placeholder {
+            return None;
+        }
+        let (file, size) = (
+            self.open_file(path, OFlags::RDONLY).ok()?,
+            stat.size.unsigned_abs(),
+        );
+        let mut ends = vec![0; size.min(2 * END_BYTES as u64) as usize];
+        let half = ends.len() / 2;
+        let (head, tail) = ends.split_at_mut(half);
+        file.read_exact_at(head, 0).ok()?;
+        file.read_exact_at(tail, size - tail.len() as u64).ok()?;
+        Some(Sketch::new(&ends, size))
     }
 
     /// The SHA-256 of a regular file that held still while it was read.
@@ -210,8 +248,8 @@ impl Disk {
             .change(Step::Park, || sys::renameat(source, old, target, new))
     }
 
-    /// Removes a parked name, whose file must have another.
-    pub(crate) fn unlink_parked(&self, path: &Path) -> io::Result<()> {
+    /// Removes a name that only dz uses: a draft, or a parked name whose file has another.
+    pub(crate) fn unlink_own(&self, path: &Path) -> io::Result<()> {
         let (folder, name) = self.place(path)?;
         self.probe.change(Step::Unlink, || {
             sys::unlinkat(folder, name, AtFlags::empty())
@@ -266,6 +304,20 @@ fn outside() -> io::Error {
         io::ErrorKind::InvalidInput,
         "the path leads outside the folder",
     )
+}
+
+/// Whether the file system cannot rename without replacing.
+pub(crate) fn lacks_safe_rename(error: &io::Error) -> bool {
+    has_code(error, &[Errno::INVAL, Errno::NOSYS, Errno::NOTSUP])
+}
+
+/// The folder that holds `path`; empty for a loose file.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+pub(crate) fn is_loose(path: &Path) -> bool {
+    folder_of(path).as_os_str().is_empty()
 }
 
 /// The folders that lead to `path`, deepest first, without the root.

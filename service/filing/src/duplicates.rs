@@ -2,74 +2,80 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    path::PathBuf,
-    sync::LazyLock,
+    path::{Path, PathBuf},
 };
 
-use regex::Regex;
-
-use crate::{Condition, Inbox, Loose, Result, guard, names, scan::Hasher};
-
-/// How browsers and file managers name a second copy.
-static COPY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(\([0-9]+\)|[ _-](copy|kopie|copie|copia)( [0-9]+)?|[ -][0-9])$|^copy of ")
-        .expect("a fixed pattern")
-});
+use crate::{
+    Condition, Inbox, Loose, Result, disk::is_loose, guard, names, neighbours::Neighbours,
+    role::Role, scan::Hasher,
+};
 
 /// The keeper is a copy that dz filed, else one of the `others`, which stay, else the one with the cleanest name.
 pub(crate) fn mark(
     inbox: &Inbox,
     files: &mut [Loose],
-    others: &[&PathBuf],
+    others: &[(PathBuf, u64)],
+    neighbours: &Neighbours,
     hasher: &mut Hasher,
 ) -> Result<()> {
     let mut candidates: Vec<_> = files
         .iter_mut()
-        .filter(|file| file.condition == Condition::Ordinary && file.set.is_none())
+        .filter(|file| {
+            file.condition == Condition::Ordinary && file.set.is_none() && file.joins.is_none()
+        })
         .collect();
-    if candidates.is_empty() {
-        return Ok(());
-    }
-    let sizes: HashSet<_> = candidates.iter().map(|file| file.stat.size).collect();
-    let filed: HashSet<_> = inbox
-        .journal
-        .moved(None)?
-        .into_iter()
-        .map(|moved| moved.target)
+    let sizes: HashSet<_> = candidates.iter().map(|file| file.size()).collect();
+    let wanted: HashSet<_> = candidates
+        .iter()
+        .filter_map(|file| file.sha256.clone())
         .collect();
-    let mut others = others.to_vec();
-    others.sort_by_key(|path| !filed.contains(*path));
+    let others = others
+        .iter()
+        .filter(|(path, size)| sizes.contains(size) && neighbours.wait(path, 1).is_none());
 
-    let mut keepers = HashMap::new();
-    for path in others {
-        // A file that cannot be read is no keeper.
-        let Ok(Some(stat)) = inbox.disk.look(path) else {
+    let mut keepers: HashMap<String, (PathBuf, bool)> = HashMap::new();
+    for (path, _) in others {
+        let Some(hash) = hash_if_lasting(inbox, path, hasher).filter(|hash| wanted.contains(hash))
+        else {
             continue;
         };
-        if sizes.contains(&stat.size)
-            && guard::immovable(path, &stat).is_none()
-            && let Ok(hash) = hasher.hash(path, &stat)
+        let is_filed = !inbox.journal.moves_to(path)?.is_empty();
+        let rank = |path: &Path, is_filed: bool| (is_filed, is_loose(path));
+        if keepers
+            .get(&hash)
+            .is_none_or(|(known, was_filed)| rank(path, is_filed) > rank(known, *was_filed))
         {
-            keepers.entry(Some(hash)).or_insert_with(|| path.clone());
+            keepers.insert(hash, (path.clone(), is_filed));
         }
     }
     candidates.sort_by_cached_key(|file| {
-        let is_copy = COPY.is_match(&names::split(&file.name).0);
+        let stem = names::split(&file.name).0;
+        let is_counted = stem
+            .strip_suffix(|c: char| c.is_ascii_digit())
+            .is_some_and(|rest| rest.ends_with([' ', '-']));
         (
             names::is_temporary(&file.name),
-            is_copy,
+            names::is_numbered_copy(&stem) || is_counted,
             file.stat.modified,
             file.name.as_os_str().len(),
             file.name.clone(),
         )
     });
     for file in candidates {
-        let keeper = keepers
-            .entry(file.sha256.clone())
-            .or_insert_with(|| file.name.clone());
-        if *keeper != file.name {
+        let hash = file.sha256.clone().unwrap_or_default();
+        if let Some((keeper, is_filed)) = keepers.get(&hash) {
+            file.has_lasting_keeper = *is_filed || is_loose(keeper);
             file.condition = Condition::Duplicate(keeper.clone());
+        } else if !names::is_temporary(&file.name) {
+            keepers.insert(hash, (file.name.clone(), false));
         }
     }
     Ok(())
+}
+
+/// `None` for a file that its program will delete, or that cannot be read: neither is a keeper.
+pub(crate) fn hash_if_lasting(inbox: &Inbox, path: &Path, hasher: &mut Hasher) -> Option<String> {
+    let stat = inbox.disk.look(path).ok()??;
+    let lasts = Role::of(path) != Role::Temporary && guard::immovable(&stat).is_none();
+    lasts.then(|| hasher.hash(path, &stat).ok())?
 }

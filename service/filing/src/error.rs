@@ -1,4 +1,4 @@
-//! Why filing stopped. Trouble with one file is a [`Failure`](crate::Failure) instead.
+//! Why filing stopped. Trouble with one file is a [`Stay`](crate::Stay) instead.
 
 use std::{io, path::PathBuf};
 

@@ -8,19 +8,20 @@ use std::{
 use rustix::fs::FileType;
 
 use crate::{
-    Action, QUARANTINE, Verdict,
+    Action, Item, QUARANTINE, Verdict,
     disk::{Disk, Stat, folders_above},
     names::{self, fold, is_hidden, is_partial_download},
+    role::Role,
 };
 
 pub(crate) const LEAST_CONFIDENCE: f32 = 0.5;
 pub(crate) const PROGRAM: &str = "it is a program or an installer";
+pub(crate) const PARTIAL: &str = "it is a download in progress";
 pub(crate) const STAND_IN: &str = "it is empty, and may stand in for a download in progress";
 
 /// Why a file can never be moved.
-pub(crate) fn immovable(name: &Path, stat: &Stat) -> Option<&'static str> {
+pub(crate) fn immovable(stat: &Stat) -> Option<&'static str> {
     match stat.file_type {
-        _ if is_partial_download(name) => Some("it is a download in progress"),
         FileType::Symlink => Some("it is a symbolic link"),
         FileType::RegularFile if stat.is_placeholder => Some("its content is in the cloud only"),
         FileType::RegularFile => None,
@@ -28,16 +29,17 @@ pub(crate) fn immovable(name: &Path, stat: &Stat) -> Option<&'static str> {
     }
 }
 
-/// What the guard has against moving `name` to `target`, going by the disk as it is now.
+/// What the guard has against moving the file of `item` to `target`, going by the disk as it is now.
 pub(crate) fn objection(
     disk: &Disk,
-    name: &Path,
+    item: &Item,
     stat: &Stat,
-    action: Action,
     target: &Path,
 ) -> Option<(Verdict, String)> {
-    let block = immovable(name, stat)
-        .or_else(|| wrong_paths(name, action, target))
+    let is_partial = is_partial_download(&item.name) && item.action != Action::Quarantine;
+    let block = immovable(stat)
+        .or(is_partial.then_some(PARTIAL))
+        .or_else(|| wrong_paths(&item.name, item.action, item.true_ending.as_deref(), target))
         .map(String::from);
     let block = block.or_else(|| {
         obstacle(disk, target).unwrap_or_else(|error| {
@@ -46,12 +48,17 @@ pub(crate) fn objection(
     });
     match block {
         Some(reason) => Some((Verdict::Block, reason)),
-        None => (stat.is_executable || names::is_program(name))
+        None => (stat.is_executable || Role::of(&item.name) == Role::Program)
             .then(|| (Verdict::Review, PROGRAM.into())),
     }
 }
 
-fn wrong_paths(name: &Path, action: Action, target: &Path) -> Option<&'static str> {
+fn wrong_paths(
+    name: &Path,
+    action: Action,
+    true_ending: Option<&str>,
+    target: &Path,
+) -> Option<&'static str> {
     let is_inside = |path: &Path| {
         path.components()
             .all(|part| matches!(part, Component::Normal(_)))
@@ -69,7 +76,9 @@ fn wrong_paths(name: &Path, action: Action, target: &Path) -> Option<&'static st
         target
     }) {
         Some("the target is hidden")
-    } else if fold(last_extension(name)) != fold(last_extension(target)) {
+    } else if true_ending.map_or_else(|| fold(last_extension(name)), fold)
+        != fold(last_extension(target))
+    {
         Some("the move would change its file type")
     } else {
         None
@@ -152,7 +161,7 @@ mod tests {
             ),
         ] {
             assert_eq!(
-                wrong_paths("a.pdf".as_ref(), action, target.as_ref()),
+                wrong_paths("a.pdf".as_ref(), action, None, target.as_ref()),
                 reason,
                 "{target}"
             );

@@ -1,13 +1,17 @@
 //! What has been done to a folder.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
 };
 
 use jiff::Timestamp;
 
-use crate::{Error, Inbox, QUARANTINE, Result, journal::State};
+use crate::{
+    Effort, Inbox, Result, Stay,
+    journal::{Run, State},
+    whereabouts::Finder,
+};
 
 /// One run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +23,10 @@ pub struct RunSummary {
     pub at: Timestamp,
     /// Its files that have not been put back.
     pub moved: usize,
+    /// Those that have.
+    pub returned: usize,
+    /// Those that the user sent from the quarantine to the trash.
+    pub trashed: usize,
     /// Whether it, or its undo, was interrupted.
     pub interrupted: bool,
 }
@@ -27,6 +35,8 @@ pub struct RunSummary {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filed {
+    /// Names it in [`Undo::move_id`](crate::Undo::move_id).
+    pub id: i64,
     /// Its run.
     pub run: String,
     /// When that began.
@@ -35,78 +45,110 @@ pub struct Filed {
     pub from: PathBuf,
     /// Where it went.
     pub to: PathBuf,
-    /// Where it is now, which differs once it has been refiled.
+    /// Where it is now, or was last seen. That differs once it has been refiled or renamed.
     pub current: PathBuf,
-    /// Whether something is still there.
+    /// Whether it is still there.
     pub present: bool,
     /// The kind that it was filed as.
     pub category: Option<String>,
+    /// The old name of the first file of the set that it moved with.
+    pub set: Option<PathBuf>,
+    /// Whether undoing it withdraws a correction.
+    pub is_correction: bool,
+    /// Whether an earlier move, which still stands, filed it first.
+    pub is_refiling: bool,
 }
 
 impl Inbox<'_> {
     /// The runs, newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
-        let counts = self.journal.standing_counts()?;
-        let runs = self
+        let runs = self.journal.runs()?.into_iter().rev();
+        runs.map(|run| self.summary(run)).collect()
+    }
+
+    /// The latest run that has files to put back.
+    pub fn last_run(&self) -> Result<Option<RunSummary>> {
+        self.last_run_before(i64::MAX)
+    }
+
+    pub(crate) fn last_run_before(&self, mut before: i64) -> Result<Option<RunSummary>> {
+        while let Some(run) = self.journal.last_undoable(before)? {
+            before = run.id;
+            let summary = self.summary(run)?;
+            if summary.moved > 0 {
+                return Ok(Some(summary));
+            }
+        }
+        Ok(None)
+    }
+
+    fn summary(&self, run: Run) -> Result<RunSummary> {
+        let tally = self.journal.tally(&run)?;
+        Ok(RunSummary {
+            moved: tally.standing,
+            returned: tally.returned,
+            trashed: tally.trashed,
+            interrupted: run.state != State::Done,
+            at: run.at,
+            run: run.name,
+        })
+    }
+
+    /// The files that the run called `name` could not move.
+    pub fn failures_of(&self, name: &str) -> Result<Vec<Stay>> {
+        let failed = self
             .journal
-            .runs()?
-            .into_iter()
-            .rev()
-            .map(|run| RunSummary {
-                moved: counts.get(&run.id).copied().unwrap_or(0),
-                interrupted: run.state != State::Done,
-                at: run.at,
-                run: run.name,
-            });
-        Ok(runs.collect())
+            .run_named(name)?
+            .map(|run| self.journal.failed(&run))
+            .transpose()?;
+        let failed = failed.into_iter().flatten();
+        Ok(failed
+            .map(|moved| Stay::new(&moved.source, moved.error.unwrap_or_default()))
+            .collect())
     }
 
     /// The latest `limit` moves that have not been undone, newest first.
-    pub fn recent(&self, limit: usize) -> Result<Vec<Filed>> {
-        let runs: HashMap<_, _> = self
-            .journal
-            .runs()?
-            .into_iter()
-            .map(|run| (run.id, run))
-            .collect();
-        let moves = self.journal.latest(limit)?.into_iter();
-        let refilings = self.journal.refilings()?;
-        moves
-            .map(|moved| {
-                let onward = refilings.iter().filter(|later| later.id > moved.id);
-                let current = onward
-                    .fold(&moved.target, |place, later| {
-                        if later.source == *place {
-                            &later.target
-                        } else {
-                            place
-                        }
-                    })
-                    .clone();
-                Ok(Filed {
-                    run: runs[&moved.run].name.clone(),
-                    at: runs[&moved.run].at,
-                    present: matches!(self.disk.look(&current), Ok(Some(_))),
-                    current,
-                    category: moved.item()?.and_then(|item| item.category),
-                    from: moved.source,
-                    to: moved.target,
-                })
-            })
-            .collect()
+    pub fn recent(&self, limit: usize, effort: Effort) -> Result<Vec<Filed>> {
+        let (mut finder, mut runs, mut recent) =
+            (Finder::new(self, effort), HashMap::new(), Vec::new());
+        for moved in self.journal.latest(limit)? {
+            let run = match runs.entry(moved.run) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(self.journal.run(moved.run)?),
+            };
+            let ((found, current), item) = (finder.find(&moved)?, moved.item()?);
+            recent.push(Filed {
+                id: moved.id,
+                run: run.name.clone(),
+                at: run.at,
+                present: found.is_some(),
+                current,
+                is_correction: item.as_ref().is_some_and(|item| item.amendment.is_some()),
+                is_refiling: moved.origin != moved.id,
+                set: item.as_ref().and_then(|item| item.set.clone()),
+                category: item.and_then(|item| item.category),
+                from: moved.source,
+                to: moved.target,
+            });
+        }
+        finder.remember()?;
+        Ok(recent)
     }
 
-    /// The name that the file at `path` had before dz first moved it.
+    /// The name that the file at `path` had before dz first moved it, unless the user has renamed it since.
     pub fn original_name(&self, path: &Path) -> Result<PathBuf> {
-        let moves = self.journal.moved(None)?;
-        let first = moves.iter().rev().fold(path, |place, moved| {
-            if moved.target == place {
-                &moved.source
-            } else {
-                place
-            }
-        });
-        Ok(first.file_name().unwrap_or_default().into())
+        let last = self
+            .last_move_of(path)?
+            .filter(|last| last.target.file_name() == path.file_name());
+        let first = last
+            .map(|last| self.journal.standing_move(last.origin))
+            .transpose()?
+            .flatten();
+        let name = first
+            .as_ref()
+            .map_or(path, |first| &first.source)
+            .file_name();
+        Ok(name.unwrap_or_default().into())
     }
 
     /// The follow-ups that are still there and have not been dismissed, oldest first.
@@ -128,15 +170,6 @@ impl Inbox<'_> {
             .iter()
             .filter(|follow_up| follow_up.target == file)
             .try_for_each(|follow_up| self.journal.dismiss(follow_up))
-    }
-
-    /// The number of files in quarantine.
-    pub fn quarantined(&self) -> Result<usize> {
-        Ok(self
-            .disk
-            .list(QUARANTINE.as_ref())
-            .map_err(Error::disk(self.root.join(QUARANTINE)))?
-            .len())
     }
 
     /// Whether it was filed before with a journal that is not this one.

@@ -2,12 +2,14 @@
 
 use std::{
     cell::Cell,
+    collections::HashSet,
     fs::{self, File, TryLockError},
     io,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
 
+use jiff::Timestamp;
 use rustix::fs::OFlags;
 
 use crate::{Error, OWN_FOLDER, Result, disk::Disk, journal::Journal, probe::Probe};
@@ -25,12 +27,33 @@ pub enum Notice<'a> {
     Progress(usize, usize),
 }
 
+/// What an [`Inbox`] needs of the program around it. Paths are those within the folder.
+pub trait Host {
+    /// Hears what it tells.
+    fn tell(&self, notice: Notice);
+    /// Whether the file at `path` must be neither opened nor moved.
+    fn is_ignored(&self, path: &Path) -> bool;
+    /// Every file that is neither hidden nor ignored, with its size.
+    fn visible_files(&self) -> io::Result<Vec<(PathBuf, u64)>>;
+    /// The names in `folder` that a program has open for writing.
+    fn being_written(&self, folder: &Path) -> HashSet<PathBuf>;
+}
+
+/// What tells a file from every other.
+pub(crate) struct Birth {
+    /// A file keeps it through renames and edits, and a new file does not get it with a reused inode.
+    pub(crate) identity: String,
+    pub(crate) at: Timestamp,
+    pub(crate) size: i64,
+    pub(crate) modified: i64,
+}
+
 /// A folder that files are filed in. No other dz changes it while this lives.
 pub struct Inbox<'a> {
     pub(crate) root: PathBuf,
     pub(crate) disk: Disk,
     pub(crate) journal: Journal,
-    pub(crate) listener: Box<dyn Fn(Notice) + 'a>,
+    pub(crate) host: Box<dyn Host + 'a>,
     /// The file system cannot rename without replacing, so files are linked instead.
     pub(crate) moves_by_link: Cell<bool>,
     pub(crate) warned_of_durability: Cell<bool>,
@@ -41,14 +64,14 @@ pub struct Inbox<'a> {
 impl<'a> Inbox<'a> {
     /// Opens `folder` with the journal in the folder `home`, waiting for any other dz that has it.
     /// Renames that a crash left unclear are settled before this returns.
-    pub fn open(folder: &Path, home: &Path, listener: impl Fn(Notice) + 'a) -> Result<Self> {
-        Self::open_with(folder, home, Box::new(listener), Probe::default())
+    pub fn open(folder: &Path, home: &Path, host: impl Host + 'a) -> Result<Self> {
+        Self::open_with(folder, home, Box::new(host), Probe::default())
     }
 
     pub(crate) fn open_with(
         folder: &Path,
         home: &Path,
-        listener: Box<dyn Fn(Notice) + 'a>,
+        host: Box<dyn Host + 'a>,
         probe: Probe,
     ) -> Result<Self> {
         let root = folder.canonicalize().map_err(Error::disk(folder))?;
@@ -58,9 +81,9 @@ impl<'a> Inbox<'a> {
         // NFS only locks what is open for writing; there, one lock serves all of a user's folders.
         let spare_lock = || {
             File::create(home.join("folders.lock"))
-                .and_then(|spare| lock(&spare, &*listener).map(|()| Some(spare)))
+                .and_then(|spare| lock(&spare, &*host).map(|()| Some(spare)))
         };
-        let _lock = lock(&disk.root, &*listener)
+        let _lock = lock(&disk.root, &*host)
             .map(|()| None)
             .or_else(|_| spare_lock())
             .map_err(Error::disk(folder))?;
@@ -90,7 +113,7 @@ impl<'a> Inbox<'a> {
             root,
             disk,
             journal,
-            listener,
+            host,
             moves_by_link,
             warned_of_durability,
             is_marked,
@@ -126,7 +149,42 @@ impl<'a> Inbox<'a> {
     }
 
     pub(crate) fn note(&self, note: impl AsRef<str>) {
-        (self.listener)(Notice::Note(note.as_ref()));
+        self.host.tell(Notice::Note(note.as_ref()));
+    }
+
+    pub(crate) fn birth(&self, path: &Path) -> Option<Birth> {
+        let metadata = self.root.join(path).symlink_metadata().ok()?;
+        let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
+        // Some file systems keep no birth time.
+        let born = metadata
+            .created()
+            .ok()
+            .and_then(|time| Timestamp::try_from(time).ok());
+        let at = born.unwrap_or(modified);
+        Some(Birth {
+            identity: format!("{} {}", metadata.ino(), at.as_nanosecond().max(0)),
+            at,
+            size: metadata.len().cast_signed(),
+            modified: modified.as_nanosecond() as i64,
+        })
+    }
+
+    pub(crate) fn identity(&self, path: &Path) -> Option<String> {
+        self.birth(path).map(|birth| birth.identity)
+    }
+
+    pub(crate) fn visible_files(&self) -> Result<Vec<(PathBuf, u64)>> {
+        self.host.visible_files().map_err(Error::disk(&self.root))
+    }
+
+    /// Whether watchers are to file nothing by themselves.
+    pub fn is_paused(&self) -> Result<bool> {
+        self.journal.is_paused()
+    }
+
+    /// Pauses or resumes every watcher of it, now and after a restart.
+    pub fn set_paused(&self, is_paused: bool) -> Result<()> {
+        self.journal.set_paused(is_paused)
     }
 
     /// A path that the user typed, as seen from the folder.
@@ -171,10 +229,10 @@ impl<'a> Inbox<'a> {
     }
 }
 
-fn lock(file: &File, listener: &dyn Fn(Notice)) -> io::Result<()> {
+fn lock(file: &File, host: &dyn Host) -> io::Result<()> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            listener(Notice::Note(
+            host.tell(Notice::Note(
                 "Waiting for another dz, which is working on this folder.",
             ));
             file.lock()

@@ -1,7 +1,7 @@
 //! Renames a batch of files, each under a committed intent, and never over another file.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     io,
     path::{Path, PathBuf},
 };
@@ -10,36 +10,38 @@ use rustix::io::Errno;
 
 use crate::{
     Inbox, OWN_FOLDER, Result,
-    disk::{Stat, folders_above, has_code},
+    disk::{Stat, folder_of, folders_above, has_code, lacks_safe_rename},
     guard,
-    journal::{Intent, Move, Outcome, Purpose},
+    journal::{Intent, Outcome, Purpose},
 };
 
 /// Files under one commit and one flush.
 pub(crate) const BATCH: usize = 256;
 
 /// A file that has been hashed and judged, and is ready to go.
+#[derive(Clone)]
 pub(crate) struct Transfer {
     intent: Intent,
     stat: Stat,
 }
 
-/// A transfer, or the reason why there will be none.
-pub(crate) type Prepared = std::result::Result<Transfer, String>;
+/// A move's id with its transfer, or with the reason why there will be none.
+pub(crate) type Prepared = (i64, std::result::Result<Transfer, String>);
 
 impl Transfer {
-    pub(crate) fn new(moved: &Move, purpose: Purpose, stat: Stat, sha256: String) -> Self {
-        let (mut source, mut target) = (moved.source.clone(), moved.target.clone());
-        if purpose == Purpose::Return {
-            (source, target) = (target, source);
-        }
+    pub(crate) fn new(
+        move_id: i64,
+        purpose: Purpose,
+        (source, target): (&Path, &Path),
+        (stat, sha256): (Stat, String),
+    ) -> Self {
         Self {
             intent: Intent {
                 token: token(),
-                move_id: moved.id,
+                move_id,
                 purpose,
-                source,
-                target,
+                source: source.into(),
+                target: target.into(),
                 inode: stat.inode,
                 sha256,
                 by_link: false,
@@ -47,6 +49,19 @@ impl Transfer {
             stat,
         }
     }
+}
+
+/// If one file of a set cannot go, none does. `path` gives where the file at a position is.
+pub(crate) fn all_or_none<'a>(set: &mut [Prepared], path: impl Fn(usize) -> &'a Path) {
+    if let Some(position) = set.iter().position(|(_, transfer)| transfer.is_err()) {
+        for (_, transfer) in set.iter_mut().filter(|(_, transfer)| transfer.is_ok()) {
+            *transfer = Err(stays_with(path(position)));
+        }
+    }
+}
+
+fn stays_with(other: &Path) -> String {
+    format!("it belongs with {}, which stays", other.display())
 }
 
 fn token() -> String {
@@ -61,12 +76,68 @@ impl Intent {
 }
 
 impl Inbox<'_> {
-    /// Carries out a batch in which no path appears twice, and gives an outcome for each move.
-    pub(crate) fn carry(
+    /// Carries out a batch of sets, and gives an outcome for each move. Where a rename fails in the
+    /// middle of a set, those that went before it are reversed.
+    pub(crate) fn carry_sets(
         &self,
         purpose: Purpose,
-        batch: Vec<(i64, Prepared)>,
+        sets: Vec<Vec<Prepared>>,
     ) -> Result<Vec<Outcome>> {
+        let mut outcomes = self.carry(purpose, sets.concat())?;
+        let failed: HashSet<_> = outcomes
+            .iter()
+            .filter(|outcome| outcome.result.is_err())
+            .map(|outcome| outcome.move_id)
+            .collect();
+        let reverse = if purpose == Purpose::Move {
+            Purpose::Return
+        } else {
+            Purpose::Move
+        };
+        let (mut strays, mut reasons) = (Vec::new(), HashMap::new());
+        for set in &sets {
+            let intents = || {
+                set.iter()
+                    .filter_map(|(_, transfer)| Some(&transfer.as_ref().ok()?.intent))
+            };
+            let Some(stuck) = intents().find(|intent| failed.contains(&intent.move_id)) else {
+                continue;
+            };
+            for Intent {
+                move_id,
+                source,
+                target,
+                ..
+            } in intents().filter(|intent| !failed.contains(&intent.move_id))
+            {
+                if let Ok(content) = self.disk.hash(target) {
+                    strays.push((
+                        *move_id,
+                        Ok(Transfer::new(*move_id, reverse, (target, source), content)),
+                    ));
+                    reasons.insert(*move_id, stays_with(&stuck.source));
+                }
+            }
+        }
+        if !strays.is_empty() {
+            let reversed = self.carry(reverse, strays)?.into_iter();
+            let reversed: HashSet<_> = reversed
+                .filter(|outcome| outcome.result.is_ok())
+                .map(|outcome| outcome.move_id)
+                .collect();
+            for outcome in outcomes
+                .iter_mut()
+                .filter(|outcome| reversed.contains(&outcome.move_id))
+            {
+                outcome.result = Err(reasons[&outcome.move_id].clone());
+            }
+            self.journal.conclude(&outcomes)?;
+        }
+        Ok(outcomes)
+    }
+
+    /// Carries out a batch in which no path appears twice, and gives an outcome for each move.
+    pub(crate) fn carry(&self, purpose: Purpose, batch: Vec<Prepared>) -> Result<Vec<Outcome>> {
         let (mut transfers, mut outcomes, mut new_folders) =
             (Vec::new(), Vec::new(), BTreeSet::new());
         let marked = if batch.iter().any(|(_, prepared)| prepared.is_ok()) {
@@ -97,11 +168,7 @@ impl Inbox<'_> {
         let mut errors = HashMap::new();
         for position in 0..transfers.len() {
             let mut attempt = self.attempt(&transfers[position]);
-            if !self.moves_by_link.get()
-                && attempt.as_ref().is_err_and(|error| {
-                    has_code(error, &[Errno::INVAL, Errno::NOSYS, Errno::NOTSUP])
-                })
-            {
+            if !self.moves_by_link.get() && attempt.as_ref().is_err_and(lacks_safe_rename) {
                 self.moves_by_link.set(true);
                 self.intend(&mut transfers[position..], &[])?;
                 attempt = self.attempt(&transfers[position]);
@@ -121,9 +188,13 @@ impl Inbox<'_> {
             .iter_mut()
             .for_each(|transfer| transfer.intent.by_link = self.moves_by_link.get());
         self.journal.intend(
-            transfers
-                .iter()
-                .map(|Transfer { intent, .. }| (intent, self.identity(&intent.source))),
+            transfers.iter().map(|Transfer { intent, .. }| {
+                (
+                    intent,
+                    self.identity(&intent.source),
+                    self.disk.sketch(&intent.source),
+                )
+            }),
             new_folders,
         )
     }
@@ -143,8 +214,7 @@ impl Inbox<'_> {
     }
 
     fn attempt(&self, Transfer { intent, stat }: &Transfer) -> io::Result<()> {
-        self.disk
-            .make_folders(intent.target.parent().unwrap_or(Path::new("")), 0o777)?;
+        self.disk.make_folders(folder_of(&intent.target), 0o777)?;
         if !self
             .disk
             .look(&intent.source)?
@@ -198,7 +268,7 @@ impl Inbox<'_> {
                 }
                 flush_above(&intent.source)?;
             }
-            self.disk.unlink_parked(&parked)?;
+            self.disk.unlink_own(&parked)?;
         }
         self.disk.remove_empty_folder(private).map(drop)
     }
@@ -227,7 +297,8 @@ impl Inbox<'_> {
             sha256: String::new(),
             ..intent.clone()
         };
-        self.journal.intend([(&repair, None)].into_iter(), &[])?;
+        self.journal
+            .intend([(&repair, None, None)].into_iter(), &[])?;
         Ok(Some(match self.rename(&repair) {
             Ok(()) => "it was replaced by another file during the move".into(),
             Err(error) => format!(

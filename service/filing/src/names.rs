@@ -1,40 +1,20 @@
 //! File names: what they say, and how to make ones that every system accepts.
 
-use std::{ffi::OsStr, path::Path};
+use std::{ffi::OsStr, path::Path, sync::LazyLock};
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::{markers::Marker, role::halves};
 
 /// Leaves room for a number and an extension within the 255 bytes that file systems allow.
 const LONGEST_STEM: usize = 200;
-const PARTIAL: &[&str] = &["crdownload", "download", "opdownload", "part", "partial"];
 const TEMPORARY: &[&str] = &["bak", "swp", "temp", "tmp"];
-const PROGRAM: &[&str] = &[
-    "apk",
-    "app",
-    "appimage",
-    "bat",
-    "cmd",
-    "com",
-    "command",
-    "deb",
-    "desktop",
-    "dmg",
-    "exe",
-    "flatpakref",
-    "iso",
-    "jar",
-    "lnk",
-    "msi",
-    "msix",
-    "pkg",
-    "ps1",
-    "rpm",
-    "run",
-    "scr",
-    "sh",
-    "snap",
-    "vbs",
-];
+
+static NUMBERED_COPY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(\([0-9]+\)|[ _-](copy|kopie|copie|copia)( [0-9]+)?)$|^copy of ")
+        .expect("a fixed pattern")
+});
 
 fn has_extension(name: &Path, extensions: &[&str]) -> bool {
     name.extension().is_some_and(|found| {
@@ -44,18 +24,23 @@ fn has_extension(name: &Path, extensions: &[&str]) -> bool {
     })
 }
 
-/// Whether a browser gives such a name to a download that is not finished.
+/// Whether programs give such a name to a download that is not finished, or to its progress.
 pub fn is_partial_download(name: &Path) -> bool {
-    has_extension(name, PARTIAL)
+    matches!(
+        Marker::of(name),
+        Some(Marker::Partial(_) | Marker::Progress(_))
+    )
 }
 
-pub(crate) fn is_temporary(name: &Path) -> bool {
-    let bytes = name.as_os_str().as_encoded_bytes();
+/// Whether browsers and file managers give such a stem to a second copy.
+pub(crate) fn is_numbered_copy(stem: &str) -> bool {
+    NUMBERED_COPY.is_match(stem)
+}
+
+/// Whether it is the name of a backup, a lock or a save in progress.
+pub fn is_temporary(name: &Path) -> bool {
+    let bytes = name.file_name().unwrap_or_default().as_encoded_bytes();
     has_extension(name, TEMPORARY) || bytes.starts_with(b"~$") || bytes.ends_with(b"~")
-}
-
-pub(crate) fn is_program(name: &Path) -> bool {
-    has_extension(name, PROGRAM)
 }
 
 pub(crate) fn is_hidden(name: &OsStr) -> bool {
@@ -88,13 +73,11 @@ pub(crate) fn split(path: &Path) -> (String, String) {
             && ending.chars().all(|c| c.is_ascii_alphanumeric())
             && ending.contains(|c: char| c.is_ascii_alphabetic())
     };
-    let stem = match name.rsplit_once('.') {
-        Some((stem, ending)) if is_extension(ending) && !stem.is_empty() => {
-            match stem.rsplit_once('.') {
-                Some((inner, tar)) if tar.eq_ignore_ascii_case("tar") && !inner.is_empty() => inner,
-                _ => stem,
-            }
-        }
+    let stem = match halves(&name) {
+        Some((stem, ending)) if is_extension(ending) => match stem.rsplit_once('.') {
+            Some((inner, tar)) if tar.eq_ignore_ascii_case("tar") && !inner.is_empty() => inner,
+            _ => stem,
+        },
         _ => &name,
     };
     (stem.into(), name[stem.len()..].into())
@@ -133,6 +116,12 @@ pub(crate) fn safe(text: &str) -> String {
     }
 }
 
+pub(crate) fn safe_or_unnamed(text: &str) -> String {
+    Some(safe(text))
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| "unnamed".into())
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -147,6 +136,7 @@ mod tests {
             ("README", "README", ""),
             ("report.v1.2", "report.v1.2", ""),
             ("Dr. Who notes", "Dr. Who notes", ""),
+            ("2401.12345v2", "2401.12345v2", ""),
             ("song.mp3", "song", ".mp3"),
         ] {
             assert_eq!(split(name.as_ref()), (stem.into(), extension.into()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Error, Inbox, Occasion, Result,
+    Amendment, Condition, Loose, Occasion, Proposal,
     names::fold,
     stored_path::{self, bytes},
 };
@@ -19,7 +19,7 @@ use crate::{
 pub enum Action {
     /// It is filed.
     Move,
-    /// It goes to `.dropzone/quarantine`, which dz never empties.
+    /// It goes to `.dropzone/quarantine`, which only the user empties.
     Quarantine,
     /// It stays.
     Skip,
@@ -84,6 +84,18 @@ pub struct Item {
     pub approved: bool,
     /// How likely the user is to move it back, if a gate was asked.
     pub undo_risk: Option<f32>,
+    /// Whether it is held only until a model has been downloaded.
+    #[serde(default)]
+    pub awaits_model: bool,
+    /// The verdict and the reason that it had, if it is held since the user unticked it.
+    #[serde(skip)]
+    pub(crate) unticked: Option<(Verdict, String)>,
+    /// The ending that it gains, since its own belies its bytes.
+    pub(crate) true_ending: Option<String>,
+    /// The move that first filed it, if it is being refiled.
+    pub(crate) origin: Option<i64>,
+    /// The correction that it is refiled for.
+    pub(crate) amendment: Option<Amendment>,
     /// What its bytes are, such as `pdf`.
     pub(crate) file_type: Option<String>,
     pub(crate) sha256: String,
@@ -123,11 +135,95 @@ pub struct Plan {
     pub at: Timestamp,
     /// Who made it.
     pub origin: Origin,
-    /// Its files, less those that a run of it has moved.
+    /// Its files, less those that have been moved since.
     pub items: Vec<Item>,
+    /// The [version](crate::Correction::version) of the corrections that it follows.
+    #[serde(default)]
+    pub corrections: String,
+    /// The id of the last run before it.
+    pub(crate) after_run: Option<i64>,
+    /// Its files that have been moved since.
+    #[serde(skip)]
+    pub(crate) taken: Vec<Item>,
 }
 
 impl Item {
+    /// An item with no target yet.
+    pub(crate) fn new(
+        file: &Loose,
+        proposal: Option<&Proposal>,
+        (action, verdict, reason): (Action, Verdict, String),
+    ) -> Self {
+        let is_held_move = (action, verdict) == (Action::Move, Verdict::Review);
+        Self {
+            name: file.name.clone(),
+            action,
+            verdict,
+            reason,
+            target: None,
+            category: proposal.map(|proposal| proposal.category.clone()),
+            confidence: proposal.map(|proposal| proposal.confidence),
+            engine: proposal.map(|proposal| proposal.engine.clone()),
+            date: proposal.and_then(|proposal| proposal.date),
+            follow_up: None,
+            approved: false,
+            undo_risk: None,
+            awaits_model: is_held_move && proposal.is_some_and(|proposal| proposal.awaits_model),
+            unticked: None,
+            true_ending: None,
+            origin: None,
+            amendment: None,
+            file_type: proposal.map(|proposal| proposal.file_type.clone()),
+            sha256: file.sha256.clone().unwrap_or_default(),
+            size: file.stat.size,
+            modified: file.stat.modified,
+            keeper: match &file.condition {
+                Condition::Duplicate(keeper) => Some(keeper.clone()),
+                _ => None,
+            },
+            set: file.set.clone(),
+        }
+    }
+
+    /// Names it in a plan, even if its name is not UTF-8.
+    pub fn id(&self) -> String {
+        name_id(&self.name)
+    }
+
+    /// Whether it stands alone, or is the first file of its set.
+    pub fn leads(&self) -> bool {
+        self.leader() == self.name
+    }
+
+    /// Whether it moves with other files.
+    pub fn is_in_set(&self) -> bool {
+        self.set.is_some()
+    }
+
+    /// Whether it is held since the user unticked it.
+    pub fn is_unticked(&self) -> bool {
+        self.unticked.is_some()
+    }
+
+    pub(crate) fn untick(&mut self) {
+        if self.action != Action::Skip {
+            let reason = std::mem::replace(&mut self.reason, "you unticked it".into());
+            self.unticked = Some((self.verdict, reason));
+            (self.verdict, self.approved) = (Verdict::Review, false);
+        }
+    }
+
+    pub(crate) fn forget_tick(&mut self) {
+        if let Some(before) = self.unticked.take() {
+            (self.verdict, self.reason) = before;
+        }
+    }
+
+    pub(crate) fn block(&mut self, reason: String) {
+        (self.action, self.verdict, self.reason) = (Action::Skip, Verdict::Block, reason);
+        (self.target, self.follow_up) = (None, None);
+    }
+
     /// Whether a run moves it.
     pub fn is_ready(&self) -> bool {
         self.action != Action::Skip
@@ -158,6 +254,11 @@ impl Item {
     }
 }
 
+/// Stands for a name where only text can be sent. Two names that are not UTF-8 may look alike.
+pub fn name_id(name: &Path) -> String {
+    hex::encode(&Sha256::digest(bytes(name))[..12])
+}
+
 /// Those of `candidates` that the user means by `wanted`: an old name, a path or a new name.
 /// An exact spelling wins over one in another case or Unicode form.
 pub(crate) fn meant<'a, T>(
@@ -181,61 +282,4 @@ pub(crate) fn meant<'a, T>(
             candidates.iter().filter(is_meant).collect::<Vec<_>>()
         });
     readings.find(|found| !found.is_empty()).unwrap_or_default()
-}
-
-impl Inbox<'_> {
-    /// The plan called `id`, or else the user's latest. An altered plan is an error.
-    pub fn saved_plan(&self, id: Option<&str>) -> Result<Option<Plan>> {
-        match (self.journal.plan(id)?, id) {
-            (None, Some(id)) => Err(Error::Plan(format!(
-                "this folder has no plan {id}; `dz preview` makes one"
-            ))),
-            (plan, _) => Ok(plan),
-        }
-    }
-
-    /// Approves the held files of `plan` that are `named`, or all of them, each with its set.
-    /// Gives the items that were approved.
-    pub fn approve(&self, plan: &mut Plan, named: Option<&[PathBuf]>) -> Result<Vec<Item>> {
-        let mut chosen = std::collections::HashSet::new();
-        for name in named.unwrap_or_default() {
-            let found = meant(&self.relative(name), &plan.items, |item| {
-                (&item.name, item.target.as_ref().unwrap_or(&item.name))
-            });
-            match found[..] {
-                [] => {
-                    return Err(Error::Refused(format!(
-                        "the plan has no file {}",
-                        name.display()
-                    )));
-                }
-                [item] if item.verdict == Verdict::Block || item.action == Action::Skip => {
-                    return Err(Error::Refused(format!(
-                        "{} cannot be approved: {}",
-                        name.display(),
-                        item.reason
-                    )));
-                }
-                [item] => chosen.insert(item.leader().to_owned()),
-                _ => {
-                    return Err(Error::Refused(format!(
-                        "several files of the plan fit {}; give the old name",
-                        name.display()
-                    )));
-                }
-            };
-        }
-        let is_chosen = |item: &Item| named.is_none() || chosen.contains(item.leader());
-        let mut approved = Vec::new();
-        for item in plan
-            .items
-            .iter_mut()
-            .filter(|item| item.is_held() && is_chosen(item))
-        {
-            item.approved = true;
-            approved.push(item.clone());
-        }
-        self.journal.approve(&approved)?;
-        Ok(approved)
-    }
 }

@@ -3,140 +3,90 @@
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
     io,
-    path::{Path, PathBuf},
 };
 
 use rustix::fs::OFlags;
 
 use crate::{
-    Error, Inbox, Item, Notice, Result, Verdict,
+    Error, Inbox, Item, Notice, Report, Result, Stay, Verdict,
     disk::folders_above,
+    duplicates::hash_if_lasting,
     guard,
-    journal::{Move, Outcome, Purpose, Run, State},
-    mover::{BATCH, Prepared, Transfer},
+    journal::{Move, Purpose, Run, State},
+    mover::{BATCH, Prepared, Transfer, all_or_none},
+    neighbours::{Neighbourhood, Neighbours},
+    report::GONE,
+    scan::Hasher,
 };
 
-/// What a run or an undo did.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// The run, unless there was nothing to do.
-    pub run: Option<String>,
-    /// Whether files went back rather than forth.
-    pub is_undo: bool,
-    /// The files that moved, each with its loose name and its filed path.
-    pub moves: Vec<(PathBuf, PathBuf)>,
-    /// The follow-ups that were written, or taken back.
-    pub follow_ups: Vec<PathBuf>,
-    /// The files that stayed where they were.
-    pub failures: Vec<Failure>,
-}
+pub(crate) const IGNORED: &str = "it is now matched by .dropzoneignore";
 
-/// A file that was left alone.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// Where it is, or was.
-    pub file: PathBuf,
-    /// Why.
-    pub reason: String,
-}
-
-impl Report {
-    pub(crate) fn add(&mut self, moves: &[&Move], outcomes: Vec<Outcome>) {
-        let mut results: HashMap<_, _> = outcomes
-            .into_iter()
-            .map(|outcome| (outcome.move_id, outcome.result))
-            .collect();
-        for moved in moves {
-            let is_follow_up = moved.follows.is_some();
-            match results.remove(&moved.id) {
-                Some(Ok(())) if is_follow_up => self.follow_ups.push(moved.target.clone()),
-                Some(Ok(())) => self
-                    .moves
-                    .push((moved.source.clone(), moved.target.clone())),
-                Some(Err(reason)) => {
-                    let file = if self.is_undo || is_follow_up {
-                        &moved.target
-                    } else {
-                        &moved.source
-                    };
-                    self.failures.push(Failure {
-                        file: file.clone(),
-                        reason,
-                    });
-                }
-                None => {}
-            }
-        }
-    }
-}
-
-/// Says whether a loose file may be opened and moved.
-type Visible<'a> = &'a dyn Fn(&Path) -> bool;
+type Preparation = std::result::Result<Transfer, String>;
 
 impl Inbox<'_> {
-    /// Moves the files of the saved plan `id` that are allowed or approved. Each is judged again,
-    /// and is left alone unless `visible` accepts its name. What an interrupted run or undo had
-    /// left to do is given up.
-    pub fn run(&self, id: &str, visible: Visible) -> Result<Report> {
-        self.run_without(id, &[], visible)
-    }
-
-    /// As [`Self::run`], but the files named in `skipped` stay, each with its set.
-    pub fn run_without(&self, id: &str, skipped: &[PathBuf], visible: Visible) -> Result<Report> {
+    /// Moves the files of the saved plan `id` that are allowed or approved, and `wanted` with all
+    /// their set. Each is judged again. What an interrupted run or undo had left to do is given up.
+    pub fn run(&self, id: &str, wanted: impl Fn(&Item) -> bool) -> Result<Report> {
         self.give_up_unfinished()?;
         let items = self
             .saved_plan(Some(id))?
             .map(|plan| plan.items)
             .unwrap_or_default();
-        let skipped: HashSet<_> = skipped.iter().collect();
-        let skipped: HashSet<_> = items
+        let staying = items
             .iter()
-            .filter(|item| skipped.contains(&item.name))
-            .map(Item::leader)
-            .collect();
-        let mut ready: Vec<_> = items
+            .filter(|item| !item.is_ready() || !wanted(item));
+        let staying: HashSet<_> = staying.map(Item::leader).collect();
+        let (stayed, mut going): (Vec<_>, Vec<_>) = items
             .iter()
-            .filter(|item| item.is_ready() && !skipped.contains(item.leader()))
-            .collect();
-        if ready.is_empty() {
-            return Ok(Report::default());
-        }
+            .partition(|item| staying.contains(item.leader()));
         // Duplicates go while the copy that stays is still where the plan saw it. Sets stay together.
-        ready.sort_by_key(|item| (item.keeper.is_none(), item.leader()));
-        self.go_on(&self.journal.begin_run(id, &ready)?, visible)
+        going.sort_by_key(|item| (item.keeper.is_none(), item.leader()));
+        let mut report = match going[..] {
+            [] => Report::default(),
+            _ => self.go_on(&self.journal.begin_run(id, &going)?)?,
+        };
+        let stay = |item: &Item| {
+            Stay::new(
+                &item.name,
+                if item.is_ready() {
+                    "it was left out"
+                } else {
+                    &item.reason
+                },
+            )
+        };
+        report.stayed = stayed.into_iter().map(stay).collect();
+        Ok(report)
     }
 
     /// Finishes each run or undo that was interrupted, as part of the same run.
-    pub fn finish(&self, visible: Visible) -> Result<Vec<Report>> {
-        let finish = |run: Run| {
-            if run.state == State::Running {
-                self.go_on(&run, visible)
-            } else {
-                self.go_back(&[run])
-            }
-        };
-        self.unfinished()?.into_iter().map(finish).collect()
-    }
-
-    pub(crate) fn unfinished(&self) -> Result<Vec<Run>> {
-        Ok(self
-            .journal
-            .runs()?
+    pub fn finish(&self) -> Result<Vec<Report>> {
+        let unfinished = self.journal.unfinished()?.into_iter();
+        let (running, undoing): (Vec<_>, Vec<_>) =
+            unfinished.partition(|run| run.state == State::Running);
+        let undone = (!undoing.is_empty()).then(|| self.go_back(&undoing));
+        undone
             .into_iter()
-            .filter(|run| run.state != State::Done)
-            .collect())
+            .chain(running.iter().map(|run| self.go_on(run)))
+            .collect()
     }
 
     fn give_up_unfinished(&self) -> Result<()> {
-        self.unfinished()?.iter().try_for_each(|run| {
-            self.journal.give_up(run)?;
-            self.close(run)
-        })
+        let unfinished = self.journal.unfinished()?;
+        unfinished
+            .iter()
+            .try_for_each(|run| self.journal.give_up(run, true))?;
+        for (loose, filed) in self.finish()?.iter().flat_map(|report| &report.moves) {
+            self.note(format!(
+                "Reunited a set that an interruption had parted: {} and {}.",
+                loose.display(),
+                filed.display()
+            ));
+        }
+        Ok(())
     }
 
-    fn go_on(&self, run: &Run, visible: Visible) -> Result<Report> {
+    fn go_on(&self, run: &Run) -> Result<Report> {
         let mut report = Report {
             run: Some(run.name.clone()),
             ..Report::default()
@@ -152,89 +102,85 @@ impl Inbox<'_> {
         let sets: Vec<_> = files
             .chunk_by(|(_, a), (_, b)| a.set.is_some() && a.set == b.set)
             .collect();
+        let mut neighbourhood = Neighbourhood::new(self);
         for (number, batch) in sets.chunks(BATCH).enumerate() {
-            (self.listener)(Notice::Progress(number * BATCH, sets.len()));
-            let has_empty_file = batch
-                .iter()
-                .copied()
-                .flatten()
-                .any(|(_, item)| item.size == 0);
-            let is_downloading = has_empty_file && self.has_partial_download()?;
-            let prepared = batch
-                .iter()
-                .flat_map(|set| self.prepare_set(set, visible, is_downloading))
-                .collect();
-            let moves: Vec<_> = batch
-                .iter()
-                .copied()
-                .flatten()
-                .map(|(planned, _)| planned)
-                .collect();
-            report.add(&moves, self.carry(Purpose::Move, prepared)?);
+            self.host.tell(Notice::Progress(number * BATCH, sets.len()));
+            let mut prepared = Vec::new();
+            for set in batch {
+                prepared.push(self.prepare_set(set, neighbourhood.around(&set[0].0.source)?));
+            }
+            let moves = batch.iter().copied().flatten().map(|(planned, _)| planned);
+            self.carry_forth(moves, prepared, &mut report)?;
         }
-        (self.listener)(Notice::Progress(sets.len(), sets.len()));
+        self.host.tell(Notice::Progress(sets.len(), sets.len()));
 
         if !follow_ups.is_empty() {
             let moved: HashSet<_> = self
                 .journal
-                .moved(Some(run))?
+                .moved(run)?
                 .iter()
                 .map(|moved| Some(moved.id))
                 .collect();
-            let due: Vec<_> = follow_ups
-                .iter()
-                .filter(|follow_up| moved.contains(&follow_up.follows))
-                .collect();
-            for batch in due.chunks(BATCH) {
+            follow_ups.retain(|follow_up| moved.contains(&follow_up.follows));
+            for batch in follow_ups.chunks(BATCH) {
                 let prepared = batch
                     .iter()
-                    .map(|follow_up| (follow_up.id, self.prepare_follow_up(follow_up)))
-                    .collect();
-                report.add(batch, self.carry(Purpose::Move, prepared)?);
+                    .map(|follow_up| vec![(follow_up.id, self.prepare_follow_up(follow_up))]);
+                self.carry_forth(batch.iter(), prepared.collect(), &mut report)?;
             }
-            self.journal.give_up(run)?;
+            self.journal.give_up(run, false)?;
         }
         self.close(run)?;
         Ok(report)
     }
 
-    /// If one file of a set cannot go, none does.
-    fn prepare_set(
+    fn carry_forth<'m>(
         &self,
-        set: &[(Move, Item)],
-        visible: Visible,
-        is_downloading: bool,
-    ) -> Vec<(i64, Prepared)> {
-        let prepare = |(planned, item): &(Move, Item)| match item {
-            _ if !visible(&item.name) => Err("it is now matched by .dropzoneignore".into()),
-            _ if item.size == 0 && is_downloading => Err(guard::STAND_IN.into()),
-            _ => self.prepare(planned, item),
-        };
-        let mut prepared: Vec<_> = set.iter().map(|file| (file.0.id, prepare(file))).collect();
-        if let Some(position) = prepared.iter().position(|(_, transfer)| transfer.is_err()) {
-            for (_, transfer) in prepared.iter_mut().filter(|(_, transfer)| transfer.is_ok()) {
-                *transfer = Err(format!(
-                    "it belongs with {}, which stays",
-                    set[position].0.source.display()
-                ));
+        moves: impl Iterator<Item = &'m Move>,
+        sets: Vec<Vec<Prepared>>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let outcomes = self.carry_sets(Purpose::Move, sets)?.into_iter();
+        let mut results: HashMap<_, _> = outcomes
+            .map(|outcome| (outcome.move_id, outcome.result))
+            .collect();
+        for moved in moves {
+            if let Some(result) = results.remove(&moved.id) {
+                report.add(moved, &moved.target, result);
             }
         }
+        Ok(())
+    }
+
+    fn prepare_set(&self, set: &[(Move, Item)], neighbours: &Neighbours) -> Vec<Prepared> {
+        let planned: HashSet<_> = set.iter().map(|(planned, _)| &planned.source).collect();
+        let prepare = |(moved, item): &(Move, Item)| {
+            let newcomer = neighbours
+                .set_of(&moved.source)
+                .iter()
+                .find(|other| !planned.contains(other));
+            match (neighbours.wait(&moved.source, item.size), newcomer) {
+                _ if self.host.is_ignored(&moved.source) => Err(IGNORED.into()),
+                (Some(reason), _) => Err(reason.into()),
+                (_, Some(other)) => Err(format!(
+                    "it belongs with {}, which is not in this plan",
+                    other.display()
+                )),
+                _ => self.prepare(moved, item),
+            }
+        };
+        let mut prepared: Vec<_> = set.iter().map(|file| (file.0.id, prepare(file))).collect();
+        all_or_none(&mut prepared, |position| &set[position].0.source);
         prepared
     }
 
-    fn prepare(&self, planned: &Move, item: &Item) -> Prepared {
+    fn prepare(&self, planned: &Move, item: &Item) -> Preparation {
         let seen = self
             .disk
             .look(&planned.source)
             .map_err(unreadable)?
-            .ok_or("it is no longer there")?;
-        match guard::objection(
-            &self.disk,
-            &planned.source,
-            &seen,
-            item.action,
-            &planned.target,
-        ) {
+            .ok_or(GONE)?;
+        match guard::objection(&self.disk, item, &seen, &planned.target) {
             Some((Verdict::Review, _)) if item.approved => {}
             Some((_, reason)) => return Err(reason),
             None => {}
@@ -243,23 +189,29 @@ impl Inbox<'_> {
         // An empty file is only known to be stale by its time.
         if hash != planned.sha256
             || !stat.is_as(&seen)
-            || item.size == 0 && stat.modified != item.modified
+            || item.size == 0 && item.set.is_none() && stat.modified != item.modified
         {
             return Err("it changed after the preview".into());
         }
         if let Some(keeper) = &item.keeper
-            && !self.disk.hash(keeper).is_ok_and(|(_, kept)| kept == hash)
+            && (self.host.is_ignored(keeper)
+                || hash_if_lasting(self, keeper, &mut Hasher::afresh(self)).as_ref() != Some(&hash))
         {
             return Err(format!(
                 "it is no longer a duplicate of {}",
                 keeper.display()
             ));
         }
-        Ok(Transfer::new(planned, Purpose::Move, stat, hash))
+        Ok(Transfer::new(
+            planned.id,
+            Purpose::Move,
+            (&planned.source, &planned.target),
+            (stat, hash),
+        ))
     }
 
     /// A follow-up is written whole in dz's own folder, and then moved like any file.
-    fn prepare_follow_up(&self, planned: &Move) -> Prepared {
+    fn prepare_follow_up(&self, planned: &Move) -> Preparation {
         let write = || {
             self.disk.write(
                 &planned.source,
@@ -271,15 +223,20 @@ impl Inbox<'_> {
         if let Some(obstacle) = guard::obstacle(&self.disk, &planned.target).map_err(unreadable)? {
             return Err(obstacle);
         }
-        let (stat, hash) = write().map_err(|error| format!("it cannot be written: {error}"))?;
-        Ok(Transfer::new(planned, Purpose::Move, stat, hash))
+        let content = write().map_err(|error| format!("it cannot be written: {error}"))?;
+        Ok(Transfer::new(
+            planned.id,
+            Purpose::Move,
+            (&planned.source, &planned.target),
+            content,
+        ))
     }
 
     /// Removes the empty folders that dz made and `run` has left behind, and ends it.
     pub(crate) fn close(&self, run: &Run) -> Result<()> {
         let made: HashSet<_> = self.journal.made_folders()?.into_iter().collect();
         let vacated = self.journal.vacated(run)?;
-        let refiled = self.journal.moved(Some(run))?;
+        let refiled = self.journal.moved(run)?;
         let places = vacated.iter().map(|moved| &moved.target).chain(
             refiled
                 .iter()

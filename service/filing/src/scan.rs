@@ -1,8 +1,7 @@
 //! Lists and hashes the loose files at the top of a folder.
 
 use std::{
-    collections::HashMap,
-    ffi::OsString,
+    collections::{HashMap, HashSet},
     io,
     path::{Path, PathBuf},
 };
@@ -11,12 +10,17 @@ use jiff::Timestamp;
 use rustix::fs::FileType;
 
 use crate::{
-    Error, Inbox, Notice, Result,
-    disk::Stat,
+    Error, Inbox, Notice, QUARANTINE, Result,
+    disk::{Stat, folder_of, is_loose},
     duplicates, guard,
     names::{is_folder_setting, is_hidden, is_partial_download},
+    neighbours::Neighbours,
+    role::Role,
     sets,
 };
+
+/// A part that comes late is looked for among so many of the latest moves.
+const LATEST_MOVES: usize = 200;
 
 /// What can be told about a file without a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,11 +30,13 @@ pub enum Condition {
     Ordinary,
     /// It is a download in progress.
     Partial,
+    /// It is a download that stopped over 30 days ago.
+    Abandoned,
     /// It has no bytes.
     Empty,
     /// It has the same bytes as this other file, which stays.
     Duplicate(PathBuf),
-    /// It can never be moved, for this reason.
+    /// It cannot be moved now, for this reason.
     Immovable(String),
 }
 
@@ -46,6 +52,10 @@ pub struct Loose {
     pub condition: Condition,
     /// The first of the files that belong together with it, such as the two halves of a live photo.
     pub set: Option<PathBuf>,
+    /// The file that it belongs with, if that was filed before it came.
+    pub(crate) joins: Option<PathBuf>,
+    /// Whether the copy that stays is where dz would keep it.
+    pub(crate) has_lasting_keeper: bool,
     pub(crate) stat: Stat,
 }
 
@@ -57,7 +67,12 @@ impl Loose {
 
     /// When it was last modified.
     pub fn modified(&self) -> Timestamp {
-        Timestamp::from_nanosecond(self.stat.modified.into()).unwrap_or_default()
+        self.stat.modified_at()
+    }
+
+    /// The first file of its set, or else its own name.
+    pub fn leader(&self) -> &Path {
+        self.set.as_ref().unwrap_or(&self.name)
     }
 }
 
@@ -71,7 +86,23 @@ pub(crate) struct Hasher<'a> {
     used: Hashes,
 }
 
-impl Hasher<'_> {
+impl<'a> Hasher<'a> {
+    pub(crate) fn new(inbox: &'a Inbox<'a>) -> Result<Self> {
+        Ok(Self {
+            known: inbox.journal.hashes()?,
+            ..Self::afresh(inbox)
+        })
+    }
+
+    /// One that trusts no earlier scan.
+    pub(crate) fn afresh(inbox: &'a Inbox<'a>) -> Self {
+        Self {
+            inbox,
+            known: Hashes::new(),
+            used: Hashes::new(),
+        }
+    }
+
     pub(crate) fn hash(&mut self, path: &Path, stat: &Stat) -> io::Result<String> {
         let stamp = |stat: &Stat| {
             format!(
@@ -79,11 +110,8 @@ impl Hasher<'_> {
                 stat.inode, stat.size, stat.modified, stat.changed
             )
         };
-        let entry = match self
-            .known
-            .remove(path)
-            .filter(|(known, _)| *known == stamp(stat))
-        {
+        let known = self.known.remove(path).or_else(|| self.used.remove(path));
+        let entry = match known.filter(|(known, _)| *known == stamp(stat)) {
             Some(entry) => entry,
             None => self
                 .inbox
@@ -97,123 +125,179 @@ impl Hasher<'_> {
 }
 
 impl Inbox<'_> {
-    /// The loose files that are `wanted`, by name. `visible` lists every file that may be opened,
-    /// those in subfolders too: a duplicate's other copy may be among them.
-    pub fn scan(&self, visible: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<Loose>> {
-        let is_loose = |path: &Path| path.iter().count() == 1;
-        let (top, others): (Vec<_>, Vec<_>) = visible
-            .iter()
-            .partition(|path| is_loose(path) && wanted(path));
-        let mut hasher = Hasher {
-            inbox: self,
-            known: self.journal.hashes()?,
-            used: Hashes::new(),
-        };
+    /// The loose files that are `wanted`, by name.
+    pub fn scan(&self, wanted: impl Fn(&Path) -> bool) -> Result<Vec<Loose>> {
+        let mut others = self.visible_files()?;
+        let top = others.extract_if(.., |(path, _)| is_loose(path) && wanted(path));
+        let top: Vec<_> = top.map(|(path, _)| path).collect();
+        let (mut hasher, neighbours) = (Hasher::new(self)?, Neighbours::of(self, "".as_ref())?);
+        let mut files = self.examine(&top, &neighbours, &mut hasher)?;
+
+        self.notice_returns(files.iter().map(|file| &file.name))?;
+        self.find_filed_leaders(&mut files)?;
+        duplicates::mark(self, &mut files, &others, &neighbours, &mut hasher)?;
+        let left_out = others.iter().filter(|(path, _)| is_loose(path));
+        let kept = left_out.filter_map(|(name, _)| hasher.known.remove_entry(name));
+        hasher.used.extend(kept.collect::<Vec<_>>());
+        self.journal.put_hashes(&hasher.used)?;
+        Ok(files)
+    }
+
+    /// The first file of the set of the file at `path`, which need not be loose, or else that file.
+    pub fn leader_of(&self, path: &Path) -> Result<PathBuf> {
+        let neighbours = Neighbours::of(self, folder_of(path))?;
+        Ok(neighbours
+            .set_of(path)
+            .first()
+            .map_or(path, |leader| leader)
+            .into())
+    }
+
+    /// The file at `path`, which need not be loose, with the rest of its set.
+    pub(crate) fn scan_set(&self, path: &Path) -> Result<Vec<Loose>> {
+        let neighbours = Neighbours::of(self, folder_of(path))?;
+        let mut paths = vec![path.to_owned()];
+        let others = neighbours.set_of(path).iter();
+        paths.extend(
+            others
+                .filter(|other| *other != path && !self.host.is_ignored(other))
+                .cloned(),
+        );
+        let files = self.examine(&paths, &neighbours, &mut Hasher::new(self)?)?;
+        if files.iter().all(|file| file.name != path) {
+            return Err(Error::Refused(format!(
+                "{} is not a file that dz moves",
+                path.display()
+            )));
+        }
+        Ok(files)
+    }
+
+    /// Those of `paths` that are files of the user's, in order.
+    fn examine(
+        &self,
+        paths: &[PathBuf],
+        neighbours: &Neighbours,
+        hasher: &mut Hasher,
+    ) -> Result<Vec<Loose>> {
+        let included: HashSet<_> = paths.iter().collect();
         let mut files = Vec::new();
-        for (done, name) in top.iter().enumerate() {
-            (self.listener)(Notice::Progress(done, top.len()));
-            let stat = self.disk.look(name).map_err(Error::disk(name))?;
+        for (done, name) in paths.iter().enumerate() {
+            self.host.tell(Notice::Progress(done, paths.len()));
             let is_file = |stat: &Stat| {
                 stat.file_type != FileType::Directory
                     && !is_hidden(name.as_os_str())
                     && !is_folder_setting(name)
             };
-            files.extend(
-                stat.filter(is_file)
-                    .map(|stat| examine(name, stat, &mut hasher)),
-            );
+            let Some(stat) = self
+                .disk
+                .look(name)
+                .map_err(Error::disk(name))?
+                .filter(is_file)
+            else {
+                continue;
+            };
+            let set = neighbours.set_of(name);
+            let left_out = set.iter().find(|other| !included.contains(other));
+            let hash = match hindrance(name, &stat, neighbours, left_out) {
+                Some(condition) => Err(condition),
+                None => hasher
+                    .hash(name, &stat)
+                    .map_err(|error| Condition::Immovable(format!("it cannot be read: {error}"))),
+            };
+            files.push(Loose {
+                name: name.clone(),
+                sha256: hash.as_ref().ok().cloned(),
+                condition: match hash {
+                    Err(condition) => condition,
+                    Ok(_) if neighbours.is_abandoned(name) => Condition::Abandoned,
+                    // A database's log is often empty, and still a part of it.
+                    Ok(_) if stat.size == 0 && set.is_empty() => Condition::Empty,
+                    Ok(_) => Condition::Ordinary,
+                },
+                set: set.first().cloned(),
+                joins: None,
+                has_lasting_keeper: false,
+                stat,
+            });
         }
-        (self.listener)(Notice::Progress(top.len(), top.len()));
+        self.host.tell(Notice::Progress(paths.len(), paths.len()));
         files.sort_by(|a, b| a.name.cmp(&b.name));
-
-        self.notice_returns(files.iter().map(|file| &file.name))?;
-        let left_out: Vec<_> = others
-            .iter()
-            .copied()
-            .filter(|path| is_loose(path))
-            .collect();
-        sets::mark(&mut files, &left_out, &self.top_names()?);
-        duplicates::mark(self, &mut files, &others, &mut hasher)?;
-        hasher.used.extend(
-            left_out
-                .into_iter()
-                .filter_map(|name| hasher.known.remove_entry(name)),
-        );
-        self.journal.put_hashes(&hasher.used)?;
         Ok(files)
     }
 
-    fn top_names(&self) -> Result<Vec<OsString>> {
-        self.disk.list("".as_ref()).map_err(Error::disk(&self.root))
-    }
-
-    /// Firefox keeps an empty file under a download's final name, which need not resemble the partial one.
-    pub(crate) fn has_partial_download(&self) -> Result<bool> {
-        Ok(self
-            .top_names()?
-            .iter()
-            .any(|name| is_partial_download(name.as_ref())))
-    }
-
-    /// The file at `path`, which need not be loose.
-    pub(crate) fn scan_one(&self, path: &Path) -> Result<Loose> {
-        let stat = self
-            .disk
-            .look(path)
-            .and_then(|stat| stat.ok_or(io::ErrorKind::NotFound.into()))
-            .map_err(Error::disk(path))?;
-        let mut file = [examine(
-            path,
-            stat,
-            &mut Hasher {
-                inbox: self,
-                known: Hashes::new(),
-                used: Hashes::new(),
-            },
-        )];
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let beside: Vec<_> = self
-            .disk
-            .list(folder)
-            .map_err(Error::disk(folder))?
-            .into_iter()
-            .map(|name| folder.join(name))
+    /// A subtitle or a volume may come after the rest of its set was filed.
+    fn find_filed_leaders(&self, files: &mut [Loose]) -> Result<()> {
+        let mut strays: Vec<_> = (files.iter_mut())
+            .filter(|file| file.condition == Condition::Ordinary && file.leader() == file.name)
+            .filter(|file| Role::of(&file.name).is_dependent() || sets::is_volume(&file.name))
             .collect();
-        let others: Vec<_> = beside.iter().filter(|other| *other != path).collect();
-        sets::mark(
-            &mut file,
-            &others,
-            &beside.iter().map(OsString::from).collect::<Vec<_>>(),
-        );
-        let [file] = file;
-        Ok(file)
+        if strays.is_empty() {
+            return Ok(());
+        }
+        let mut filed = self.journal.latest(LATEST_MOVES)?;
+        filed.retain(|moved| {
+            let has_kept_its_name = moved.source.file_name() == moved.place.file_name();
+            let is_filed = !is_loose(&moved.place) && !moved.place.starts_with(QUARANTINE);
+            has_kept_its_name
+                && is_filed
+                && !self.host.is_ignored(&moved.place)
+                && matches!(self.disk.look(&moved.place), Ok(Some(_)))
+        });
+        let names = strays
+            .iter()
+            .map(|file| &file.name)
+            .chain(filed.iter().map(|moved| &moved.place));
+        let names: Vec<_> = names
+            .map(|path| PathBuf::from(path.file_name().unwrap_or_default()))
+            .collect();
+        for list in sets::group(&names).into_lists() {
+            let (late, earlier) = list.split_at(list.partition_point(|&at| at < strays.len()));
+            let Some(leader) = earlier
+                .iter()
+                .map(|at| &filed[at - strays.len()].place)
+                .min_by_key(|place| Role::of(place))
+            else {
+                continue;
+            };
+            for &at in late {
+                let is_free = matches!(
+                    self.disk.look(&folder_of(leader).join(&names[at])),
+                    Ok(None)
+                );
+                strays[at].joins = is_free.then(|| leader.clone());
+            }
+        }
+        Ok(())
     }
 }
 
-fn examine(name: &Path, stat: Stat, hasher: &mut Hasher) -> Loose {
-    let (sha256, condition) = match guard::immovable(name, &stat) {
-        Some(_) if is_partial_download(name) => (None, Condition::Partial),
-        Some(reason) => (None, Condition::Immovable(reason.into())),
-        None => match hasher.hash(name, &stat) {
-            Ok(hash) => (
-                Some(hash),
-                if stat.size == 0 {
-                    Condition::Empty
-                } else {
-                    Condition::Ordinary
-                },
-            ),
-            Err(error) => (
-                None,
-                Condition::Immovable(format!("it cannot be read: {error}")),
-            ),
-        },
-    };
-    Loose {
-        name: name.into(),
-        sha256,
-        condition,
-        set: None,
-        stat,
+/// What keeps a file from being moved, and so from being read.
+fn hindrance(
+    name: &Path,
+    stat: &Stat,
+    neighbours: &Neighbours,
+    left_out: Option<&PathBuf>,
+) -> Option<Condition> {
+    if is_partial_download(name) && !neighbours.is_abandoned(name) {
+        return Some(Condition::Partial);
     }
+    let saved_page = || {
+        neighbours
+            .is_saved_page(name)
+            .then_some("it is a saved page that needs its folder beside it")
+    };
+    let reason = guard::immovable(stat)
+        .or(neighbours.wait(name, stat.size))
+        .or_else(saved_page)
+        .map(String::from);
+    let parted = || {
+        left_out.map(|other| {
+            format!(
+                "it belongs with {}, which is not in this plan",
+                other.display()
+            )
+        })
+    };
+    reason.or_else(parted).map(Condition::Immovable)
 }

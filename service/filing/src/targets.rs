@@ -6,7 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{disk::Disk, names::fold};
+use crate::{
+    disk::{Disk, folder_of},
+    names::{self, fold},
+};
 
 pub(crate) struct Targets<'a> {
     disk: &'a Disk,
@@ -29,10 +32,10 @@ impl<'a> Targets<'a> {
         // The guard reports a folder that cannot be listed.
         let list = || {
             self.disk
-                .list(folder)
+                .entries(folder)
                 .unwrap_or_default()
                 .into_iter()
-                .map(|name| (fold(&name), name))
+                .map(|(name, _)| (fold(&name), name.into()))
                 .collect()
         };
         self.folders.entry(folder.into()).or_insert_with(list)
@@ -60,6 +63,31 @@ impl<'a> Targets<'a> {
             .insert(fold(name), name.into())
             .is_none();
         is_free.then(|| folder.join(name))
+    }
+
+    /// Keeps `path` from being handed out.
+    pub(crate) fn reserve(&mut self, path: &Path) {
+        self.claim_exactly(
+            folder_of(path),
+            path.file_name().unwrap_or_default().as_ref(),
+        );
+    }
+
+    /// Takes `name` as it is spelt, or else with a number.
+    pub(crate) fn claim_or_number(&mut self, folder: &Path, name: &Path) -> PathBuf {
+        self.claim_exactly(folder, name).unwrap_or_else(|| {
+            let (stem, extension) = names::split(name);
+            self.claim(folder, &names::safe_or_unnamed(&stem), &extension)
+        })
+    }
+
+    /// A folder in which all of `set` can keep their names: `folder`, or else a new one inside it.
+    pub(crate) fn folder_for_set(&mut self, folder: &Path, set: &[&Path]) -> PathBuf {
+        let taken = self.names_in(folder);
+        if set.iter().all(|name| !taken.contains_key(&fold(name))) {
+            return folder.into();
+        }
+        self.claim(folder, &names::safe_or_unnamed(&names::split(set[0]).0), "")
     }
 
     /// Takes the name, or else the first free one of `stem-2`, `stem-3` and so on.

@@ -1,16 +1,19 @@
-//! Puts files back, by the same steps that moved them.
+//! Chooses the moves that an undo takes back.
 
 use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    path::PathBuf,
 };
 
 use crate::{
-    Error, Inbox, Notice, Report, Result, guard,
-    journal::{Move, Outcome, Purpose, Run, State},
-    mover::{BATCH, Prepared, Transfer},
+    Effort, Error, Inbox, Report, Result, RunSummary, Stay,
+    disk::{folder_of, is_loose},
+    journal::{Move, Run},
+    names,
+    neighbours::Neighbourhood,
     plan::meant,
-    run::{Failure, unreadable},
+    report::GONE,
+    whereabouts::Finder,
 };
 
 /// What to put back. By default, the last run that still has files filed.
@@ -22,146 +25,196 @@ pub struct Undo {
     /// Only these files, each by its old name, new name or path, from any run unless one is named.
     /// They are recorded as rejected moves.
     pub files: Vec<PathBuf>,
+    /// Only this move, likewise.
+    pub move_id: Option<i64>,
     /// Whether to put back files that were edited since, too.
     pub edited: bool,
 }
 
-/// The moves that an [`Undo`] means.
+/// The moves of files that an [`Undo`] means.
 #[derive(Default)]
 struct Selection {
-    runs: Vec<Run>,
-    moves: Vec<Move>,
+    /// The run, unless single files are meant.
+    run: Option<Run>,
+    moves: BTreeMap<i64, Move>,
     unknown: Vec<PathBuf>,
 }
 
 impl Inbox<'_> {
     /// The run that `undo` would act on, and the number of files.
     pub fn undoable(&self, undo: &Undo) -> Result<Option<(String, usize)>> {
-        let Selection { runs, moves, .. } = self.select(undo)?;
-        let files: HashSet<_> = moves
-            .iter()
-            .filter(|moved| moved.follows.is_none())
-            .map(|moved| &moved.target)
-            .collect();
-        let refiled = moves
-            .iter()
-            .filter(|moved| files.contains(&moved.source))
-            .count();
-        Ok(runs
-            .into_iter()
+        let Selection { run, moves, .. } = self.select(undo)?;
+        let first = moves
+            .values()
             .next()
-            .map(|run| (run.name, files.len() - refiled)))
+            .map(|moved| self.journal.run(moved.run))
+            .transpose()?;
+        Ok(run.or(first).map(|run| (run.name, moves.len())))
     }
 
     /// Puts files back under the exact names that they had. One that cannot go back is left alone,
     /// and can be tried again.
     pub fn undo(&self, undo: &Undo) -> Result<Report> {
         let Selection {
-            runs,
-            moves,
+            run,
+            mut moves,
             unknown,
         } = self.select(undo)?;
-        self.journal
-            .begin_undo(&runs, &moves, !undo.files.is_empty(), undo.edited)?;
+        let mut rejected = HashSet::new();
+        for moved in moves
+            .values()
+            .filter(|moved| run.is_none() && is_loose(&moved.source))
+        {
+            let teaches = moved
+                .item()?
+                .is_some_and(|item| item.leads() && item.amendment.is_none());
+            rejected.extend(teaches.then_some(moved.id));
+        }
+        self.add_companions(&mut moves)?;
+
+        let mut runs: BTreeSet<_> = run.iter().map(|run| run.id).collect();
+        let mut follow_ups = run
+            .as_ref()
+            .map(|run| self.journal.moved(run))
+            .transpose()?
+            .unwrap_or_default();
+        follow_ups.retain(|moved| moved.follows.is_some());
+        for moved in moves.values() {
+            for step in self
+                .journal
+                .chain(moved)?
+                .iter()
+                .filter(|step| step.id >= moved.id)
+            {
+                runs.insert(step.run);
+                follow_ups.extend(self.journal.follow_ups_of(step)?);
+            }
+        }
+        let runs = runs
+            .into_iter()
+            .map(|id| self.journal.run(id))
+            .collect::<Result<Vec<_>>>()?;
+        let moves: Vec<_> = moves.into_values().chain(follow_ups).collect();
+        self.journal.begin_undo(
+            &runs,
+            &moves,
+            |moved| rejected.contains(&moved.id),
+            undo.edited,
+        )?;
+
         let mut report = self.go_back(&runs)?;
-        // A file that had been refiled came back in two steps, and counts once.
-        let places: HashSet<_> = report
-            .moves
-            .iter()
-            .map(|(_, target)| target.clone())
-            .collect();
-        report.moves.retain(|(source, _)| !places.contains(source));
-        let reason = || "no file that dz moved, and has not put back, has that name".into();
+        if let Some(run) = run {
+            report.earlier = self.way_past(&run, &report)?;
+            report.run = Some(run.name);
+        }
+        let reason = "no file that dz moved, and has not put back, has that name";
         report
             .failures
-            .extend(unknown.into_iter().map(|file| Failure {
-                file,
-                reason: reason(),
-            }));
+            .extend(unknown.iter().map(|file| Stay::new(file, reason)));
         Ok(report)
     }
 
-    fn select(&self, undo: &Undo) -> Result<Selection> {
-        let mut runs = self.journal.runs()?;
-        if let Some(name) = &undo.run {
-            runs.retain(|run| run.name.eq_ignore_ascii_case(name.trim()));
-            if runs.is_empty() {
-                return Err(Error::Refused(format!(
-                    "this folder has no run {name}; `dz status` lists them"
-                )));
-            }
+    /// The run before `run`, if nothing of that can be undone any more. Only undoing that earlier
+    /// run by name makes a plain undo go past.
+    fn way_past(&self, run: &Run, report: &Report) -> Result<Option<RunSummary>> {
+        if !report.moves.is_empty() {
+            self.journal.pass_lost_runs(run)?;
         }
-        let selection = if undo.files.is_empty() {
-            self.select_run(runs, undo.run.is_some())?
+        let gone = report
+            .failures
+            .iter()
+            .filter(|stay| stay.reason == GONE)
+            .count();
+        if report.failures.is_empty() || self.journal.tally(run)?.standing > gone {
+            return Ok(None);
+        }
+        self.last_run_before(run.id)
+    }
+
+    fn select(&self, undo: &Undo) -> Result<Selection> {
+        let named = undo.run.as_ref().map(|name| {
+            let run = self.journal.run_named(name.trim())?;
+            run.ok_or_else(|| Error::Refused(format!("this folder has no run {name}")))
+        });
+        let named = named.transpose()?;
+        let mut selection = Selection::default();
+        let chosen = if let Some(id) = undo.move_id {
+            let moved = self
+                .journal
+                .standing_move(id)?
+                .filter(|moved| moved.follows.is_none());
+            vec![moved.ok_or_else(|| {
+                Error::Refused("that move has been taken back already, or never was".into())
+            })?]
+        } else if undo.files.is_empty() {
+            selection.run =
+                named.map_or_else(|| self.journal.last_undoable(i64::MAX), |run| Ok(Some(run)))?;
+            let moves = selection
+                .run
+                .as_ref()
+                .map(|run| self.journal.moved(run))
+                .transpose()?;
+            let files = moves
+                .into_iter()
+                .flatten()
+                .filter(|moved| moved.follows.is_none());
+            selection.moves.extend(files.map(|moved| (moved.id, moved)));
+            Vec::new()
         } else {
-            self.select_files(runs, &undo.files)?
+            self.moves_named(&undo.files, named.as_ref(), &mut selection.unknown)?
         };
-        let selection = self.with_refilings(selection)?;
-        if selection.runs.is_empty() && self.journal.has_lost_history()? {
+        for moved in chosen {
+            if let Some(set) = moved.item()?.and_then(|item| item.set) {
+                for other in self.journal.moved(&self.journal.run(moved.run)?)? {
+                    if other
+                        .item()?
+                        .is_some_and(|item| item.set.as_ref() == Some(&set))
+                    {
+                        selection.moves.insert(other.id, other);
+                    }
+                }
+            }
+            selection.moves.insert(moved.id, moved);
+        }
+        if selection.run.is_none()
+            && selection.moves.is_empty()
+            && self.journal.has_lost_history()?
+        {
             let cause = "this folder was filed with a journal that is not in this state folder; set DZ_HOME as it was then";
             return Err(Error::Refused(cause.into()));
         }
         Ok(selection)
     }
 
-    /// A file that was refiled since must first come back from there.
-    fn with_refilings(&self, mut selection: Selection) -> Result<Selection> {
-        let mut places: HashSet<_> = selection
-            .moves
+    /// For each name, its move in `run`, or else the one that first filed it.
+    fn moves_named(
+        &self,
+        names: &[PathBuf],
+        run: Option<&Run>,
+        unknown: &mut Vec<PathBuf>,
+    ) -> Result<Vec<Move>> {
+        let all = self.journal.latest(usize::MAX)?;
+        // They are newest first, so the oldest of each chain is left.
+        let in_scope = all
             .iter()
-            .map(|moved| (moved.target.clone(), moved.sha256.clone()))
-            .collect();
-        let chosen: HashSet<_> = selection.moves.iter().map(|moved| moved.id).collect();
-        let runs = self.journal.runs()?;
-        for later in self.journal.refilings()? {
-            if !chosen.contains(&later.id)
-                && places.contains(&(later.source.clone(), later.sha256.clone()))
-            {
-                places.insert((later.target.clone(), later.sha256.clone()));
-                let is_new = |run: &&Run| {
-                    run.id == later.run && selection.runs.iter().all(|known| known.id != run.id)
-                };
-                selection.runs.extend(runs.iter().find(is_new).cloned());
-                selection.moves.push(later);
-            }
-        }
-        selection.runs.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(selection)
-    }
-
-    fn select_run(&self, runs: Vec<Run>, is_named: bool) -> Result<Selection> {
-        // Files that an undo has already found gone must not bar the way to earlier runs.
-        let is_gone = |moved: &Move| {
-            moved.was_tried_back && matches!(self.disk.look(&moved.target), Ok(None))
-        };
-        for run in runs.into_iter().rev() {
-            let moves = self.journal.moved(Some(&run))?;
-            if run.state != State::Done || !moves.iter().all(|moved| !is_named && is_gone(moved)) {
-                return Ok(Selection {
-                    runs: vec![run],
-                    moves,
-                    unknown: Vec::new(),
-                });
-            }
-        }
-        Ok(Selection::default())
-    }
-
-    fn select_files(&self, mut runs: Vec<Run>, names: &[PathBuf]) -> Result<Selection> {
-        let in_scope: HashSet<_> = runs.iter().map(|run| run.id).collect();
-        let (follow_ups, mut files): (Vec<_>, Vec<_>) = self
-            .journal
-            .moved(None)?
-            .into_iter()
-            .partition(|moved| moved.follows.is_some());
-        files.retain(|moved| in_scope.contains(&moved.run));
-
-        let (mut chosen, mut unknown) = (HashSet::new(), Vec::new());
+            .filter(|moved| run.is_none_or(|run| run.id == moved.run));
+        let first: HashMap<_, _> = in_scope.map(|moved| (moved.origin, moved)).collect();
+        let mut chosen = Vec::new();
         for name in names {
-            let found = meant(&self.relative(name), &files, |moved| {
-                (&moved.source, &moved.target)
-            });
-            let Some(latest) = found.last() else {
+            let path = self.relative(name);
+            let there = self.last_move_of(&path)?.filter(|_| !is_loose(&path));
+            let origins = match there {
+                Some(moved) => vec![moved.origin],
+                None => meant(&path, &all, |moved| (&moved.source, &moved.target))
+                    .iter()
+                    .map(|moved| moved.origin)
+                    .collect(),
+            };
+            let found: Vec<_> = origins
+                .iter()
+                .filter_map(|origin| first.get(origin))
+                .collect();
+            let Some(&&latest) = found.first() else {
                 unknown.push(name.clone());
                 continue;
             };
@@ -170,132 +223,77 @@ impl Inbox<'_> {
                 .iter()
                 .any(|other| other.source != latest.source && other.target != latest.target)
             {
-                let paths: Vec<_> = found
+                let paths: BTreeSet<_> = found
                     .iter()
                     .map(|moved| moved.target.display().to_string())
                     .collect();
+                let paths = Vec::from_iter(paths).join(", ");
                 return Err(Error::Refused(format!(
-                    "several files fit {}; name one of {}",
-                    name.display(),
-                    paths.join(", ")
+                    "several files fit {}; name one of {paths}",
+                    name.display()
                 )));
             }
-            chosen.insert(latest.id);
-            if let Some(set) = latest.item()?.and_then(|item| item.set) {
-                for other in files.iter().filter(|other| other.run == latest.run) {
-                    chosen.extend(
-                        other
-                            .item()?
-                            .filter(|item| item.set.as_ref() == Some(&set))
-                            .map(|_| other.id),
-                    );
+            chosen.push(latest.clone());
+        }
+        Ok(chosen)
+    }
+
+    /// Adds the parts that have come to lie beside a file since it was filed, such as a database's
+    /// log or a photo's sidecar, so that it does not leave without them.
+    fn add_companions(&self, moves: &mut BTreeMap<i64, Move>) -> Result<()> {
+        let (mut finder, mut places) = (Finder::new(self, Effort::Always), Vec::new());
+        for moved in moves.values() {
+            places.extend(
+                finder
+                    .find(moved)?
+                    .0
+                    .filter(|place| !is_loose(place))
+                    .map(|place| (place, moved.clone())),
+            );
+        }
+        finder.remember()?;
+        let mut going: HashSet<_> = places.iter().map(|(place, _)| place.clone()).collect();
+        let mut neighbourhood = Neighbourhood::new(self);
+        for (place, moved) in &places {
+            let Ok([leader, parts @ ..]) = neighbourhood
+                .around(place)
+                .map(|neighbours| neighbours.set_of(place))
+            else {
+                continue;
+            };
+            let run = self.journal.run(moved.run)?;
+            for part in parts.iter().filter(|_| leader == place) {
+                let stat = self.disk.look(part).ok().flatten();
+                let is_newer =
+                    stat.is_some_and(|stat| i128::from(stat.changed) >= run.at.as_nanosecond());
+                if !is_newer || !going.insert(part.clone()) {
+                    continue;
                 }
+                let filed = self.last_move_of(part)?.filter(|_| is_loose(&moved.source));
+                let first = filed
+                    .map(|last| self.journal.standing_move(last.origin))
+                    .transpose()?
+                    .flatten();
+                let companion = first.map_or_else(
+                    || {
+                        let name = part.file_name().unwrap_or_default().to_string_lossy();
+                        let name = name.replacen(
+                            &names::split(place).0,
+                            &names::split(&moved.source).0,
+                            1,
+                        );
+                        let hash = (!self.host.is_ignored(part))
+                            .then(|| self.disk.hash(part).ok())
+                            .flatten();
+                        let hash = hash.map(|(_, hash)| hash).unwrap_or_default();
+                        self.journal
+                            .adopt(&run, &folder_of(&moved.source).join(name), part, &hash)
+                    },
+                    Ok,
+                )?;
+                moves.insert(companion.id, companion);
             }
         }
-        let moves: Vec<_> = files
-            .into_iter()
-            .chain(follow_ups)
-            .filter(|moved| chosen.contains(&moved.follows.unwrap_or(moved.id)))
-            .collect();
-        runs.retain(|run| moves.iter().any(|moved| moved.run == run.id));
-        Ok(Selection {
-            runs,
-            moves,
-            unknown,
-        })
-    }
-
-    /// Does what the journal says is still to be put back in `runs`, newest first.
-    pub(crate) fn go_back(&self, runs: &[Run]) -> Result<Report> {
-        let mut report = Report {
-            run: runs.first().map(|run| run.name.clone()),
-            is_undo: true,
-            ..Report::default()
-        };
-        for run in runs.iter().rev() {
-            let returning = self.journal.returning(run)?;
-            let (follow_ups, files): (Vec<_>, Vec<_>) =
-                returning.iter().partition(|moved| moved.follows.is_some());
-            self.return_all(&files, &mut report)?;
-            if !follow_ups.is_empty() {
-                // The reminder of a document that stays filed stays too.
-                let standing: HashSet<_> = self
-                    .journal
-                    .moved(Some(run))?
-                    .iter()
-                    .map(|moved| Some(moved.id))
-                    .collect();
-                let orphaned: Vec<_> = follow_ups
-                    .into_iter()
-                    .filter(|follow_up| !standing.contains(&follow_up.follows))
-                    .collect();
-                self.return_all(&orphaned, &mut report)?;
-                self.journal.give_up(run)?;
-            }
-            self.close(run)?;
-        }
-        Ok(report)
-    }
-
-    fn return_all(&self, moves: &[&Move], report: &mut Report) -> Result<()> {
-        for (number, batch) in moves.chunks(BATCH).enumerate() {
-            (self.listener)(Notice::Progress(number * BATCH, moves.len()));
-            let (done, due): (Vec<&Move>, Vec<_>) =
-                batch.iter().partition(|moved| self.needs_no_return(moved));
-            let done: Vec<_> = done
-                .iter()
-                .map(|moved| Outcome {
-                    move_id: moved.id,
-                    purpose: Purpose::Return,
-                    result: Ok(()),
-                })
-                .collect();
-            if !done.is_empty() {
-                self.journal.conclude(&done)?;
-            }
-            let prepared = due
-                .iter()
-                .map(|moved| (moved.id, self.prepare_return(moved)))
-                .collect();
-            report.add(
-                batch,
-                [done, self.carry(Purpose::Return, prepared)?].concat(),
-            );
-        }
-        (self.listener)(Notice::Progress(moves.len(), moves.len()));
         Ok(())
-    }
-
-    /// The user has moved the file back by hand, or has thrown a follow-up away.
-    fn needs_no_return(&self, moved: &Move) -> bool {
-        let holds = |path: &Path| {
-            self.disk
-                .hash(path)
-                .is_ok_and(|(_, hash)| hash == moved.sha256)
-        };
-        matches!(self.disk.look(&moved.target), Ok(None))
-            && (moved.follows.is_some() || holds(&moved.source))
-    }
-
-    fn prepare_return(&self, moved: &Move) -> Prepared {
-        let seen = self
-            .disk
-            .look(&moved.target)
-            .map_err(unreadable)?
-            .ok_or("it is no longer there")?;
-        // Only its type matters here, not its name.
-        if let Some(reason) = guard::immovable("".as_ref(), &seen) {
-            return Err(reason.into());
-        }
-        let (stat, hash) = self.disk.hash(&moved.target).map_err(unreadable)?;
-        if hash != moved.sha256 && !moved.sha256.is_empty() && !moved.return_edited {
-            return Err(
-                "it was edited since it was filed; --edited puts it back all the same".into(),
-            );
-        }
-        match guard::obstacle(&self.disk, &moved.source).map_err(unreadable)? {
-            Some(obstacle) => Err(obstacle),
-            None => Ok(Transfer::new(moved, Purpose::Return, stat, hash)),
-        }
     }
 }

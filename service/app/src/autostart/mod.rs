@@ -65,6 +65,21 @@ impl Launch {
                 variables.push((plain(name.as_ref())?, plain(&value)?));
             }
         }
+        if cfg!(target_os = "linux") {
+            // systemd may have other values than this shell, and then the daemon would keep another journal.
+            for (name, folder) in [
+                ("XDG_STATE_HOME", dirs::state_dir()),
+                ("XDG_CACHE_HOME", dirs::cache_dir()),
+            ] {
+                variables.extend(
+                    folder
+                        .as_deref()
+                        .map(plain)
+                        .transpose()?
+                        .map(|folder| (name.into(), folder)),
+                );
+            }
+        }
         variables.sort();
         let folder = folder
             .canonicalize()

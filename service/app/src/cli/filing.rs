@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, Subcommand};
 
 use super::{Dates, FolderArg};
 
@@ -87,6 +87,9 @@ pub(crate) struct Undo {
     /// This run instead of the last; `dz status` lists them
     #[arg(long, value_name = "ID")]
     pub(crate) run: Option<String>,
+    /// Only this move, by the id that `dz recent --json` gives. dz learns from it
+    #[arg(long = "move", value_name = "ID", conflicts_with_all = ["file", "run"])]
+    pub(crate) move_id: Option<i64>,
     /// Put back files that were edited since, too
     #[arg(long)]
     pub(crate) edited: bool,
@@ -96,6 +99,51 @@ pub(crate) struct Undo {
     /// Accepted as by `run`; undo works in any folder
     #[arg(long, hide = true)]
     pub(crate) force: bool,
+}
+
+#[derive(Args)]
+#[command(subcommand_precedence_over_arg = true)]
+pub(crate) struct Quarantine {
+    #[command(subcommand)]
+    pub(crate) action: Option<QuarantineAction>,
+    #[command(flatten)]
+    folder: FolderArg,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum QuarantineAction {
+    /// List the files, each with the reason (the default)
+    List(FolderArg),
+    /// Put a file back; it gets a number if its old name is taken
+    Restore {
+        /// Its name in the quarantine, or its old name
+        name: PathBuf,
+        #[command(flatten)]
+        folder: FolderArg,
+    },
+    /// Send the files to the system's trash, but keep a duplicate whose other copy is gone
+    Empty {
+        #[command(flatten)]
+        folder: FolderArg,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+impl Quarantine {
+    /// It may stand before or after the action.
+    pub(crate) fn folder(&self) -> &FolderArg {
+        use QuarantineAction::*;
+        match &self.action {
+            Some(List(folder) | Restore { folder, .. } | Empty { folder, .. })
+                if folder.folder.is_some() =>
+            {
+                folder
+            }
+            _ => &self.folder,
+        }
+    }
 }
 
 #[derive(Args)]

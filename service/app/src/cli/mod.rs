@@ -66,6 +66,8 @@ pub(crate) enum Command {
     Status(FolderArg),
     /// Show where the latest files went
     Recent(Recent),
+    /// List, restore or throw away the duplicates and leftovers that dz has set aside
+    Quarantine(Quarantine),
     /// Finish a run or an undo that was interrupted
     Worker(FolderArg),
     /// Give a file another kind, refile it, and remember that for similar files

@@ -3,8 +3,7 @@
 use std::{iter::once, path::PathBuf};
 
 use anyhow::{Result, ensure};
-use dz_filing::Correction;
-use serde_json::{Value, json};
+use dz_filing::{Correction, Stay};
 
 use super::{
     Context,
@@ -27,11 +26,18 @@ pub(super) fn correct(context: &Context, arguments: &Correct) -> Result<Outcome>
     terminal::note(&format!(
         "Correction {id}: {path}, and files much like it, are of the kind {kind}."
     ));
-    if let Some(reason) = &corrected.stays {
-        terminal::note(&format!("It stays where it is, since {reason}."));
+    for Stay { file, reason, .. } in &corrected.report.stayed {
+        terminal::note(&format!(
+            "{} stays where it is, since {reason}.",
+            terminal::path(file)
+        ));
     }
-    for (_, target) in corrected.report.moves.iter().filter(|_| !context.json) {
-        terminal::line(&format!("{path} -> {}", terminal::path(target)))?;
+    for (from, to) in corrected.report.moves.iter().filter(|_| !context.json) {
+        terminal::line(&format!(
+            "{} -> {}",
+            terminal::path(from),
+            terminal::path(to)
+        ))?;
     }
     moving::report(context, &folder, &[corrected.report])
 }
@@ -56,10 +62,7 @@ pub(super) fn corrections(context: &Context, remove: &[PathBuf]) -> Result<Outco
         terminal::note(&format!("Removed correction {}.", correction.id));
     }
     if context.json {
-        let kept = kept.iter().map(
-            |it| json!({ "id": it.id, "at": it.at, "name": wire::text(&it.name), "kind": it.kind }),
-        );
-        terminal::json(&json!({ "corrections": Value::from_iter(kept) }))?;
+        terminal::json(&wire::Corrections::from(&kept[..]))?;
     } else if kept.is_empty() {
         terminal::line("There are no corrections.")?;
     } else {

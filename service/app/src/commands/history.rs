@@ -3,6 +3,7 @@
 use std::iter::once;
 
 use anyhow::Result;
+use dz_filing::Effort;
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::{Value, json};
 
@@ -31,7 +32,7 @@ pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
     });
     let (runs, quarantined, has_lost_history) = (
         inbox.runs()?,
-        inbox.quarantined()?,
+        inbox.quarantine().names()?.len(),
         inbox.has_lost_history()?,
     );
     if has_lost_history {
@@ -67,6 +68,7 @@ pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
     let rows = runs.iter().take(MOST_RUNS).map(|run| {
         let state = match run.moved {
             _ if run.interrupted => "interrupted".into(),
+            0 if run.returned + run.trashed == 0 => "nothing was moved".into(),
             0 => "nothing left to undo".into(),
             moved => format!("{} filed", count(moved, "file")),
         };
@@ -80,7 +82,7 @@ pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
 
 pub(super) fn recent(context: &Context, arguments: Recent) -> Result<Outcome> {
     let inbox = context.engine.inbox(&context.folder(arguments.folder)?)?;
-    let recent = inbox.recent(arguments.limit)?;
+    let recent = inbox.recent(arguments.limit, Effort::Always)?;
     let has_lost_history = inbox.has_lost_history()?;
     if has_lost_history {
         terminal::note(LOST_HISTORY);

@@ -10,6 +10,7 @@ mod gate;
 mod history;
 mod moving;
 mod plan;
+mod quarantine;
 mod receipts;
 mod scores;
 mod search;
@@ -57,12 +58,16 @@ impl Context {
     }
 }
 
+fn new_engine(settings: Settings) -> Engine {
+    Engine::new(settings, |event| {
+        trace::event(event);
+        terminal::show(event);
+    })
+}
+
 pub(crate) fn run(cli: Cli) -> Result<Outcome> {
     let context = Context {
-        engine: Engine::new(Settings::from_env()?, |event| {
-            trace::event(event);
-            terminal::show(event);
-        }),
+        engine: new_engine(Settings::from_env()?),
         json: cli.json,
     };
     if cli.temporal {
@@ -70,45 +75,78 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
             "--temporal is not needed: every run is durable, and `dz worker` finishes an interrupted one.",
         );
     }
-    match cli.command {
-        Command::Find(arguments) => search::find(&context, arguments),
-        Command::Index(folder) => search::index(&context, folder),
-        Command::Classify { files } => classify::classify(&context, &files),
-        Command::Explain { file } => explain::explain(&context, file),
-        Command::Tidy(arguments) => moving::tidy(&context, arguments),
-        Command::Scan(folder) => plan::scan(&context, folder),
-        Command::Preview(arguments) => plan::preview(&context, arguments),
-        Command::Approve(arguments) => plan::approve(&context, arguments),
-        Command::Run(arguments) => moving::run(&context, arguments),
-        Command::Undo(arguments) => moving::undo(&context, arguments),
-        Command::Status(folder) => history::status(&context, folder),
-        Command::Recent(arguments) => history::recent(&context, arguments),
-        Command::Worker(folder) => moving::worker(&context, folder),
-        Command::Correct(arguments) => correct::correct(&context, &arguments),
-        Command::Corrections { remove } => correct::corrections(&context, &remove),
-        Command::Receipts(arguments) => receipts::receipts(&context, arguments),
+    let unlisted = unlisted_folder(&context, &cli.command);
+    let outcome = dispatch(&context, cli.command);
+    if let Some(folder) = unlisted.filter(|_| outcome.is_ok())
+        && let Err(error) = context.engine.forget_what_is_gone(&folder)
+    {
+        terminal::note(&format!("The index may still hold deleted files: {error}."));
+    }
+    outcome
+}
+
+/// The folder of a command that does not bring the index up to date by itself.
+fn unlisted_folder(context: &Context, command: &Command) -> Option<PathBuf> {
+    let folder = match command {
+        Command::Scan(folder) | Command::Status(folder) | Command::Worker(folder) => folder,
+        Command::Approve(arguments) => &arguments.folder,
+        Command::Run(arguments) => &arguments.folder,
+        Command::Undo(arguments) => &arguments.folder,
+        Command::Recent(arguments) => &arguments.folder,
+        Command::Quarantine(arguments) => arguments.folder(),
+        Command::Classify { files } => return folder_of(files.first()?),
+        Command::Explain { file } => return folder_of(file),
+        _ => return None,
+    };
+    context.folder(folder.clone()).ok()
+}
+
+fn folder_of(file: &Path) -> Option<PathBuf> {
+    Some(std::path::absolute(file).ok()?.parent()?.into())
+}
+
+fn dispatch(context: &Context, command: Command) -> Result<Outcome> {
+    match command {
+        Command::Find(arguments) => search::find(context, arguments),
+        Command::Index(folder) => search::index(context, folder),
+        Command::Classify { files } => classify::classify(context, &files),
+        Command::Explain { file } => explain::explain(context, file),
+        Command::Tidy(arguments) => moving::tidy(context, arguments),
+        Command::Scan(folder) => plan::scan(context, folder),
+        Command::Preview(arguments) => plan::preview(context, arguments),
+        Command::Approve(arguments) => plan::approve(context, arguments),
+        Command::Run(arguments) => moving::run(context, arguments),
+        Command::Undo(arguments) => moving::undo(context, arguments),
+        Command::Status(folder) => history::status(context, folder),
+        Command::Recent(arguments) => history::recent(context, arguments),
+        Command::Quarantine(arguments) => quarantine::quarantine(context, arguments),
+        Command::Worker(folder) => moving::worker(context, folder),
+        Command::Correct(arguments) => correct::correct(context, &arguments),
+        Command::Corrections { remove } => correct::corrections(context, &remove),
+        Command::Receipts(arguments) => receipts::receipts(context, arguments),
         Command::Eval(Eval {
             gate: Some(named),
             folder,
             ..
-        }) => gate::score(&context, named.or(folder)),
+        }) => gate::score(context, named.or(folder)),
         Command::Eval(Eval {
             bench: Some(named),
             folder,
             ..
-        }) => bench::bench(&context, named.or(folder)),
-        Command::Eval(arguments) => eval::eval(&context, &arguments),
-        Command::Demo { dir, history } => setup::demo(&context, &dir, history),
-        Command::Models { action } => setup::models(&context, action),
-        Command::Ui(arguments) => ui::ui(&context, arguments),
-        Command::Watch(arguments) => service::watch(&context, arguments),
-        Command::Daemon(arguments) => service::daemon(&context, arguments),
+        }) => bench::bench(context, named.or(folder)),
+        Command::Eval(arguments) => eval::eval(context, &arguments),
+        Command::Demo { dir, history } => setup::demo(context, &dir, history),
+        Command::Models { action } => setup::models(context, action),
+        Command::Ui(arguments) => ui::ui(context, arguments),
+        Command::Watch(arguments) => service::watch(context, arguments),
+        Command::Daemon(arguments) => service::daemon(context, arguments),
         Command::Mcp(arguments) => {
-            crate::mcp::serve(context.engine, arguments).map(|()| Outcome::Done)
+            crate::mcp::serve(new_engine(context.engine.settings().clone()), arguments)
+                .map(|()| Outcome::Done)
         }
-        Command::Autostart { action } => autostart::autostart(&context, action),
-        Command::Doctor => setup::doctor(&context),
-        Command::Forget { folder } => setup::forget(&context, &folder),
+        Command::Autostart { action } => autostart::autostart(context, action),
+        Command::Doctor => setup::doctor(context),
+        Command::Forget { folder } => setup::forget(context, &folder),
         Command::Completions { shell } => {
             Ok(reference::completions(shell).map(|()| Outcome::Done)?)
         }

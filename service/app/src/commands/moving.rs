@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use dz_filing::{Item, Plan, Report};
+use dz_filing::{Item, Plan, Report, Stay};
 
 use super::{Context, plan};
 use crate::{
@@ -25,6 +25,7 @@ pub(super) fn tidy(context: &Context, Tidy { part, yes, force }: Tidy) -> Result
     if !yes && terminal::can_ask() {
         review(context, &folder, &mut preview.plan)?;
     }
+    // The plan has just said why each file stays.
     carry_out(context, &folder, &preview.plan, yes, force.force)
 }
 
@@ -33,15 +34,23 @@ fn review(context: &Context, folder: &Path, plan: &mut Plan) -> Result<()> {
     let held: Vec<_> = plan
         .items
         .iter()
-        .filter(|item| item.is_held() && item.leader() == item.name)
+        .filter(|item| item.is_held() && item.leads())
         .cloned()
         .collect();
     for item in held {
-        plan::lines(&item)
+        let set = plan
+            .items
+            .iter()
+            .filter(|other| other.leader() == item.name);
+        let set: Vec<_> = set.cloned().collect();
+        plan::lines(&set.iter().collect::<Vec<_>>())
             .iter()
             .for_each(|line| terminal::note(line));
-        match terminal::ask("Move it? [y]es, [n]o: leave it, Enter: not now, [q]: stop asking")?
-            .as_str()
+        let them = if set.len() > 1 { "them" } else { "it" };
+        match terminal::ask(&format!(
+            "Move {them}? [y]es, [n]o: leave {them}, Enter: not now, [q]: stop asking"
+        ))?
+        .as_str()
         {
             "y" | "yes" => drop(
                 context
@@ -49,7 +58,7 @@ fn review(context: &Context, folder: &Path, plan: &mut Plan) -> Result<()> {
                     .inbox(folder)?
                     .approve(plan, Some(&[item.name]))?,
             ),
-            "n" | "no" => context.engine.inbox(folder)?.refuse(&[item])?,
+            "n" | "no" => context.engine.inbox(folder)?.refuse(&set)?,
             "q" => break,
             _ => {}
         }
@@ -63,9 +72,9 @@ pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
     if !arguments.force.force {
         inbox.check_is_meant_for_filing()?;
     }
-    let plan = plan::saved(&inbox, arguments.plan.as_deref())?;
     let is_interrupted = inbox.runs()?.iter().any(|run| run.interrupted);
     drop(inbox);
+    let plan = plan::saved(context, &folder, arguments.plan.as_deref())?;
     if is_interrupted && arguments.plan.is_none() && !plan.items.iter().any(Item::is_ready) {
         if !confirm("Finish the run that was interrupted?", arguments.yes)? {
             return report(context, &folder, &[]);
@@ -74,6 +83,17 @@ pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
     }
     if !arguments.yes {
         terminal::note(&plan::headline(&plan));
+    }
+    for item in plan
+        .items
+        .iter()
+        .filter(|item| !item.is_ready() && !context.json)
+    {
+        terminal::note(&format!(
+            "{}: stays, since {}",
+            terminal::path(&item.name),
+            item.reason
+        ));
     }
     carry_out(
         context,
@@ -94,8 +114,9 @@ fn carry_out(
     let number = |test: fn(&Item) -> bool| plan.items.iter().filter(|item| test(item)).count();
     let (ready, held) = (number(Item::is_ready), number(Item::is_held));
     let goes_ahead = ready > 0 && confirm(&format!("Move {}?", count(ready, "file")), yes)?;
-    let done = goes_ahead
-        .then(|| context.engine.run(folder, &plan.id, &[], force))
+    // With nothing to move, a run only says why.
+    let done = (goes_ahead || ready == 0 && context.json)
+        .then(|| context.engine.run(folder, &plan.id, |_| goes_ahead, force))
         .transpose()?;
     let outcome = report(context, folder, done.as_slice())?;
     if held > 0 {
@@ -111,25 +132,41 @@ fn carry_out(
 pub(super) fn undo(context: &Context, arguments: Undo) -> Result<Outcome> {
     let folder = context.folder(arguments.folder)?;
     let mut undo = dz_filing::Undo::default();
-    (undo.run, undo.files, undo.edited) = (arguments.run, arguments.file, arguments.edited);
-    let undoable = if arguments.yes {
-        None
-    } else {
-        context.engine.inbox(&folder)?.undoable(&undo)?
-    };
-    if let Some((run, files)) = undoable {
-        if !confirm(
-            &format!("Put back {} of run {run}?", count(files, "file")),
-            false,
-        )? {
-            return report(context, &folder, &[]);
-        } else if undo.files.is_empty() {
-            // A watcher may have made another run while the user was reading.
-            undo.run = Some(run);
+    (undo.run, undo.files) = (arguments.run, arguments.file);
+    (undo.move_id, undo.edited) = (arguments.move_id, arguments.edited);
+    loop {
+        let undoable =
+            (!arguments.yes).then(|| anyhow::Ok(context.engine.inbox(&folder)?.undoable(&undo)?));
+        if let Some((run, files)) = undoable.transpose()?.flatten() {
+            if !confirm(
+                &format!("Put back {} of run {run}?", count(files, "file")),
+                false,
+            )? {
+                return report(context, &folder, &[]);
+            } else if undo.files.is_empty() && undo.move_id.is_none() {
+                // A watcher may have made another run while the user was reading.
+                undo.run = Some(run);
+            }
         }
+        let done = context.engine.undo(&folder, &undo)?;
+        let outcome = report(context, &folder, std::slice::from_ref(&done))?;
+        if done.failures.iter().any(Stay::is_edited) {
+            terminal::note("To put back an edited file all the same, add --edited.");
+        }
+        let Some(earlier) = done.earlier else {
+            return Ok(outcome);
+        };
+        terminal::note(&format!(
+            "Nothing else of that run is left to undo. The run before it filed {}: {} --run {}",
+            count(earlier.moved, "file"),
+            context.hint("undo", &folder),
+            earlier.run
+        ));
+        if arguments.yes || context.json || !done.moves.is_empty() {
+            return Ok(outcome);
+        }
+        undo.run = Some(earlier.run);
     }
-    let done = context.engine.inbox(&folder)?.undo(&undo)?;
-    report(context, &folder, &[done])
 }
 
 pub(super) fn worker(context: &Context, folder: FolderArg) -> Result<Outcome> {
@@ -137,7 +174,7 @@ pub(super) fn worker(context: &Context, folder: FolderArg) -> Result<Outcome> {
     report(context, &folder, &context.engine.finish(&folder)?)
 }
 
-fn confirm(question: &str, yes: bool) -> Result<bool> {
+pub(super) fn confirm(question: &str, yes: bool) -> Result<bool> {
     if !yes && !terminal::can_ask() {
         bail!(
             "nothing was moved, since there is no terminal to ask in; --yes goes ahead without asking"
@@ -149,7 +186,11 @@ fn confirm(question: &str, yes: bool) -> Result<bool> {
 pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Result<Outcome> {
     for report in reports {
         crate::trace::event(dz_core::Event::Moved(report));
-        note_failures(report);
+        note_stays(&report.failures);
+        report
+            .remarks
+            .iter()
+            .for_each(|remark| terminal::note(remark));
     }
     if context.json {
         terminal::json(&wire::Done::of(reports))?;
@@ -165,12 +206,11 @@ pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Re
     ))
 }
 
-pub(super) fn note_failures(report: &Report) {
-    for failure in &report.failures {
+pub(super) fn note_stays<'a>(stays: impl IntoIterator<Item = &'a Stay>) {
+    for Stay { file, reason, .. } in stays {
         terminal::note(&format!(
-            "{}: left alone, since {}",
-            terminal::path(&failure.file),
-            failure.reason
+            "{}: left alone, since {reason}",
+            terminal::path(file)
         ));
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io, iter::once, path::Path};
 
 use anyhow::{Context as _, Result};
 use dz_core::{GateEngine, Selection};
-use dz_filing::{Action, Condition, Inbox, Item, Loose, Plan, Verdict};
+use dz_filing::{Action, Condition, Item, Loose, Plan, Verdict};
 use indicatif::DecimalBytes;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -37,7 +37,7 @@ pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
                 "modified": file.modified(),
                 "ageDays": days(file),
                 "sha256": file.sha256,
-                "partial": file.condition == Condition::Partial,
+                "partial": matches!(file.condition, Condition::Partial | Condition::Abandoned),
                 "empty": file.condition == Condition::Empty,
                 "duplicateOf": if let Condition::Duplicate(keeper) = &file.condition { Some(wire::text(keeper)) } else { None },
                 "note": remark(file),
@@ -73,6 +73,7 @@ pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
 fn remark(file: &Loose) -> Option<String> {
     match &file.condition {
         Condition::Partial => Some("partial download".into()),
+        Condition::Abandoned => Some("a download that stopped over 30 days ago".into()),
         Condition::Empty => Some("empty".into()),
         Condition::Duplicate(keeper) => Some(format!("duplicate of {}", terminal::path(keeper))),
         Condition::Immovable(reason) => Some(reason.clone()),
@@ -190,34 +191,50 @@ pub(super) fn print(
 
 fn print_items(items: &[Item]) -> io::Result<()> {
     let section = |title: &str, test: fn(&Item) -> bool| {
-        let mut members: Vec<_> = items.iter().filter(|item| test(item)).collect();
-        if members.is_empty() {
+        let sets = sets(items.iter().filter(|item| test(item)));
+        if sets.is_empty() {
             return Ok(());
         }
-        members.sort_by_key(|item| &item.target);
         terminal::line(title)?;
-        members
-            .into_iter()
-            .flat_map(lines)
+        sets.iter()
+            .flat_map(|set| lines(set))
             .try_for_each(|line| terminal::line(&line))?;
         terminal::line("")
     };
     section("To file", |item| {
         item.is_ready() && item.action == Action::Move
     })?;
-    section("To quarantine, which dz never empties", |item| {
+    section("To quarantine, which only you empty", |item| {
         item.is_ready() && item.action == Action::Quarantine
     })?;
     section("Held for review", Item::is_held)?;
     section("Staying", |item| item.action == Action::Skip)
 }
 
-pub(super) fn lines(item: &Item) -> Vec<String> {
-    let name = terminal::path(&item.name);
-    let mut lines = vec![match &item.target {
-        Some(target) => format!("  {name} -> {}", terminal::path(target)),
-        None => format!("  {name}"),
-    }];
+/// Each file with the rest of its set, in the order of their targets.
+fn sets<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<Vec<&'a Item>> {
+    let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    items.for_each(|item| sets.entry(item.leader()).or_default().push(item));
+    let mut sets: Vec<_> = sets.into_values().collect();
+    sets.sort_by_key(|set| &set[0].target);
+    sets
+}
+
+/// One file, or a set.
+pub(super) fn lines(set: &[&Item]) -> Vec<String> {
+    let line = |lead: &str, item: &Item| match &item.target {
+        Some(target) => format!(
+            "{lead}{} -> {}",
+            terminal::path(&item.name),
+            terminal::path(target)
+        ),
+        None => format!("{lead}{}", terminal::path(&item.name)),
+    };
+    let item = set.iter().find(|item| item.leads()).unwrap_or(&set[0]);
+    let parts = set.iter().filter(|part| part.name != item.name);
+    let mut lines: Vec<_> = once(line("  ", item))
+        .chain(parts.map(|part| line("    + ", part)))
+        .collect();
     if item.action != Action::Move || item.verdict != Verdict::Allow {
         lines.push(format!("      {}", item.reason));
     }
@@ -230,16 +247,17 @@ pub(super) fn lines(item: &Item) -> Vec<String> {
 }
 
 /// The plan called `id`, or the user's latest.
-pub(super) fn saved(inbox: &Inbox, id: Option<&str>) -> Result<Plan> {
-    inbox
-        .saved_plan(id)?
+pub(super) fn saved(context: &Context, folder: &Path, id: Option<&str>) -> Result<Plan> {
+    context
+        .engine
+        .saved_plan(folder, id)?
         .context("this folder has no plan yet; `dz preview` makes one, and `dz tidy` does it all")
 }
 
 pub(super) fn approve(context: &Context, arguments: Approve) -> Result<Outcome> {
     let folder = context.folder(arguments.folder)?;
+    let mut plan = saved(context, &folder, arguments.plan.as_deref())?;
     let inbox = context.engine.inbox(&folder)?;
-    let mut plan = saved(&inbox, arguments.plan.as_deref())?;
     let approved = inbox.approve(&mut plan, (!arguments.all).then_some(&arguments.file))?;
     if context.json {
         let names: Vec<_> = approved.iter().map(|item| wire::text(&item.name)).collect();
@@ -247,9 +265,9 @@ pub(super) fn approve(context: &Context, arguments: Approve) -> Result<Outcome> 
     } else if approved.is_empty() {
         terminal::line("Nothing was waiting for approval.")?;
     } else {
-        approved
+        sets(approved.iter())
             .iter()
-            .flat_map(lines)
+            .flat_map(|set| lines(set))
             .try_for_each(|line| terminal::line(&line))?;
         terminal::line(&format!(
             "Approved {}. To move: {}",

@@ -1,8 +1,9 @@
 //! `dz receipts`.
 
 use std::{
-    fs::File,
+    fs::Permissions,
     io::{self, Write},
+    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
@@ -41,8 +42,7 @@ pub(super) fn receipts(
     let file = match out {
         Some(_) if prints => None,
         Some(out) => {
-            File::create_new(&out)
-                .and_then(|mut file| file.write_all(&csv))
+            write_whole(&out, &csv)
                 .with_context(|| format!("cannot write {}", terminal::path(&out)))?;
             Some(out)
         }
@@ -67,4 +67,18 @@ pub(super) fn receipts(
         ))?,
     }
     Ok(Outcome::Done)
+}
+
+/// The file is never seen half-written, and replaces none.
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let mut draft = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft
+        .persist_noclobber(path)
+        .map(drop)
+        .map_err(|error| error.error)
 }

@@ -57,9 +57,18 @@ pub(super) fn watch(context: &Context, arguments: Watch) -> Result<Outcome> {
         "Watching {}. Ctrl-C stops.",
         terminal::path(service.folder())
     ));
+    let is_paused = service.state().paused;
+    if is_paused {
+        terminal::note(
+            "This folder was paused on the page, so nothing is filed until it is resumed.",
+        );
+    }
     if terminal::can_ask() {
         let service = service.clone();
         thread::spawn(move || {
+            if is_paused && ["y", "yes"].contains(&terminal::ask("Resume? [y/N]")?.as_str()) {
+                service.set_paused(false);
+            }
             questions
                 .iter()
                 .try_for_each(|question| ask(&service, &question))
@@ -97,9 +106,9 @@ fn ask(service: &Service, question: &Question) -> io::Result<()> {
         "n" | "no" => Answer::Leave,
         _ => return Ok(()),
     };
-    service
-        .decide(&question.id, &answer)
-        .unwrap_or_else(|error| terminal::note(&error.to_string()));
+    if let Err(error) = service.decide(&question.id, &answer) {
+        terminal::note(&error.to_string());
+    }
     Ok(())
 }
 
@@ -136,10 +145,7 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
         pid: process::id(),
         folder: wire::text(service.folder()),
     };
-    let keys = Keys::new(
-        &record,
-        seat.page_token().context("cannot keep the page's token")?,
-    );
+    let keys = Keys::new(&record);
     seat.publish(&record).context("cannot write daemon.json")?;
     terminal::note(&format!(
         "Watching {}, and answering at {}. `dz ui` opens the page.",
@@ -210,7 +216,7 @@ fn show(event: Event, as_json: bool) {
 }
 
 fn show_moves(report: &Report, as_json: bool) -> io::Result<()> {
-    moving::note_failures(report);
+    moving::note_stays(&report.failures);
     match &report.moves[..] {
         _ if report.is_undo => {}
         [] => {}
@@ -246,9 +252,12 @@ fn show_questions(questions: &[Question], as_json: bool) -> io::Result<()> {
                 &json!({ "question": question.title(), "detail": question.detail() }),
             ),
             Some(item) => terminal::line("Held:").and_then(|()| {
-                plan::lines(item)
-                    .iter()
-                    .try_for_each(|line| terminal::line(line))
+                let parts = question.names.iter().filter(|name| **name != item.name);
+                let parts = parts.map(|name| format!("    + {}", terminal::path(name)));
+                plan::lines(&[item])
+                    .into_iter()
+                    .chain(parts)
+                    .try_for_each(|line| terminal::line(&line))
             }),
             None => terminal::line(&format!(
                 "Held {}: {}.",

@@ -18,6 +18,7 @@ use utoipa::ToSchema;
 
 use super::{
     Shared,
+    control::Nothing,
     fault::{Body, Fault, Reply},
 };
 use crate::daemon::{Record, secret};
@@ -25,7 +26,15 @@ use crate::daemon::{Record, secret};
 const CODE_LIFE: Duration = Duration::from_secs(10 * 60);
 /// The routes that are posted to, but change nothing.
 const READING: [&str; 2] = ["/search", "/classify"];
-const MOVING: [&str; 4] = ["/run", "/undo", "/correct", "/decide"];
+const MOVING: [&str; 7] = [
+    "/run",
+    "/undo",
+    "/correct",
+    "/decide",
+    "/tick",
+    "/quarantine/restore",
+    "/quarantine/empty",
+];
 const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -41,18 +50,19 @@ pub(crate) struct Keys {
     hosts: [String; 2],
     token: String,
     read_token: String,
+    /// It ends with the daemon, since another program may then take the port and be sent it.
     page_token: String,
     codes: Mutex<Vec<(String, Instant)>>,
 }
 
 impl Keys {
-    pub(crate) fn new(record: &Record, page_token: String) -> Self {
+    pub(crate) fn new(record: &Record) -> Self {
         let hosts = ["127.0.0.1", "localhost"].map(|name| format!("{name}:{}", record.port));
         Self {
             hosts,
             token: record.token.clone(),
             read_token: record.read_token.clone(),
-            page_token,
+            page_token: secret(),
             codes: Mutex::default(),
         }
     }
@@ -138,16 +148,14 @@ pub(super) async fn require_token(
         && request.method() == Method::POST
         && !app.service.state().moves
     {
-        Err(Fault::new(
-            StatusCode::FORBIDDEN,
-            "this daemon was started with --no-move, so it changes nothing",
-        ))
+        Err(Fault::new(StatusCode::FORBIDDEN, dz_core::SEARCH_ONLY))
     } else {
         Ok(next.run(request).await)
     }
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Code {
     code: String,
 }
@@ -156,7 +164,7 @@ pub(super) struct Code {
 ///
 /// It works once, within ten minutes. Open the page at `/#code=CODE`.
 #[utoipa::path(post, path = "/session-code", responses((status = OK, description = "The code", body = Code)))]
-pub(super) async fn make_code(State(app): Shared) -> Json<Code> {
+pub(super) async fn make_code(State(app): Shared, _: Body<Nothing>) -> Json<Code> {
     let code = secret();
     app.keys
         .with_codes(|codes| codes.push((code.clone(), Instant::now())));

@@ -8,6 +8,7 @@ use std::{
 };
 
 use axum::{
+    Json,
     extract::State,
     http::StatusCode,
     response::{
@@ -16,7 +17,8 @@ use axum::{
     },
 };
 use dz_core::{Answer, Error, Service};
-use serde::Deserialize;
+use dz_filing::Effort;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
@@ -61,6 +63,7 @@ pub(super) async fn events(State(app): Shared) -> impl IntoResponse {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Decision {
     id: String,
     /// False leaves the file where it is, for good.
@@ -69,39 +72,61 @@ pub(super) struct Decision {
     kind: Option<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+pub(super) struct Decided {
+    #[serde(flatten)]
+    state: wire::State,
+    moved: usize,
+    #[serde(flatten)]
+    rest: wire::Rest,
+}
+
 /// Answer a question
-#[utoipa::path(post, path = "/decide", request_body = Decision, responses((status = OK, description = "The state", body = wire::State)))]
+#[utoipa::path(post, path = "/decide", request_body = Decision, responses((status = OK, description = "The state", body = Decided)))]
 pub(super) async fn decide(
     State(app): Shared,
     Body(Decision { id, approve, kind }): Body<Decision>,
-) -> Reply<wire::State> {
+) -> Reply<Decided> {
     let answer = if approve {
         kind.map_or(Answer::Move, Answer::Kind)
     } else {
         Answer::Leave
     };
-    app.ask(move |service| service.decide(&id, &answer)).await?;
-    app.state()
+    let report = app.ask(move |service| service.decide(&id, &answer)).await?;
+    Ok(Json(Decided {
+        state: app.state()?.0,
+        moved: report.moves.len(),
+        rest: wire::Done::from(&report).rest,
+    }))
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Nothing {}
 
 /// Stop filing new files
 #[utoipa::path(post, path = "/pause", responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn pause(State(app): Shared, _: Body<Nothing>) -> Reply<wire::State> {
-    app.service.set_paused(true);
-    app.state()
+    set_paused(&app, true).await
 }
 
 /// File new files again, and those that came meanwhile
 #[utoipa::path(post, path = "/resume", responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn resume(State(app): Shared, _: Body<Nothing>) -> Reply<wire::State> {
-    app.service.set_paused(false);
+    set_paused(&app, false).await
+}
+
+async fn set_paused(app: &App, is_paused: bool) -> Reply<wire::State> {
+    app.ask(move |service| {
+        service.set_paused(is_paused);
+        Ok(())
+    })
+    .await?;
     app.state()
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct FiledPath {
     /// A move's `to` or `current`.
     to: String,
@@ -117,7 +142,7 @@ pub(super) async fn reveal(
         let mut moves = service
             .engine()
             .inbox(service.folder())?
-            .recent(usize::MAX)?
+            .recent(usize::MAX, Effort::Once)?
             .into_iter();
         let filed = moves.find(|filed| {
             filed.present
@@ -133,6 +158,7 @@ pub(super) async fn reveal(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct FileId {
     id: String,
 }
@@ -151,6 +177,7 @@ pub(super) async fn reveal_found(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct FollowUpFile {
     /// One of the state's `followUps`.
     file: String,

@@ -2,11 +2,11 @@
 
 use axum::{
     Json,
-    body::Bytes,
-    extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request},
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
     http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
+use futures_util::StreamExt;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
@@ -71,29 +71,39 @@ impl IntoResponse for Fault {
     }
 }
 
-/// A body of at most `limit` bytes. One that says
-/// that it is larger is refused unread.
-pub(super) async fn bytes(mut request: Request, limit: usize) -> Result<Bytes, Fault> {
+/// The length that the body of `request` may reach. One that says that it is over `limit` is refused unread.
+pub(super) fn greatest_length(request: &Request, limit: usize) -> Result<usize, Fault> {
     let stated = request
         .headers()
         .get(header::CONTENT_LENGTH)
         .and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-    let too_large = || {
-        Fault::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is larger than the limit of {} MB", limit >> 20),
-        )
-    };
-    if stated.is_some_and(|stated| stated > limit) {
-        return Err(too_large());
+    Some(stated.unwrap_or(limit))
+        .filter(|length| *length <= limit)
+        .ok_or_else(|| too_large(limit))
+}
+
+fn too_large(limit: usize) -> Fault {
+    let error = format!("the body is larger than the limit of {} MB", limit >> 20);
+    Fault::new(StatusCode::PAYLOAD_TOO_LARGE, error)
+}
+
+/// A body of at most `limit` bytes, gathered in one place and never copied.
+pub(super) async fn bytes(request: Request, limit: usize) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::with_capacity(greatest_length(&request, limit)?);
+    let mut chunks = request.into_body().into_data_stream();
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|error| {
+            Fault::new(
+                StatusCode::BAD_REQUEST,
+                format!("the body broke off: {error}"),
+            )
+        })?;
+        if bytes.len() + chunk.len() > limit {
+            return Err(too_large(limit));
+        }
+        bytes.extend_from_slice(&chunk);
     }
-    DefaultBodyLimit::max(limit).apply(&mut request);
-    Bytes::from_request(request, &())
-        .await
-        .map_err(|rejection| match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-            status => Fault::new(status, rejection.body_text()),
-        })
+    Ok(bytes)
 }
 
 /// A JSON object. No body at all counts as `{}`.
@@ -103,6 +113,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Fault;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Fault> {
+        if let Some(query) = request.uri().query().filter(|query| !query.is_empty()) {
+            let error = format!("this route takes its fields in the body, and not as ?{query}");
+            return Err(Fault::new(StatusCode::BAD_REQUEST, error));
+        }
         let media_type = request
             .headers()
             .get(header::CONTENT_TYPE)

@@ -30,6 +30,7 @@ const RASTER: [&str; 5] = [
 ];
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct SearchRequest {
     #[serde(flatten)]
     search: wire::Search,
@@ -65,6 +66,7 @@ pub(super) async fn search(
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Upload {
     /// The file's name, which is evidence too. Folders in it are dropped.
@@ -82,6 +84,13 @@ pub(super) async fn classify(
     Parameters(Upload { name }): Parameters<Upload>,
     request: Request,
 ) -> Reply<wire::Classified> {
+    let megabytes = fault::greatest_length(&request, MAX_FILE_BYTES as usize)?.div_ceil(1 << 20);
+    // The body is not read before there is room for it.
+    let room = app
+        .upload_room
+        .clone()
+        .acquire_many_owned(megabytes as u32)
+        .await;
     let bytes = fault::bytes(request, MAX_FILE_BYTES as usize).await?;
     let name = Path::new(name.as_deref().unwrap_or_default())
         .file_name()
@@ -89,10 +98,11 @@ pub(super) async fn classify(
         .to_owned();
     let _turn = app.heavy.acquire().await;
     let classified = app.ask(move |service| {
-        let mut result = None;
+        // The work goes on if the client hangs up, and so must keep the room.
+        let (_room, mut result) = (room, None);
         // As if it lay in the folder, so that the folder's rules apply.
         service.engine().classify_inputs(
-            &[Input::bytes(service.folder().join(&name), bytes.into())],
+            &[Input::bytes(service.folder().join(&name), bytes)],
             |classified| result = Some(classified),
         )?;
         let mut classified = result.expect("each input gets a result");
@@ -155,6 +165,7 @@ pub(super) async fn facts(State(app): Shared, Id(id): Id) -> Reply<Facts> {
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Size {
     /// The longer side in pixels; 480 by default, and 1,600 at most.
@@ -181,6 +192,7 @@ pub(super) async fn thumbnail(
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Dates {
     /// Only of this year, month or day or later.

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use axum::{Json, extract::State, http::StatusCode};
+use dz_filing::Effort;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -17,7 +18,7 @@ use crate::wire;
 #[utoipa::path(get, path = "/plan", responses((status = OK, description = "The plan; empty if there is none", body = wire::Plan)))]
 pub(super) async fn saved_plan(State(app): Shared) -> Reply<wire::Plan> {
     let plan = app
-        .ask(|service| Ok(service.engine().inbox(service.folder())?.saved_plan(None)?))
+        .ask(|service| service.engine().saved_plan(service.folder(), None))
         .await?;
     Ok(Json(
         plan.as_ref().map(wire::Plan::from).unwrap_or_default(),
@@ -30,15 +31,44 @@ pub(super) async fn make_plan(State(app): Shared, _: Body<Nothing>) -> Reply<wir
     Ok(Json((&app.ask(|service| service.preview()).await?).into()))
 }
 
-/// A misspelt key is refused, since leaving it out would move more than was meant.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tick {
+    /// The plan's id; by default the user's latest.
+    plan: Option<String>,
+    /// By name or id. Each stands for its whole set.
+    files: Vec<String>,
+    /// True approves a held file. False holds a file in every plan, and keeps the watcher from filing it.
+    ticked: bool,
+}
+
+/// Tick or untick files of a plan
+#[utoipa::path(post, path = "/tick", request_body = Tick, responses((status = OK, description = "The state", body = wire::State)))]
+pub(super) async fn tick(
+    State(app): Shared,
+    Body(Tick {
+        plan,
+        files,
+        ticked,
+    }): Body<Tick>,
+) -> Reply<wire::State> {
+    app.ask(move |service| service.tick(plan.as_deref(), &paths(files), ticked))
+        .await?;
+    app.state()
+}
+
+fn paths(names: Vec<String>) -> Vec<PathBuf> {
+    names.into_iter().map(PathBuf::from).collect()
+}
+
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Run {
     /// The plan's id; by default the user's latest.
     plan: Option<String>,
-    /// Held files to release.
+    /// Held files to release, by name or id.
     approve: Vec<String>,
-    /// Files to leave out.
+    /// Files to leave out, likewise. The watcher leaves them alone too.
     skip: Vec<String>,
 }
 
@@ -52,8 +82,7 @@ pub(super) async fn run(
         skip,
     }): Body<Run>,
 ) -> Reply<wire::Done> {
-    let [approve, skip] =
-        [approve, skip].map(|names| names.into_iter().map(PathBuf::from).collect::<Vec<_>>());
+    let [approve, skip] = [approve, skip].map(paths);
     Ok(Json(
         (&app
             .ask(move |service| service.run(plan.as_deref(), &approve, &skip))
@@ -62,13 +91,19 @@ pub(super) async fn run(
     ))
 }
 
-/// With neither key, the last run.
+/// With no key, the last run.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Undo {
     /// One file, by its old name, new name or path. It counts as a rejected move.
     file: Option<String>,
     run: Option<String>,
+    /// One move, by its id. It counts as rejected too.
+    #[serde(rename = "move")]
+    move_id: Option<i64>,
+    /// Whether to put back files that were edited since, too.
+    #[serde(default)]
+    edited: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -76,18 +111,30 @@ pub(super) struct Undone {
     #[serde(flatten)]
     state: wire::State,
     restored: usize,
-    /// The files that could not go back.
-    failures: Vec<wire::Failure>,
+    #[serde(flatten)]
+    rest: wire::Rest,
 }
 
 /// Put files back
 #[utoipa::path(post, path = "/undo", request_body = Option<Undo>, responses((status = OK, description = "The state", body = Undone)))]
 pub(super) async fn undo(
     State(app): Shared,
-    Body(Undo { file, run }): Body<Undo>,
+    Body(Undo {
+        file,
+        run,
+        move_id,
+        edited,
+    }): Body<Undo>,
 ) -> Reply<Undone> {
     let mut undo = dz_filing::Undo::default();
     (undo.files, undo.run) = (file.into_iter().map(PathBuf::from).collect(), run);
+    (undo.move_id, undo.edited) = (move_id, edited);
+    if move_id.is_some() && (undo.run.is_some() || !undo.files.is_empty()) {
+        return Err(Fault::new(
+            StatusCode::BAD_REQUEST,
+            "a move is named by its id alone, with no file or run",
+        ));
+    }
     let report = app.ask(move |service| service.undo(&undo)).await?;
     if let (None, [unknown]) = (&report.run, &report.failures[..]) {
         return Err(Fault::new(StatusCode::NOT_FOUND, &unknown.reason));
@@ -95,11 +142,13 @@ pub(super) async fn undo(
     Ok(Json(Undone {
         state: app.state()?.0,
         restored: report.moves.len(),
-        failures: wire::Done::from(&report).failures,
+        rest: wire::Done::from(&report).rest,
     }))
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = NewCorrection)]
 pub(super) struct Correction {
     /// The file's id, as a search gives it.
     id: String,
@@ -117,6 +166,32 @@ pub(super) async fn correct(
     ))
 }
 
+/// The corrections that are in force, in all folders
+#[utoipa::path(get, path = "/corrections", responses((status = OK, description = "The corrections", body = wire::Corrections)))]
+pub(super) async fn corrections(State(app): Shared) -> Reply<wire::Corrections> {
+    Ok(Json(
+        app.ask(|service| service.engine().corrections()).await?[..].into(),
+    ))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Withdrawal {
+    /// The correction's id.
+    id: i64,
+}
+
+/// Forget a correction; no file moves
+#[utoipa::path(post, path = "/corrections/withdraw", request_body = Withdrawal, responses((status = OK, description = "The state", body = wire::State)))]
+pub(super) async fn withdraw(
+    State(app): Shared,
+    Body(Withdrawal { id }): Body<Withdrawal>,
+) -> Reply<wire::State> {
+    app.ask(move |service| service.withdraw_correction(id))
+        .await?;
+    app.state()
+}
+
 #[derive(Serialize, ToSchema)]
 pub(super) struct History {
     /// Newest first.
@@ -129,6 +204,12 @@ struct PastRun {
     at: String,
     /// Its files that have not been put back.
     moved: usize,
+    /// Those that have.
+    returned: usize,
+    /// Those that went from the quarantine to the trash.
+    trashed: usize,
+    /// Those that it could not move.
+    failures: Vec<wire::Stay>,
     interrupted: bool,
     files: Vec<wire::Recent>,
 }
@@ -139,20 +220,29 @@ pub(super) async fn history(State(app): Shared) -> Reply<History> {
     let runs = app.ask(|service| {
         let inbox = service.engine().inbox(service.folder())?;
         let mut files: HashMap<_, Vec<_>> = HashMap::new();
-        for filed in inbox.recent(usize::MAX)?.iter().rev() {
+        for filed in inbox.recent(usize::MAX, Effort::Always)?.iter().rev() {
             files
                 .entry(filed.run.clone())
                 .or_default()
                 .push(filed.into());
         }
-        let runs = inbox.runs()?.into_iter().map(|run| PastRun {
-            files: files.remove(&run.run).unwrap_or_default(),
-            run: run.run,
-            at: run.at.to_string(),
-            moved: run.moved,
-            interrupted: run.interrupted,
+        let runs = inbox.runs()?.into_iter().map(|run| {
+            Ok(PastRun {
+                files: files.remove(&run.run).unwrap_or_default(),
+                failures: inbox
+                    .failures_of(&run.run)?
+                    .iter()
+                    .map(Into::into)
+                    .collect(),
+                run: run.run,
+                at: run.at.to_string(),
+                moved: run.moved,
+                returned: run.returned,
+                trashed: run.trashed,
+                interrupted: run.interrupted,
+            })
         });
-        Ok(runs.collect())
+        runs.collect()
     });
     Ok(Json(History { runs: runs.await? }))
 }

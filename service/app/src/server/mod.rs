@@ -7,6 +7,7 @@ mod fault;
 mod files;
 mod filing;
 mod page;
+mod quarantine;
 
 use std::{sync::Arc, time::Duration};
 
@@ -36,6 +37,8 @@ const MOST_JSON_BYTES: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Requests that hold a whole file in memory at one time.
 const MOST_HEAVY: usize = 3;
+/// The uploads in memory at one time. Each is there twice, since its reader gets a copy.
+const UPLOAD_MEGABYTES: usize = 320;
 
 /// What every request has at hand.
 pub(crate) struct App {
@@ -43,6 +46,7 @@ pub(crate) struct App {
     keys: Keys,
     changes: watch::Receiver<()>,
     heavy: Semaphore,
+    upload_room: Arc<Semaphore>,
 }
 
 type Shared = axum::extract::State<Arc<App>>;
@@ -80,6 +84,7 @@ pub(crate) async fn serve(
         keys,
         changes,
         heavy: Semaphore::new(MOST_HEAVY),
+        upload_room: Arc::new(Semaphore::new(UPLOAD_MEGABYTES)),
     }));
     loop {
         let Ok((stream, _)) = listener.accept().await else {
@@ -117,10 +122,16 @@ fn router(app: Arc<App>) -> Router {
         .routes(routes!(files::receipts))
         .routes(routes!(files::receipts_csv))
         .routes(routes!(filing::saved_plan, filing::make_plan))
+        .routes(routes!(filing::tick))
         .routes(routes!(filing::run))
         .routes(routes!(filing::undo))
         .routes(routes!(filing::correct))
+        .routes(routes!(filing::corrections))
+        .routes(routes!(filing::withdraw))
         .routes(routes!(filing::history))
+        .routes(routes!(quarantine::list))
+        .routes(routes!(quarantine::restore))
+        .routes(routes!(quarantine::empty))
         .routes(routes!(access::make_code))
         .split_for_parts();
     let spec = Json(complete(spec));

@@ -1,6 +1,6 @@
 //! Plans, runs and history.
 
-use dz_filing::{Filed, Item, Report};
+use dz_filing::{Filed, Item, Report, RunSummary};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -21,6 +21,10 @@ pub(crate) struct Plan {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PlanItem {
     name: String,
+    /// Stands for the name in requests, even if that is not UTF-8.
+    id: String,
+    /// The `id` of the first file of its set, if it moves with others.
+    set: Option<String>,
     /// `move`, `quarantine` or `skip`.
     action: String,
     /// `ALLOW`, `REVIEW` or `BLOCK`.
@@ -31,6 +35,8 @@ pub(crate) struct PlanItem {
     reason: String,
     undo_risk: Option<f64>,
     approved: bool,
+    /// Whether it is held since the user unticked it.
+    unticked: bool,
     date: Option<String>,
     engine: Option<String>,
     /// The calendar file that comes with the move.
@@ -73,6 +79,9 @@ impl From<&Item> for PlanItem {
     fn from(item: &Item) -> Self {
         Self {
             name: text(&item.name),
+            id: item.id(),
+            set: item.is_in_set().then(|| dz_filing::name_id(item.leader())),
+            unticked: item.is_unticked(),
             action: word(item.action),
             verdict: word(item.verdict),
             category: item.category.clone(),
@@ -105,8 +114,38 @@ pub(crate) struct Done {
     failed: usize,
     /// Each file that was filed or put back, with its loose name and its filed path.
     moves: Vec<Move>,
-    pub(crate) failures: Vec<Failure>,
     follow_ups: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) rest: Rest,
+}
+
+/// What did not move, and what else happened.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Rest {
+    /// The files that were to move, and could not.
+    failures: Vec<Stay>,
+    /// The other files of the plan, which were not to move.
+    stayed: Vec<Stay>,
+    /// Sentences about what else happened.
+    remarks: Vec<String>,
+    /// The run before, if all that is left of the one to undo is gone.
+    earlier: Option<RunSize>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct RunSize {
+    run: String,
+    /// Its files that have not been put back.
+    moved: usize,
+}
+
+impl From<&RunSummary> for RunSize {
+    fn from(run: &RunSummary) -> Self {
+        Self {
+            run: run.run.clone(),
+            moved: run.moved,
+        }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -116,9 +155,21 @@ struct Move {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Failure {
+pub(crate) struct Stay {
     file: String,
     reason: String,
+    /// Whether an undo with `edited` would take it.
+    edited: bool,
+}
+
+impl From<&dz_filing::Stay> for Stay {
+    fn from(stay: &dz_filing::Stay) -> Self {
+        Self {
+            file: text(&stay.file),
+            reason: stay.reason.clone(),
+            edited: stay.is_edited(),
+        }
+    }
 }
 
 impl From<&Report> for Done {
@@ -137,12 +188,7 @@ impl Done {
                 .sum()
         };
         let failures = reports.iter().flat_map(|report| &report.failures);
-        let failures: Vec<_> = failures
-            .map(|failure| Failure {
-                file: text(&failure.file),
-                reason: failure.reason.clone(),
-            })
-            .collect();
+        let failures: Vec<_> = failures.map(Stay::from).collect();
         Self {
             run: reports.last().and_then(|report| report.run.clone()),
             moved: count(false),
@@ -156,7 +202,21 @@ impl Done {
                     to: text(to),
                 })
                 .collect(),
-            failures,
+            rest: Rest {
+                failures,
+                stayed: reports
+                    .iter()
+                    .flat_map(|report| &report.stayed)
+                    .map(Stay::from)
+                    .collect(),
+                remarks: reports
+                    .iter()
+                    .flat_map(|report| report.remarks.clone())
+                    .collect(),
+                earlier: reports
+                    .last()
+                    .and_then(|report| Some(report.earlier.as_ref()?.into())),
+            },
             follow_ups: reports
                 .iter()
                 .flat_map(|report| &report.follow_ups)
@@ -168,21 +228,34 @@ impl Done {
 
 /// A move that has not been undone.
 #[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Recent {
+    /// Names the move in an undo.
+    id: i64,
     at: String,
     run: String,
     from: String,
     to: String,
-    /// Where the file is now, which differs from `to` once it has been refiled.
+    /// Where the file is now, which differs from `to` once it has been refiled or renamed.
     current: String,
     /// Whether it is still there.
     present: bool,
     category: Option<String>,
+    /// The `from` of the first file of its set, if it moved with others.
+    set: Option<String>,
+    /// Whether undoing it withdraws a correction.
+    is_correction: bool,
+    /// Whether an earlier move, which still stands, filed it first.
+    is_refiling: bool,
 }
 
 impl From<&Filed> for Recent {
     fn from(filed: &Filed) -> Self {
         Self {
+            id: filed.id,
+            set: filed.set.as_deref().map(text),
+            is_correction: filed.is_correction,
+            is_refiling: filed.is_refiling,
             at: filed.at.to_string(),
             run: filed.run.clone(),
             from: text(&filed.from),
@@ -190,6 +263,35 @@ impl From<&Filed> for Recent {
             current: text(&filed.current),
             present: filed.present,
             category: filed.category.clone(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Corrections {
+    /// Oldest first.
+    corrections: Vec<Correction>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Correction {
+    id: i64,
+    at: String,
+    /// What the file was called.
+    name: String,
+    kind: String,
+}
+
+impl From<&[dz_filing::Correction]> for Corrections {
+    fn from(corrections: &[dz_filing::Correction]) -> Self {
+        let corrections = corrections.iter().map(|it| Correction {
+            id: it.id,
+            at: it.at.to_string(),
+            name: text(&it.name),
+            kind: it.kind.clone(),
+        });
+        Self {
+            corrections: corrections.collect(),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 mod files;
 mod filing;
+mod quarantine;
 mod search;
 mod state;
 
-pub(crate) use {files::*, filing::*, search::*, state::*};
+pub(crate) use {files::*, filing::*, quarantine::*, search::*, state::*};
 
 use std::path::Path;
 

@@ -4,7 +4,10 @@ use dz_core::Task;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Recent, text, word};
+use super::{Recent, RunSize, text, word};
+
+/// A question names so many of its files.
+const MOST_NAMES: usize = 50;
 
 /// What the daemon is doing, and what it has done.
 #[derive(Serialize, ToSchema)]
@@ -30,8 +33,12 @@ pub(crate) struct State {
     progress: Option<Progress>,
     pending: Vec<Question>,
     recent: Vec<Recent>,
-    last_run: Option<LastRun>,
+    last_run: Option<RunSize>,
     follow_ups: Vec<FollowUp>,
+    /// The number of files in quarantine.
+    quarantined: usize,
+    /// A text that changes whenever the corrections do.
+    corrections: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,12 +63,8 @@ struct Question {
     category: Option<String>,
     /// The number of files.
     count: usize,
-}
-
-#[derive(Serialize, ToSchema)]
-struct LastRun {
-    run: String,
-    moved: usize,
+    /// The first 50 of them.
+    files: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,10 +97,9 @@ impl From<dz_core::State> for State {
             progress,
             pending: state.pending.iter().map(Question::from).collect(),
             recent: state.recent.iter().map(Recent::from).collect(),
-            last_run: state.last_run.map(|last| LastRun {
-                run: last.run,
-                moved: last.moved,
-            }),
+            last_run: state.last_run.as_ref().map(RunSize::from),
+            quarantined: state.quarantined,
+            corrections: state.corrections,
             follow_ups: state
                 .follow_ups
                 .iter()
@@ -120,6 +122,12 @@ impl From<&dz_core::Question> for Question {
             target: item.and_then(|item| item.target.as_deref()).map(text),
             category: item.and_then(|item| item.category.clone()),
             count: question.names.len(),
+            files: question
+                .names
+                .iter()
+                .take(MOST_NAMES)
+                .map(|name| text(name))
+                .collect(),
         }
     }
 }

@@ -207,3 +207,49 @@ fn find_uses_the_daemons_model() {
         ["a.txt"]
     );
 }
+
+#[test]
+fn unknown_fields_and_names_are_refused_and_nothing_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", receipt(0));
+    let daemon = sandbox.daemon(&[]);
+    let id = daemon.hit("juniper")["id"].clone();
+    daemon.post("/plan", json!({}));
+    for (route, body, status, named) in [
+        (
+            "/correct",
+            json!({"id": id, "kind": "note", "total": "1"}),
+            400,
+            "total",
+        ),
+        (
+            "/search",
+            json!({"query": "a", "kinds": "note"}),
+            400,
+            "kinds",
+        ),
+        (
+            "/decide",
+            json!({"id": "1", "approve": true, "knid": "note"}),
+            400,
+            "knid",
+        ),
+        ("/pause", json!({"minutes": 5}), 400, "minutes"),
+        ("/run?skip=a.txt", json!({}), 400, "skip"),
+        ("/classify?nmae=a.txt", json!({}), 400, "nmae"),
+        ("/run", json!({"skip": ["b.txt"]}), 409, "b.txt"),
+    ] {
+        let response = daemon
+            .request(Method::POST, route)
+            .json(&body)
+            .send()
+            .unwrap();
+        assert_eq!(response.status(), status, "{route}");
+        assert!(response.text().unwrap().contains(named), "{route}");
+    }
+    assert_eq!(
+        daemon.post("/run", json!({"skip": ["./A.TXT"]}))["stayed"][0]["file"],
+        "a.txt"
+    );
+    assert!(sandbox.has("a.txt") && daemon.get("/corrections")["corrections"] == json!([]));
+}

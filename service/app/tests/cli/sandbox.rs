@@ -69,6 +69,11 @@ impl Sandbox {
             .set("DZ_OCR", "off")
     }
 
+    /// The same, with a watcher that takes a file almost at once.
+    pub(crate) fn quick() -> Self {
+        Self::new().set("DZ_STILL_SECONDS", "0.2")
+    }
+
     /// Runs dz as a user whom permissions bind, which root is not.
     pub(crate) fn unprivileged(mut self) -> Self {
         if fs::metadata(self.root.path()).unwrap().uid() == 0 {
@@ -171,6 +176,7 @@ impl Sandbox {
         command
             .env("DZ_HOME", self.path("home"))
             .env("DZ_INBOX", self.inbox())
+            .env("XDG_DATA_HOME", self.path("data"))
             .env("OLLAMA_HOST", NOWHERE);
         command.envs(self.variables.iter().cloned());
         if let Some(user) = self.user {
@@ -248,10 +254,15 @@ impl Run {
 pub(crate) fn needed(variable: &str) -> Option<String> {
     let value = env::var(variable).ok();
     if value.is_none() {
-        assert!(env::var_os("CI").is_none(), "{variable} must be set in CI");
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        // Written directly, since the test harness hides what the print macros write.
-        let _ = writeln!(std::io::stderr(), "skipped {test}: {variable} is not set");
+        skip(&format!("{variable} is not set"));
     }
     value
+}
+
+/// Says that the test cannot run, which in CI is a failure.
+pub(crate) fn skip(cause: &str) {
+    assert!(env::var_os("CI").is_none(), "in CI, {cause}");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    // Written directly, since the test harness hides what the print macros write.
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {cause}");
 }

@@ -59,7 +59,10 @@ fn a_download_is_filed_and_found_and_once_put_back_it_stays() {
     )
     .unwrap();
     fs::remove_file(sandbox.inbox().join("old.txt")).unwrap();
-    sandbox.write("old.txt", receipt(90_000));
+    sandbox.write(
+        "old.txt",
+        "Packing list\n\nRemember the tent, two torches and a map of the valley.",
+    );
     until(|| (!sandbox.has("scan1.txt") && !sandbox.has("old.txt")).then_some(()));
 }
 

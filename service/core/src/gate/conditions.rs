@@ -95,6 +95,11 @@ impl Condition {
         matches!(self, Self::Kind(_) | Self::Quarantine)
     }
 
+    /// Whether it is true of files of every kind.
+    pub(super) fn is_broad(&self) -> bool {
+        !self.is_basic() && !matches!(self, Self::Extension(_) | Self::FileType(_))
+    }
+
     /// Whether it can narrow down a habit about a kind.
     pub(super) fn qualifies(&self) -> bool {
         !self.is_basic() && !matches!(self, Self::Any | Self::Depth(_) | Self::FileType(_))

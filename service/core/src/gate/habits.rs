@@ -5,7 +5,7 @@
 //! accident. Each small set of habits is weighed by how well it explains the decisions and how
 //! plain it is, and a move's risk is the weighted mean of what the sets predict.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use dz_filing::{Decision, Traits};
 
@@ -22,6 +22,8 @@ const CHANGED: f64 = 0.5;
 const BEAM: usize = 16;
 const MOST_HABITS: usize = 8;
 const KEPT_SETS: usize = 400;
+/// A habit about all kinds must have shown itself in so many.
+const LEAST_KINDS: usize = 3;
 
 /// A bit for each decision.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -60,11 +62,17 @@ struct Habit {
     /// The decisions that it explains.
     rows: Rows,
     has_ended: bool,
+    /// The only kinds that it is taken to be about, if it is broad and has shown itself in few.
+    kinds: Option<BTreeSet<Option<String>>>,
 }
 
 impl Habit {
     fn covers(&self, traits: &Traits) -> bool {
         !self.has_ended
+            && self
+                .kinds
+                .as_ref()
+                .is_none_or(|kinds| kinds.contains(&traits.category))
             && self
                 .conditions
                 .iter()
@@ -132,10 +140,14 @@ impl<'a> Habits<'a> {
 
     /// The past decisions that speak most against this move, as a sentence.
     pub(super) fn reason(&self, traits: &Traits) -> String {
-        let likeliest = self
-            .sets
-            .iter()
-            .find_map(|(set, ..)| self.covering(set, traits));
+        let covering = || {
+            self.sets
+                .iter()
+                .filter_map(|(set, ..)| self.covering(set, traits))
+        };
+        let likeliest = covering()
+            .find(|habit| habit.kinds.is_none())
+            .or_else(|| covering().next());
         let (conditions, rows) = match likeliest {
             Some(habit) => (habit.conditions.clone(), habit.rows),
             None => {
@@ -200,6 +212,7 @@ impl<'a> Habits<'a> {
             rows: self.rows_of(&condition),
             conditions: vec![condition],
             has_ended: false,
+            kinds: None,
         };
         let plain: Vec<_> = Condition::all_of(turned_down)
             .into_iter()
@@ -217,6 +230,7 @@ impl<'a> Habits<'a> {
                     log_odds: kind.log_odds + second.log_odds + QUALIFIED.ln(),
                     rows: kind.rows.and(second.rows),
                     has_ended: false,
+                    kinds: None,
                 });
             // A condition that has never made a difference is no part of a habit.
             habits.extend(narrower.filter(|habit| habit.rows != kind.rows));
@@ -232,8 +246,27 @@ impl<'a> Habits<'a> {
             .into_iter()
             .enumerate()
             .filter(is_plausible)
-            .map(|(_, habit)| habit)
+            .map(|(_, habit)| self.narrowed(habit))
             .collect()
+    }
+
+    /// Four installers that were turned down are four files with no date too. As long as a habit
+    /// about one or two kinds explains the same rejections, a broader one holds no other kind.
+    fn narrowed(&self, habit: Habit) -> Habit {
+        let rejected = habit.rows.and(self.rejected);
+        let decisions = self
+            .decisions
+            .iter()
+            .zip(0..)
+            .filter(|(_, at)| rejected.has(*at));
+        let kinds: BTreeSet<_> = decisions
+            .map(|(decision, _)| decision.traits.category.clone())
+            .collect();
+        let is_broad = habit.conditions.iter().all(Condition::is_broad);
+        Habit {
+            kinds: (is_broad && kinds.len() < LEAST_KINDS).then_some(kinds),
+            ..habit
+        }
     }
 
     /// `habit` with the start, and with the end, that fit best. Neither falls within a run.
@@ -267,6 +300,7 @@ impl<'a> Habits<'a> {
                 log_odds,
                 rows,
                 has_ended,
+                kinds: None,
             })
         };
         [false, true].into_iter().filter_map(best).collect()

@@ -107,3 +107,22 @@ fn a_capped_context_keeps_old_rejections_and_the_latest_of_the_rest() {
         .collect();
     assert_eq!(times, [0, 97, 98, 99]);
 }
+
+#[test]
+fn rejections_of_one_or_two_kinds_hold_no_other_kind_however_broad_a_habit_would_fit() {
+    for turned_down in [
+        ["installer"; 4],
+        ["installer", "other", "installer", "other"],
+    ] {
+        let earlier = [("installer", false); 3];
+        let mut decisions = history(
+            70,
+            &[&earlier[..], &turned_down.map(|kind| (kind, true))].concat(),
+        );
+        decisions[..70]
+            .iter_mut()
+            .for_each(|decision| decision.traits.is_dated = true);
+        assert_eq!(held(&decisions), [""; 0]);
+        assert!(Habits::learn(&decisions).risk(&file("installer", 76)) > 0.5);
+    }
+}

@@ -16,6 +16,8 @@ use crate::{Result, os::lower_priority, pipeline::Pipeline, slot::locked, stage}
 
 /// How often models that could not be had, and files that they failed on, are tried again.
 const RETRY: Duration = Duration::from_secs(120);
+/// The same while a new file waits for a model.
+const EAGER_RETRY: Duration = Duration::from_secs(10);
 /// How long it works before it hands over, and looks for newer files.
 const TURN: Duration = Duration::from_secs(3);
 
@@ -27,13 +29,17 @@ pub(super) fn run(shared: &Shared) {
         .build();
     let work = || {
         let (mut tried, mut graph, mut is_busy) = (HashSet::new(), None, true);
+        let mut retried = Instant::now();
         while !shared.is_stopped() {
-            if !is_busy && shared.background.take(RETRY).is_none() {
-                if tried.is_empty() && !shared.engine.lacks_a_model() {
-                    continue;
-                }
+            let was_woken = is_busy || shared.background.take(EAGER_RETRY).is_some();
+            let is_awaited = locked(&shared.board).awaiting_a_model > 0;
+            let is_due = retried.elapsed() >= if is_awaited { EAGER_RETRY } else { RETRY };
+            if is_due && !is_busy && (!tried.is_empty() || shared.engine.lacks_a_model()) {
+                retried = Instant::now();
                 tried.clear();
                 shared.engine.forget_failures();
+            } else if !was_woken {
+                continue;
             }
             let turn = || {
                 shared

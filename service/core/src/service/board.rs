@@ -1,14 +1,14 @@
 //! What a service's threads tell each other, and the state that front ends see of it.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
 use dz_filing::{Filed, RunSummary};
 use serde::Serialize;
 
-use super::Question;
+use super::{Question, questions::Questions};
 use crate::{Error, Task, engine::count};
 
 /// The moves that the state lists.
@@ -68,6 +68,10 @@ pub struct State {
     pub last_run: Option<RunSummary>,
     /// The calendar files that have not been dismissed.
     pub follow_ups: Vec<PathBuf>,
+    /// The number of files in quarantine.
+    pub quarantined: usize,
+    /// A text that changes whenever the corrections do.
+    pub corrections: String,
 }
 
 /// In the order in which their troubles matter.
@@ -81,17 +85,18 @@ pub(super) enum Worker {
 
 #[derive(Default)]
 pub(super) struct Board {
-    /// All but the mood, the message and the fix.
+    /// All but the mood, the message, the fix and the questions.
     pub(super) state: State,
+    pub(super) questions: Questions,
     pub(super) eating: Option<String>,
     pub(super) thinking: Option<String>,
     /// Said while there is nothing else to say.
     pub(super) remark: Option<String>,
-    /// Files that the watcher is to plan again, and batches that it may go ahead with.
+    /// Files that the watcher is to plan again.
     pub(super) stale: Vec<PathBuf>,
-    pub(super) released: Vec<Vec<PathBuf>>,
-    /// Loose names whose files have been deleted, or replaced by a download, since the last look.
-    pub(super) renewed: HashSet<PathBuf>,
+    pub(super) awaiting_a_model: usize,
+    /// Whether the journal has yet to hear of the latest pause or resume.
+    pub(super) is_pause_unsaved: bool,
     /// Whether some listed file has not been read yet.
     pub(super) is_reading: bool,
     troubles: BTreeMap<Worker, (String, &'static str)>,
@@ -113,21 +118,22 @@ impl Board {
 
     pub(super) fn state(&self) -> State {
         State {
-            pending: self.state.pending.clone(),
+            pending: self.questions.open.clone(),
             ..self.summary().0
         }
     }
 
-    /// The state with its questions, which may be many, reduced to their number and the latest id.
-    pub(super) fn summary(&self) -> (State, usize, Option<String>) {
+    /// The state with its questions, which may be many, reduced to their revision.
+    pub(super) fn summary(&self) -> (State, u64) {
+        let pending = &self.questions.open;
         let State {
             folder,
             model,
             kinds,
-            pending,
             recent,
             last_run,
             follow_ups,
+            corrections,
             ..
         } = &self.state;
         let trouble = self.troubles.values().next();
@@ -144,6 +150,13 @@ impl Board {
                 format!("{} for you.", count(pending.len(), "question")),
             ),
             _ if !self.tasks.is_empty() => (Mood::Thinking, "Reading your files.".into()),
+            _ if self.awaiting_a_model > 0 => (
+                Mood::Sleeping,
+                format!(
+                    "{} cannot be read until a model has been downloaded. dz keeps trying.",
+                    count(self.awaiting_a_model, "new file")
+                ),
+            ),
             _ if self.state.waiting > 0 => (
                 Mood::Sleeping,
                 format!(
@@ -175,13 +188,10 @@ impl Board {
             recent: recent.clone(),
             last_run: last_run.clone(),
             follow_ups: follow_ups.clone(),
+            corrections: corrections.clone(),
             ..self.state
         };
-        (
-            state,
-            pending.len(),
-            pending.last().map(|question| question.id.clone()),
-        )
+        (state, self.questions.revision)
     }
 
     pub(super) fn has_trouble(&self, worker: Worker) -> bool {

@@ -1,14 +1,123 @@
-//! Turns the file system's events into wake-ups.
+//! Turns the file system's events into wake-ups, and into what they show of edits and downloads.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use dz_filing::is_partial_download;
+use dz_filing::{Sighting, download_target, is_partial_download, is_temporary};
 use notify::{
-    Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind,
+    Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+    event::{ModifyKind, RenameMode},
 };
 
 use super::Shared;
 use crate::slot::locked;
+
+/// The two halves of a rename come within this time.
+const RENAME: Duration = Duration::from_millis(100);
+/// How long a sighting counts after the look that first had it.
+const SIGHTING: Duration = Duration::from_secs(3);
+/// A file that is written again within this time is still being written, and wakes nobody...
+const BUSY: Duration = Duration::from_secs(10);
+/// ...until all such files have been quiet for this long, or one has waited for that long.
+const QUIET: Duration = Duration::from_secs(2);
+const LONGEST_DELAY: Duration = Duration::from_secs(30);
+
+/// What events have shown. Paths are those within the folder.
+#[derive(Default)]
+pub(super) struct Happenings {
+    sightings: HashMap<PathBuf, (Sighting, Instant)>,
+    /// The first half of a rename. macOS reports each half alone, and never says which it is.
+    renamed: Option<(PathBuf, Instant)>,
+    writes: HashMap<PathBuf, Instant>,
+    /// The first and the last write that woke nobody.
+    delayed: Option<(Instant, Instant)>,
+    /// The folder itself was moved or unmounted, or events were lost, so no more may come.
+    pub(super) is_deaf: bool,
+}
+
+impl Happenings {
+    /// Gives whether the folder is to be looked at now.
+    fn note(&mut self, kind: EventKind, path: &Path, now: Instant) -> bool {
+        let download = path.iter().next().map(Path::new).and_then(download_target);
+        if let Some(target) = download {
+            self.sight(target, Sighting::Downloaded, now);
+        }
+        match kind {
+            EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => {}
+            EventKind::Modify(ModifyKind::Name(mode)) => self.note_rename(mode, path, now),
+            EventKind::Modify(_) if path.iter().any(|part| is_partial_download(part.as_ref())) => {
+                return false;
+            }
+            EventKind::Modify(_)
+                if self
+                    .writes
+                    .insert(path.into(), now)
+                    .is_some_and(|last| now - last < BUSY) =>
+            {
+                self.delayed = Some((self.delayed.map_or(now, |(first, _)| first), now));
+                return false;
+            }
+            EventKind::Remove(_) => self.sight(path, Sighting::Deleted, now),
+            _ => {}
+        }
+        true
+    }
+
+    fn note_rename(&mut self, mode: RenameMode, path: &Path, now: Instant) {
+        let from = self
+            .renamed
+            .take()
+            .filter(|(_, at)| mode != RenameMode::From && now - *at < RENAME);
+        match from {
+            None if mode == RenameMode::To => {}
+            None => self.renamed = Some((path.into(), now)),
+            Some((from, _))
+                if from
+                    .iter()
+                    .any(|part| download_target(part.as_ref()).is_some()) =>
+            {
+                self.sight(path, Sighting::Downloaded, now);
+            }
+            Some((from, _)) if from.parent() == path.parent() => {
+                self.sight(
+                    if is_temporary(path) { &from } else { path },
+                    Sighting::Saved,
+                    now,
+                );
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn sight(&mut self, path: &Path, sighting: Sighting, now: Instant) {
+        if path.iter().count() == 1 {
+            self.sightings.insert(path.into(), (sighting, now));
+        }
+    }
+
+    pub(super) fn sightings(&mut self) -> HashMap<PathBuf, Sighting> {
+        let all = self
+            .sightings
+            .iter()
+            .map(|(name, (sighting, _))| (name.clone(), *sighting))
+            .collect();
+        self.sightings.retain(|_, (_, at)| at.elapsed() < SIGHTING);
+        all
+    }
+
+    /// Whether the writes that woke nobody are now to be looked at.
+    pub(super) fn take_delayed(&mut self, now: Instant) -> bool {
+        self.writes.retain(|_, last| now - *last < BUSY);
+        let is_due = |(first, last): &mut (Instant, Instant)| {
+            now - *last >= QUIET || now - *first >= LONGEST_DELAY
+        };
+        self.delayed.take_if(is_due).is_some()
+    }
+}
 
 /// Events come for as long as the result lives. With `None`, only polling finds changes.
 pub(super) fn listen(shared: &Arc<Shared>) -> Option<RecommendedWatcher> {
@@ -17,21 +126,23 @@ pub(super) fn listen(shared: &Arc<Shared>) -> Option<RecommendedWatcher> {
         // An error, or an event with no path, means that events were lost.
         let notify::Event { kind, paths, .. } = event.unwrap_or_default();
         let Some(shared) = weak.upgrade() else { return };
-        // Looking at the folder cannot tell these from an editor's save.
-        if let (EventKind::Remove(_), [path]) | (EventKind::Modify(ModifyKind::Name(_)), [_, path]) =
-            (kind, &paths[..])
-            && (kind.is_remove() || is_partial_download(&paths[0]))
-            && path.parent() == Some(&shared.root)
-        {
-            locked(&shared.board)
-                .renewed
-                .extend(path.file_name().map(PathBuf::from));
-        }
-        let is_own = |path: &PathBuf| {
+        let is_own = |path: &&PathBuf| {
             own.iter()
                 .any(|own| path.starts_with(own) && !shared.root.starts_with(own))
         };
-        if paths.is_empty() || !paths.iter().all(is_own) {
+        let (mut happenings, mut wakes) = (locked(&shared.happenings), paths.is_empty());
+        happenings.is_deaf |= paths.is_empty()
+            || paths.contains(&shared.root)
+                && !matches!(kind, EventKind::Modify(ModifyKind::Metadata(_)));
+        for path in paths.iter().filter(|path| !is_own(path)) {
+            wakes |= happenings.note(
+                kind,
+                path.strip_prefix(&shared.root).unwrap_or(path),
+                Instant::now(),
+            );
+        }
+        drop(happenings);
+        if wakes || paths.contains(&shared.root) {
             shared.watcher.raise();
             shared.relist();
         }
@@ -56,4 +167,59 @@ pub(super) fn listen(shared: &Arc<Shared>) -> Option<RecommendedWatcher> {
             ))
         })
         .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use notify::event::DataChange;
+
+    use super::*;
+
+    #[test]
+    fn renames_tell_the_same_whether_or_not_their_halves_are_marked() {
+        for modes in [[RenameMode::From, RenameMode::To], [RenameMode::Any; 2]] {
+            for (from, to, sighting) in [
+                (
+                    "Unconfirmed 7.crdownload",
+                    "a.txt",
+                    Some(Sighting::Downloaded),
+                ),
+                ("a.txt.download/a.txt", "a.txt", Some(Sighting::Downloaded)),
+                ("sedX81f", "a.txt", Some(Sighting::Saved)),
+                ("a.txt.crswap", "a.txt", Some(Sighting::Saved)),
+                ("a.txt", "a.txt~", Some(Sighting::Saved)),
+                ("Notes/a.txt", "a.txt", None),
+            ] {
+                let (mut happenings, now) = (Happenings::default(), Instant::now());
+                for (mode, path) in modes.into_iter().zip([from, to]) {
+                    assert!(happenings.note(
+                        EventKind::Modify(ModifyKind::Name(mode)),
+                        path.as_ref(),
+                        now
+                    ));
+                }
+                assert_eq!(
+                    happenings.sightings().get(Path::new("a.txt")).copied(),
+                    sighting,
+                    "{from} {modes:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_that_keeps_growing_wakes_once_at_its_start_and_once_at_its_end() {
+        let (mut happenings, start) = (Happenings::default(), Instant::now());
+        let write = EventKind::Modify(ModifyKind::Data(DataChange::Any));
+        let mut wakes = 0;
+        for tenth in 0..250 {
+            let now = start + Duration::from_millis(100 * tenth);
+            if tenth < 200 {
+                assert!(!happenings.note(write, "old/big.iso.crdownload".as_ref(), now));
+                wakes += usize::from(happenings.note(write, "big.iso".as_ref(), now));
+            }
+            wakes += usize::from(happenings.take_delayed(now));
+        }
+        assert_eq!(wakes, 2);
+    }
 }

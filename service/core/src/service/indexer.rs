@@ -6,11 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dz_index::File;
+use dz_index::{File, Folder};
 use dz_read::Reader;
 
 use super::{Shared, Worker, stillness::changed_ago};
-use crate::{Result, pipeline::Pipeline, stage, update::Update};
+use crate::{Result, os, pipeline::Pipeline, slot::locked, stage, update::Update};
 
 const RESCAN: Duration = Duration::from_secs(600);
 const RETRY: Duration = Duration::from_secs(3);
@@ -24,7 +24,8 @@ const LARGE_BYTES: u64 = 4 << 20;
 struct Indexer<'a> {
     shared: &'a Shared,
     reader: Option<Reader>,
-    is_repaired: bool,
+    /// The index's entry for the folder at the last turn.
+    folder: Option<Folder>,
     /// The latest request for a listing, until it has been answered.
     turn: Option<u64>,
     /// How long the last listing took.
@@ -35,13 +36,14 @@ pub(super) fn run(shared: &Shared) {
     let mut indexer = Indexer {
         shared,
         reader: None,
-        is_repaired: false,
+        folder: None,
         turn: None,
         listing_time: Duration::ZERO,
     };
     let mut patience = Duration::ZERO;
     while !shared.is_stopped() {
         if shared.indexer.take(patience).is_none() && patience == RESCAN {
+            locked(&shared.sound_index).take();
             shared.listing.raise();
         }
         // A steady stream of events must not keep a core busy with listing a large folder.
@@ -50,12 +52,13 @@ pub(super) fn run(shared: &Shared) {
             shared.engine.with_pipeline(|pipeline| {
                 indexer
                     .take_a_turn(pipeline)
-                    .inspect_err(|_| indexer.is_repaired = false)
+                    .inspect_err(|_| *locked(&shared.sound_index) = None)
             })
         };
         patience = shared.attempt(Worker::Indexer, turn).unwrap_or(RETRY);
         if patience == RESCAN {
             indexer.reader = None;
+            os::release_free_memory();
         }
     }
 }
@@ -64,6 +67,7 @@ impl Indexer<'_> {
     /// Gives how long to wait before the next.
     fn take_a_turn(&mut self, pipeline: &Pipeline) -> Result<Duration> {
         let shared = self.shared;
+        shared.place()?;
         let folder = pipeline.folder(&shared.root)?;
         let Some(writer) = pipeline.index.try_writer(&folder)? else {
             return Ok(TURN);
@@ -71,13 +75,23 @@ impl Indexer<'_> {
         let update = Update::begin(pipeline, &folder, writer);
         self.turn = shared.listing.take(Duration::ZERO).or(self.turn);
         let start = Instant::now();
-        if !self.is_repaired {
+        let is_sound = locked(&shared.sound_index).as_ref() == Some(&folder);
+        if !is_sound {
             update.repair()?;
         }
-        if self.turn.is_some() || !self.is_repaired {
+        if self.turn.is_some() || !is_sound {
             update.list()?;
         }
-        (self.is_repaired, self.listing_time) = (true, start.elapsed());
+        self.listing_time = start.elapsed();
+        if self
+            .folder
+            .replace(folder.clone())
+            .is_some_and(|old| old != folder)
+        {
+            // The questions name their files by ids that a rebuild has changed.
+            shared.post(|board| board.stale = board.questions.held_files());
+            shared.watcher.raise();
+        }
 
         let mut files = pipeline
             .index
@@ -90,14 +104,16 @@ impl Indexer<'_> {
             self.reader.get_or_insert_with(|| shared.engine.reader()),
             Instant::now(),
         );
-        let mut visited = 0;
+        let (mut visited, mut has_more) = (0, false);
         for file in files.iter().take_while(|_| start.elapsed() < TURN) {
-            update.visit(reader, file.clone(), stage::READ | stage::CLASSIFY)?;
+            has_more |= update.visit(reader, file.clone(), stage::READ | stage::CLASSIFY)?
+                & stage::READ
+                != 0;
             visited += 1;
         }
         update.commit()?;
-        if visited == pending {
-            update.sweep()?;
+        if visited == files.len() {
+            pipeline.sweep()?;
         }
 
         let (count, waiting) = pipeline
@@ -110,13 +126,16 @@ impl Indexer<'_> {
             (board.state.files, board.state.waiting, board.is_reading) =
                 (count, waiting, is_reading)
         });
+        if !is_sound {
+            *locked(&shared.sound_index) = Some(folder.clone());
+        }
         if let Some(turn) = self.turn.take() {
             shared.listing.finish(turn);
         }
         shared.background.raise();
         Ok(match visited {
             _ if visited < files.len() => Duration::ZERO,
-            _ if visited < pending => GROWING,
+            _ if visited < pending || has_more => GROWING,
             _ => RESCAN,
         })
     }

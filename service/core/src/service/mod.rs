@@ -14,6 +14,7 @@ mod events;
 mod files;
 mod indexer;
 mod lock;
+mod place;
 mod questions;
 mod search;
 mod signal;
@@ -26,24 +27,28 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, RwLock,
+        Arc, Mutex, MutexGuard, RwLock,
         atomic::{AtomicBool, Ordering::SeqCst},
     },
     thread,
     time::Duration,
 };
 
-use dz_filing::{Report, Undo};
-use dz_index::Graph;
+use dz_filing::{Effort, Inbox, Plan, Report, Undo};
+use dz_index::{Folder, Graph};
 
 use crate::{Engine, Error, Event, Preview, Result, Selection, Settings, slot::locked};
 use board::{Board, Worker};
 pub use board::{Mood, State};
+use events::Happenings;
+use place::Place;
 pub use questions::{Answer, Question};
 use signal::Signal;
 
 /// How long a move waits for the index to follow it, so that the next search has the new path.
 const FOLLOW: Duration = Duration::from_millis(1500);
+/// Why a service that may not move refuses a change.
+pub const SEARCH_ONLY: &str = "this daemon only searches, and changes nothing";
 const REMEMBERED_NOTES: usize = 256;
 
 /// What a [`Service`] may do by itself.
@@ -79,6 +84,10 @@ struct Shared {
     background: Signal,
     /// The graph, while it has every stored vector.
     graph: RwLock<Option<Graph>>,
+    /// The index's entry for the folder, once it has been checked and filled. A rebuild makes a new one.
+    sound_index: Mutex<Option<Folder>>,
+    happenings: Mutex<Happenings>,
+    was_mount_point: bool,
     _lock: Option<File>,
 }
 
@@ -98,6 +107,9 @@ impl Service {
         let engine = Engine::new(settings, relay(board.clone(), listener));
         let (moving, is_stopped, watcher, listing, indexer, background, graph) = Default::default();
         let shared = Arc::new(Shared {
+            sound_index: Mutex::default(),
+            happenings: Mutex::default(),
+            was_mount_point: Place::of(&root, false)?.is_mount_point,
             engine,
             root,
             watch,
@@ -146,10 +158,16 @@ impl Service {
         locked(&self.0.board).state()
     }
 
-    /// While it is paused it files nothing by itself. What arrives meanwhile is handled afterwards.
+    /// While it is paused it files nothing by itself, also after a restart. What arrives meanwhile
+    /// is handled afterwards.
     pub fn set_paused(&self, is_paused: bool) {
-        self.0.post(|board| board.state.paused = is_paused);
-        self.0.watcher.raise();
+        let shared = &self.0;
+        shared.post(|board| (board.state.paused, board.is_pause_unsaved) = (is_paused, true));
+        // If the folder is away, the watcher says so, and saves this when it is back.
+        let _ = shared
+            .place()
+            .and_then(|_| shared.keep_pause(&shared.engine.inbox(&shared.root)?));
+        shared.watcher.raise();
     }
 
     /// Makes the user's plan for all loose files.
@@ -157,36 +175,89 @@ impl Service {
         self.0.engine.preview(&self.0.root, &Selection::default())
     }
 
+    fn plan(&self, id: Option<&str>) -> Result<Plan> {
+        let plan = self.0.engine.saved_plan(&self.0.root, id)?;
+        plan.ok_or_else(|| Error::Missing("this folder has no plan yet".into()))
+    }
+
+    /// Ticks or unticks the files called `names` in the plan `id`, or else in the user's latest.
+    pub fn tick(&self, id: Option<&str>, names: &[PathBuf], is_ticked: bool) -> Result<()> {
+        let mut plan = self.plan(id)?;
+        let inbox = self.0.engine.inbox(&self.0.root)?;
+        if is_ticked {
+            inbox.approve(&mut plan, Some(names))?;
+        } else {
+            inbox.untick(&plan, names)?;
+        }
+        self.0.watcher.raise();
+        Ok(())
+    }
+
     /// Approves the held files in `approved`, and carries out the plan `id`, or else the user's
-    /// latest, less the files in `skipped`. Names may be spelt as [`Path::to_string_lossy`] does.
+    /// latest, less the files in `skipped`. The watcher leaves those alone too.
     pub fn run(
         &self,
         id: Option<&str>,
         approved: &[PathBuf],
         skipped: &[PathBuf],
     ) -> Result<Report> {
-        let Shared { engine, root, .. } = &*self.0;
         self.0.change_folder("Filing the plan.", || {
-            let inbox = engine.inbox(root)?;
-            let mut plan = inbox
-                .saved_plan(id)?
-                .ok_or_else(|| Error::Missing("this folder has no plan yet".into()))?;
+            let mut plan = self.plan(id)?;
+            let inbox = self.0.engine.inbox_for_moving(&self.0.root)?;
+            let skipped = inbox.leaders_named(&plan, skipped)?;
             inbox.approve(&mut plan, Some(approved))?;
-            drop(inbox);
-            let skipped: HashSet<_> = skipped.iter().map(|name| name.to_string_lossy()).collect();
-            let names = plan.items.into_iter().map(|item| item.name);
-            let skipped: Vec<_> = names
-                .filter(|name| skipped.contains(&name.to_string_lossy()))
-                .collect();
-            engine.run(root, &plan.id, &skipped, true)
+            let kept = plan
+                .items
+                .iter()
+                .filter(|item| item.is_ready() && skipped.contains(item.leader()));
+            inbox
+                .residents()
+                .keep(&kept.map(|item| item.name.clone()).collect::<Vec<_>>())?;
+            Ok(inbox.run(&plan.id, |item| !skipped.contains(item.leader()))?)
         })
     }
 
     /// Puts files back. They then stay where they are.
     pub fn undo(&self, undo: &Undo) -> Result<Report> {
         self.0.change_folder("Putting files back.", || {
-            Ok(self.0.engine.inbox(&self.0.root)?.undo(undo)?)
+            self.0.engine.undo(&self.0.root, undo)
         })
+    }
+
+    /// Puts the file called `name` back from the quarantine.
+    pub fn restore(&self, name: &Path) -> Result<Report> {
+        self.0.change_folder("Putting a file back.", || {
+            Ok(self
+                .0
+                .engine
+                .inbox(&self.0.root)?
+                .quarantine()
+                .restore(name)?)
+        })
+    }
+
+    /// Sends the files in quarantine that are `meant` to the system's trash, but for any only copy.
+    pub fn empty_quarantine(&self, is_meant: impl Fn(&Path) -> bool) -> Result<dz_filing::Emptied> {
+        let _moving = self.0.begin_changing()?;
+        let emptied = self.0.engine.empty_quarantine(&self.0.root, is_meant)?;
+        self.0.post_history(&self.0.engine.inbox(&self.0.root)?)?;
+        Ok(emptied)
+    }
+
+    /// Forgets the correction with this `id`. No file moves.
+    pub fn withdraw_correction(&self, id: i64) -> Result<()> {
+        let correction = self
+            .0
+            .engine
+            .corrections()?
+            .into_iter()
+            .find(|correction| correction.id == id);
+        let correction =
+            correction.ok_or_else(|| Error::Missing("there is no such correction".into()))?;
+        self.0.engine.remove_correction(&correction)?;
+        self.0.watcher.raise();
+        self.0.listing.wait_until_done(self.0.relist(), FOLLOW);
+        self.0.post_history(&self.0.engine.inbox(&self.0.root)?)
     }
 
     /// Remembers that the file with this `id` in the index is a `kind`, and files it as one.
@@ -232,13 +303,35 @@ impl Shared {
         outcome.ok()
     }
 
-    fn post_history(&self, inbox: &dz_filing::Inbox) -> Result<()> {
-        let recent = inbox.recent(board::RECENT)?;
-        let last_run = inbox.runs()?.into_iter().find(|run| run.moved > 0);
-        let follow_ups = inbox.follow_ups()?;
+    fn post_history(&self, inbox: &Inbox) -> Result<()> {
+        let recent = inbox.recent(board::RECENT, Effort::Once)?;
+        let (last_run, follow_ups) = (inbox.last_run()?, inbox.follow_ups()?);
+        let quarantined = inbox.quarantine().names()?.len();
+        let corrections = dz_filing::Correction::version(&self.engine.settings.home)?;
         self.post(|Board { state, .. }| {
-            (state.recent, state.last_run, state.follow_ups) = (recent, last_run, follow_ups)
+            (state.recent, state.last_run, state.follow_ups) = (recent, last_run, follow_ups);
+            (state.quarantined, state.corrections) = (quarantined, corrections);
         });
+        Ok(())
+    }
+
+    fn place(&self) -> Result<Place> {
+        Place::of(&self.root, self.was_mount_point)
+    }
+
+    /// Makes the journal and the board agree on the pause. The user's latest word wins.
+    fn keep_pause(&self, inbox: &Inbox) -> Result<()> {
+        let saved = inbox.is_paused()?;
+        let is_paused = self.post(|board| {
+            if !board.is_pause_unsaved {
+                board.state.paused = saved;
+            }
+            board.state.paused
+        });
+        if is_paused != saved {
+            inbox.set_paused(is_paused)?;
+        }
+        self.post(|board| board.is_pause_unsaved &= board.state.paused != is_paused);
         Ok(())
     }
 
@@ -249,20 +342,25 @@ impl Shared {
         turn
     }
 
-    /// Every change to the folder goes through here.
+    /// No other change to the folder begins while the result lives.
+    fn begin_changing(&self) -> Result<MutexGuard<'_, ()>> {
+        let moving = locked(&self.moving);
+        if self.watch.no_move {
+            Err(Error::Refused(SEARCH_ONLY.into()))
+        } else if self.is_stopped() {
+            Err(Error::Refused("dz is stopping".into()))
+        } else {
+            Ok(moving)
+        }
+    }
+
+    /// Every move goes through here.
     fn change_folder(
         &self,
         message: &str,
         change: impl FnOnce() -> Result<Report>,
     ) -> Result<Report> {
-        let _moving = locked(&self.moving);
-        if self.watch.no_move {
-            return Err(Error::Refused(
-                "this daemon was started with --no-move, so it changes nothing".into(),
-            ));
-        } else if self.is_stopped() {
-            return Err(Error::Refused("dz is stopping".into()));
-        }
+        let _moving = self.begin_changing()?;
         self.post(|board| board.eating = Some(message.into()));
         let outcome = change().and_then(|report| {
             self.listing.wait_until_done(self.relist(), FOLLOW);
@@ -270,6 +368,7 @@ impl Shared {
             Ok(report)
         });
         self.post(|board| board.eating = None);
+        self.watcher.raise();
         outcome.inspect(|report| self.engine.tell(Event::Moved(report)))
     }
 

@@ -1,21 +1,25 @@
 //! What a service asks the user, and what follows from each answer.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashSet, VecDeque},
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use dz_filing::Item;
+use dz_filing::{Item, Report, Rules, Standing};
+use dz_index::Hash;
 
-use super::{Board, Service, Shared};
+use super::{Service, Shared};
 use crate::{Error, Event, Result, engine::count};
+
+/// So many closed questions can still say why they were closed.
+const REMEMBERED: usize = 256;
 
 /// A move that waits for the user, or a batch of files that is too large to file unasked.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Question {
-    /// Names it. No later question gets the same, not even after a restart.
+    /// Names it, across restarts too. No other question gets the same.
     pub id: String,
     /// The files.
     pub names: Vec<PathBuf>,
@@ -37,12 +41,21 @@ pub enum Answer {
     Kind(String),
 }
 
+/// What the journal knows a question by.
+pub(super) fn new_token() -> String {
+    format!("{:016x}", RandomState::new().hash_one(0))
+}
+
 impl Question {
-    pub(super) fn about_batch(names: Vec<PathBuf>) -> Self {
+    /// An answer is about this content going to this folder, so the id changes with either.
+    pub(super) fn about_move(token: &str, set: &[&Item]) -> Self {
+        let leader = set.iter().find(|item| item.leads()).unwrap_or(&set[0]);
+        let contents: String = set.iter().map(|item| item.id() + item.sha256()).collect();
+        let about = format!("{token} {contents} {}", destination(leader).display());
         Self {
-            id: format!("{:016x}", RandomState::new().hash_one(&names)),
-            names,
-            item: None,
+            id: Hash::of(about.as_bytes()).to_string()[..16].into(),
+            names: set.iter().map(|item| item.name.clone()).collect(),
+            item: Some((*leader).clone()),
             file_id: None,
         }
     }
@@ -58,43 +71,177 @@ impl Question {
     /// Why it is asked.
     pub fn detail(&self) -> String {
         self.item.as_ref().map_or(
-            "that is more than dz files at once without asking".into(),
+            "they came in a batch that is larger than dz files without asking".into(),
             |item| item.reason.clone(),
         )
     }
 }
 
-impl Board {
-    /// A question stands only for the files as they were when it was asked.
-    pub(super) fn withdraw(&mut self, changed: &HashSet<PathBuf>) {
-        self.state.pending.retain_mut(|question| {
-            let before = question.names.len();
-            question.names.retain(|name| !changed.contains(name));
-            if question.item.is_some() && question.names.len() < before {
-                self.stale.append(&mut question.names);
-            }
-            !question.names.is_empty()
+fn destination(item: &Item) -> &Path {
+    item.target
+        .as_deref()
+        .and_then(Path::parent)
+        .unwrap_or(Path::new(""))
+}
+
+/// Why a question is no longer open.
+#[derive(Clone)]
+enum Closure {
+    Answered,
+    Gone,
+    Changed,
+    /// It is now asked of a move to this folder.
+    Redirected(PathBuf),
+}
+
+impl Closure {
+    fn error(&self) -> Error {
+        match self {
+            Self::Answered => Error::Missing("that question has been answered already".into()),
+            Self::Gone => Error::Missing(
+                "that question is closed, since its file has gone or was dealt with".into(),
+            ),
+            Self::Changed => Error::Refused(
+                "nothing was moved, since the file has changed; dz asks again once it is still"
+                    .into(),
+            ),
+            Self::Redirected(folder) => Error::Refused(format!(
+                "nothing was moved, since your rules or corrections have changed: it would now go to {}",
+                folder.display()
+            )),
+        }
+    }
+}
+
+/// The open questions, oldest first, and what became of the last few others.
+#[derive(Default)]
+pub(super) struct Questions {
+    pub(super) open: Vec<Question>,
+    closed: VecDeque<(String, Closure)>,
+    /// Rises with every change.
+    pub(super) revision: u64,
+}
+
+impl Questions {
+    fn close(&mut self, why: impl Fn(&Question) -> Option<Closure>) -> Vec<Question> {
+        let closed: Vec<_> = self
+            .open
+            .extract_if(.., |question| why(question).is_some())
+            .collect();
+        for question in &closed {
+            self.closed
+                .push_front((question.id.clone(), why(question).unwrap_or(Closure::Gone)));
+            self.revision += 1;
+        }
+        self.closed.truncate(REMEMBERED);
+        closed
+    }
+
+    /// A question about a move stands only for the files as they were when it was asked. Gives the
+    /// files of those that it closes.
+    pub(super) fn withdraw(
+        &mut self,
+        changed: &HashSet<PathBuf>,
+        is_present: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
+        let closed = self.close(|question| {
+            let item = question
+                .item
+                .as_ref()
+                .filter(|_| question.names.iter().any(|name| changed.contains(name)))?;
+            Some(if is_present(&item.name) {
+                Closure::Changed
+            } else {
+                Closure::Gone
+            })
         });
+        closed
+            .into_iter()
+            .flat_map(|question| question.names)
+            .collect()
+    }
+
+    /// The files that moves are asked about.
+    pub(super) fn held_files(&self) -> Vec<PathBuf> {
+        let about_moves = self.open.iter().filter(|question| question.item.is_some());
+        about_moves
+            .flat_map(|question| question.names.clone())
+            .collect()
+    }
+
+    /// Makes these the batches, each with its token. Gives the questions that are new.
+    pub(super) fn set_batches(&mut self, batches: BTreeMap<String, Vec<PathBuf>>) -> Vec<Question> {
+        self.close(|question| {
+            (question.item.is_none() && !batches.contains_key(&question.id))
+                .then_some(Closure::Gone)
+        });
+        self.put(batches.into_iter().map(|(id, names)| Question {
+            id,
+            names,
+            item: None,
+            file_id: None,
+        }))
+    }
+
+    /// Makes `questions` all that is asked of the moves of `names`. Gives those that are new.
+    fn replace(&mut self, names: &HashSet<&PathBuf>, questions: Vec<Question>) -> Vec<Question> {
+        let ids: HashSet<_> = questions.iter().map(|question| &question.id).collect();
+        self.close(|old| {
+            let item = old
+                .item
+                .as_ref()
+                .filter(|item| names.contains(&item.name) && !ids.contains(&old.id))?;
+            let new = questions
+                .iter()
+                .filter_map(|new| new.item.as_ref())
+                .find(|new| new.name == item.name);
+            Some(match new {
+                Some(new) if destination(new) != destination(item) => {
+                    Closure::Redirected(destination(new).into())
+                }
+                Some(_) => Closure::Changed,
+                None => Closure::Gone,
+            })
+        });
+        self.put(questions)
+    }
+
+    fn put(&mut self, questions: impl IntoIterator<Item = Question>) -> Vec<Question> {
+        let (known, mut new) = (self.open.len(), Vec::new());
+        for question in questions {
+            match self.open[..known]
+                .iter_mut()
+                .find(|open| open.id == question.id)
+            {
+                Some(open) if *open == question => continue,
+                Some(open) => *open = question,
+                None => {
+                    self.open.push(question.clone());
+                    new.push(question);
+                }
+            }
+            self.revision += 1;
+        }
+        new
+    }
+
+    /// Closes the question `id`, so that only one answer counts.
+    fn take(&mut self, id: &str) -> Result<Question> {
+        let taken = self
+            .close(|question| (question.id == id).then_some(Closure::Answered))
+            .pop();
+        taken.ok_or_else(
+            || match self.closed.iter().find(|(closed, _)| closed == id) {
+                Some((_, closure)) => closure.error(),
+                None => Error::Missing("there is no such question, or it has been answered".into()),
+            },
+        )
     }
 }
 
 impl Shared {
-    /// One question for each file, or set of files.
-    pub(super) fn questions_about(&self, items: Vec<&Item>) -> Vec<Question> {
-        let mut sets: BTreeMap<_, Vec<&Item>> = BTreeMap::new();
-        items
-            .into_iter()
-            .for_each(|item| sets.entry(item.leader()).or_default().push(item));
-        let mut questions: Vec<_> = (sets.into_iter())
-            .map(|(leader, items)| Question {
-                item: items
-                    .iter()
-                    .find(|item| item.name == leader)
-                    .or(items.first())
-                    .map(|&item| item.clone()),
-                ..Question::about_batch(items.iter().map(|item| item.name.clone()).collect())
-            })
-            .collect();
+    /// Makes `questions` all that is asked of the moves of `names`.
+    pub(super) fn ask(&self, names: &[PathBuf], mut questions: Vec<Question>) {
         // Without its id a question only lacks a thumbnail.
         let _ = self.engine.with_pipeline(|pipeline| {
             let folder = pipeline.folder(&self.root)?;
@@ -108,94 +255,100 @@ impl Shared {
             }
             Ok(())
         });
-        questions
+        let new = self.post(|board| board.questions.replace(&names.iter().collect(), questions));
+        self.announce(&new);
     }
 
-    pub(super) fn ask(&self, questions: Vec<Question>) {
+    pub(super) fn announce(&self, questions: &[Question]) {
         if !questions.is_empty() {
-            self.post(|board| board.state.pending.extend_from_slice(&questions));
-            self.engine.tell(Event::Asked(&questions));
+            self.engine.tell(Event::Asked(questions));
         }
     }
 
     /// The file is planned again, since its place may have been taken while the question waited.
     /// The approval stands if that changes no more than the number in its name.
-    fn move_approved(&self, asked: &Item, names: &[PathBuf]) -> Result<()> {
+    fn move_approved(&self, asked: &Item, names: &[PathBuf]) -> Result<Report> {
         let mut plan = self.engine.preview_arrivals(&self.root, names)?;
-        let essence = |item: &Item| {
-            (
-                item.name.clone(),
-                item.sha256().to_owned(),
-                item.target
-                    .as_ref()
-                    .map(|target| target.parent().map(PathBuf::from)),
-            )
-        };
-        if !plan
-            .items
-            .iter()
-            .any(|item| essence(item) == essence(asked))
-        {
-            return Err(Error::Missing(
-                "the file or its move has changed since the question was asked".into(),
-            ));
+        match plan.items.iter().find(|item| item.name == asked.name) {
+            None => return Err(Closure::Gone.error()),
+            Some(item) if item.target.is_none() => {
+                return Err(left_alone(&item.name, &item.reason));
+            }
+            Some(item) if item.sha256() != asked.sha256() => return Err(Closure::Changed.error()),
+            Some(item) if destination(item) != destination(asked) => {
+                return Err(Closure::Redirected(destination(item).into()).error());
+            }
+            Some(_) => {}
         }
-        let report = self.change_folder(&format!("Filing {}.", asked.name.display()), || {
-            self.engine.inbox(&self.root)?.approve(&mut plan, None)?;
-            self.engine.run(&self.root, &plan.id, &[], true)
-        })?;
-        let failure = report
-            .failures
-            .iter()
-            .find(|failure| names.contains(&failure.file));
-        failure.map_or(Ok(()), |failure| {
-            Err(Error::Refused(format!(
-                "{} was left alone, since {}",
-                failure.file.display(),
-                failure.reason
-            )))
+        self.change_folder(&format!("Filing {}.", asked.name.display()), || {
+            let inbox = self.engine.inbox_for_moving(&self.root)?;
+            inbox.approve(&mut plan, None)?;
+            Ok(inbox.run(&plan.id, |_| true)?)
         })
     }
 
-    fn act_on(&self, question: &Question, answer: &Answer) -> Result<()> {
-        match (answer, &question.item) {
-            (Answer::Move, Some(item)) => self.move_approved(item, &question.names),
-            (Answer::Move, None) => {
-                self.post(|board| board.released.push(question.names.clone()));
-                Ok(())
+    fn act_on(&self, question: &Question, answer: &Answer) -> Result<Report> {
+        let Question {
+            id, names, item, ..
+        } = question;
+        let report = match (answer, item) {
+            (Answer::Move, Some(item)) => self.move_approved(item, names)?,
+            (Answer::Kind(kind), Some(item)) => {
+                let report = self.correct(&item.name, kind)?;
+                if Rules::of(&self.root)?
+                    .is_some_and(|rules| rules.leaves(&kind.trim().to_lowercase()))
+                {
+                    self.engine.inbox(&self.root)?.residents().keep(names)?;
+                    return Ok(report);
+                }
+                report
             }
-            (Answer::Kind(kind), Some(item)) => self.correct(&item.name, kind).map(drop),
-            (Answer::Kind(_), None) => Err(Error::Invalid("a batch cannot be given a kind".into())),
-            (Answer::Leave, item) => {
+            (Answer::Kind(_), None) => {
+                return Err(Error::Invalid("a batch cannot be given a kind".into()));
+            }
+            (Answer::Move | Answer::Leave, _) => {
                 let inbox = self.engine.inbox(&self.root)?;
+                let standing = if *answer == Answer::Move {
+                    Standing::Released
+                } else {
+                    Standing::Kept
+                };
                 inbox.refuse(item.as_slice())?;
-                Ok(inbox.leave_alone(&question.names)?)
+                inbox
+                    .residents()
+                    .stand(names.iter().map(|name| (name, standing.clone())))?;
+                // The watcher may have put the batch up again while the folder was free.
+                let _ = self.post(|board| board.questions.take(id));
+                return Ok(Report::default());
             }
+        };
+        let mut stays = report.failures.iter().chain(&report.stayed);
+        match stays.find(|stay| names.contains(&stay.file)) {
+            Some(stay) => Err(left_alone(&stay.file, &stay.reason)),
+            None => Ok(report),
         }
     }
 }
 
+fn left_alone(file: &Path, reason: &str) -> Error {
+    Error::Refused(format!("{} was left alone, since {reason}", file.display()))
+}
+
 impl Service {
-    /// Answers the question `id`. Only the first answer counts.
-    pub fn decide(&self, id: &str, answer: &Answer) -> Result<()> {
+    /// Answers the question `id`. Only the first answer counts. One that fails leaves the question open.
+    pub fn decide(&self, id: &str, answer: &Answer) -> Result<Report> {
         let shared = &self.0;
-        let question = shared.post(|board| {
-            board
-                .state
-                .pending
-                .extract_if(.., |question| question.id == id)
-                .next()
-        });
-        let question = question.ok_or_else(|| {
-            Error::Missing("there is no such question, or it has been answered".into())
-        })?;
+        let question = shared.post(|board| board.questions.take(id))?;
         let outcome = shared.act_on(&question, answer);
-        shared.post(|board| match &outcome {
-            // The move is no longer what was asked, so the watcher plans it anew.
-            Err(Error::Missing(_)) => board.stale.extend(question.names),
-            Err(_) => board.state.pending.insert(0, question),
-            Ok(()) => {}
-        });
+        if outcome.is_err() {
+            shared.post(|board| {
+                // The watcher plans it anew, and withdraws it if it no longer holds.
+                board
+                    .stale
+                    .extend(question.item.iter().flat_map(|_| question.names.clone()));
+                board.questions.put([question]);
+            });
+        }
         shared.watcher.raise();
         outcome
     }

@@ -2,12 +2,12 @@
 
 use std::{slice, thread, time::Duration};
 
-use dz_index::Query;
+use dz_index::{Folder, Query};
 use jiff::civil::Date;
 
 use super::{Service, Shared, Worker};
 use crate::{
-    Found, Receipt, Result, Search, Wait,
+    Error, Found, Receipt, Result, Search, Wait,
     embedder::Embedder,
     find::{BRIEF_WAIT, check_kind},
     slot::locked,
@@ -19,8 +19,27 @@ const POLL: Duration = Duration::from_millis(50);
 const STALLED: u32 = 2400;
 
 impl Service {
-    /// Searches the index as it is, without waiting for anything. `search.wait` is not used.
+    /// Searches the index as it is, and waits only if that has to be mended first. `search.wait` is not used.
     pub fn search(&self, search: &Search) -> Result<Found> {
+        let shared = &self.0;
+        match self.search_now(search) {
+            Ok((found, folder))
+                if locked(&shared.sound_index)
+                    .as_ref()
+                    .is_none_or(|sound| *sound == folder) =>
+            {
+                return Ok(found);
+            }
+            Ok(_) | Err(Error::Index(_)) => *locked(&shared.sound_index) = None,
+            Err(error) => return Err(error),
+        }
+        shared.post(|board| board.is_reading = true);
+        shared.listing.wait_until_done(shared.relist(), LISTING);
+        Ok(self.search_now(search)?.0)
+    }
+
+    /// Gives the index's entry for the folder too.
+    fn search_now(&self, search: &Search) -> Result<(Found, Folder)> {
         let Shared {
             engine,
             root,
@@ -52,18 +71,21 @@ impl Service {
                 .try_read()
                 .ok()
                 .filter(|_| waiting == 0 && listing.is_idle());
+            let mut graph = graph.as_deref().and_then(Option::as_ref);
+            if !graph.map_or(Ok(true), |graph| graph.is_current(&pipeline.index))? {
+                graph = None;
+                self.0.background.raise();
+            }
             let mut query = Query::new(&text);
             (query.vector, query.filter, query.limit) =
                 (vector.as_deref(), filter.clone(), search.limit);
-            (query.unrelated, query.graph) = (
-                embedder.and_then(Embedder::unrelated),
-                graph.as_deref().and_then(Option::as_ref),
-            );
-            Ok(Found {
+            (query.unrelated, query.graph) = (embedder.and_then(Embedder::unrelated), graph);
+            let found = Found {
                 indexing: is_reading || waiting > 0,
                 waiting,
                 ..pipeline.answer(&query, slice::from_ref(&folder))?
-            })
+            };
+            Ok((found, folder))
         })
     }
 

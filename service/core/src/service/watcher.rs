@@ -1,29 +1,32 @@
 //! Files what arrives, or asks about it.
 
 use std::{
-    collections::{HashSet, VecDeque},
-    fs,
-    os::unix::fs::MetadataExt,
+    collections::{BTreeMap, HashMap, VecDeque},
+    mem,
     path::PathBuf,
     sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
-use dz_filing::{Action, Item, Rules, is_partial_download};
-use dz_index::Stamp;
+use dz_filing::{Action, Correction, Inbox, Item, Rules, Standing, Verdict, is_partial_download};
 
-use super::{Question, Shared, Worker, events, stillness::Arrivals};
-use crate::{Error, Event, Result, engine::count, guidance::Guidance, slot::locked, walk};
+use super::{
+    Question, Shared, Worker, events, place::Place, questions::new_token, stillness::Arrivals,
+};
+use crate::{Error, Event, Result, engine::count, guidance::Guidance, os, slot::locked, walk};
 
 /// Lets a burst of events pass.
 const SETTLE: Duration = Duration::from_millis(150);
+/// How often it checks for what no event tells of: a mount, a model, the end of a long write.
+const TICK: Duration = Duration::from_secs(1);
 const RESCAN: Duration = Duration::from_secs(120);
 /// While something is wrong, or there are no events.
 const POLL: Duration = Duration::from_secs(3);
 const CHECK_OLLAMA: Duration = Duration::from_secs(10);
-/// For a file that was skipped or could not be moved.
-const RETRY: Duration = Duration::from_secs(3600);
+/// The first wait of a file that was skipped, and of one that could not be moved.
+const AFTER_A_SKIP: Duration = Duration::from_secs(10);
+const AFTER_A_FAILURE: Duration = Duration::from_secs(60);
 /// More files than this are read a few at a time, with newer downloads going first.
 const FEW: usize = 24;
 const TURN: Duration = Duration::from_millis(700);
@@ -32,17 +35,20 @@ const TURN: Duration = Duration::from_millis(700);
 struct Batch {
     names: Vec<PathBuf>,
     read: usize,
-    is_approved: bool,
 }
 
 pub(super) struct Watcher {
     shared: Arc<Shared>,
     events: Option<notify::RecommendedWatcher>,
-    /// The device and inode of the folder that is being watched.
-    place: Option<(u64, u64)>,
+    /// The folder that is being watched, as of the last look that went well.
+    place: Option<Place>,
     arrivals: Arrivals,
     batches: VecDeque<Batch>,
     ollama_checked: Option<Instant>,
+    /// The rules and the corrections that the open questions follow.
+    basis: (String, String),
+    /// The stages whose models were loaded when a file last had to wait for another.
+    loaded_stages: u32,
 }
 
 impl Watcher {
@@ -66,12 +72,14 @@ impl Watcher {
                 .for_each(|report| engine.tell(Event::Moved(report)));
         }
         let mut watcher = Self {
-            shared,
             events: None,
             place: None,
-            arrivals: Arrivals::default(),
+            arrivals: Arrivals::new(engine.settings.stillness),
             batches: VecDeque::new(),
             ollama_checked: None,
+            basis: Default::default(),
+            loaded_stages: 0,
+            shared,
         };
         unless_mendable(watcher.look())?;
         Ok(watcher)
@@ -83,10 +91,10 @@ impl Watcher {
         while !shared.is_stopped() {
             self.check_ollama();
             let patience = next_look.saturating_duration_since(Instant::now());
-            if shared.watcher.take(patience.min(CHECK_OLLAMA)).is_some() {
+            if shared.watcher.take(patience.min(TICK)).is_some() {
                 thread::sleep(SETTLE.min(patience));
                 shared.watcher.take(Duration::ZERO);
-            } else if patience > CHECK_OLLAMA {
+            } else if !self.has_news() && patience > TICK {
                 continue;
             }
             let outcome =
@@ -96,33 +104,45 @@ impl Watcher {
                 Some(()) => self.next_look(),
                 None => Instant::now() + POLL,
             };
+            if next_look > Instant::now() + POLL {
+                os::release_free_memory();
+            }
         }
+    }
+
+    fn has_news(&mut self) -> bool {
+        let shared = &self.shared;
+        let was_written = locked(&shared.happenings).take_delayed(Instant::now());
+        if was_written {
+            shared.relist();
+        }
+        let stages = shared.engine.loaded_stages();
+        let has_new_model = mem::replace(&mut self.loaded_stages, stages) != stages
+            && self.arrivals.wake_those_awaiting_a_model();
+        was_written || has_new_model || self.place.is_some() && shared.place().ok() != self.place
     }
 
     fn next_look(&self) -> Instant {
         let rescan = Instant::now() + if self.events.is_some() { RESCAN } else { POLL };
-        match self
-            .arrivals
-            .next_due(self.shared.engine.settings.bulk_limit)
-        {
-            _ if self.is_waiting() => rescan.min(Instant::now() + CHECK_OLLAMA),
-            _ if !self.batches.is_empty() => Instant::now(),
+        let limit = self.shared.engine.settings.bulk_limit;
+        match self.arrivals.next_due(limit, self.is_paused()) {
+            _ if self.lacks_ollama() => rescan.min(Instant::now() + CHECK_OLLAMA),
+            _ if !self.batches.is_empty() && !self.is_paused() => Instant::now(),
             due => due.map_or(rescan, |due| due.min(rescan)),
         }
     }
 
-    fn is_waiting(&self) -> bool {
-        let board = locked(&self.shared.board);
-        board.state.paused || board.has_trouble(Worker::Ollama)
+    fn is_paused(&self) -> bool {
+        locked(&self.shared.board).state.paused
+    }
+
+    fn lacks_ollama(&self) -> bool {
+        locked(&self.shared.board).has_trouble(Worker::Ollama)
     }
 
     fn check_ollama(&mut self) {
-        let shared = &self.shared;
-        let pause = if locked(&shared.board).has_trouble(Worker::Ollama) {
-            POLL
-        } else {
-            CHECK_OLLAMA
-        };
+        let (shared, was_lacking) = (&self.shared, self.lacks_ollama());
+        let pause = if was_lacking { POLL } else { CHECK_OLLAMA };
         if self
             .ollama_checked
             .is_some_and(|checked| checked.elapsed() < pause)
@@ -130,31 +150,30 @@ impl Watcher {
             return;
         }
         self.ollama_checked = Some(Instant::now());
-        let was_waiting = self.is_waiting();
         let Some(model) = shared.attempt(Worker::Ollama, || shared.engine.recheck_gemma()) else {
             return;
         };
         shared.post(|board| {
-            let old = std::mem::replace(
+            let old = mem::replace(
                 &mut board.state.model,
                 model.map(|model| model.name().into()),
             );
             match (old, &board.state.model) {
                 (Some(old), None) => {
                     board.remark = Some(format!(
-                        "Ollama went away, so the built-in engine stands in for {old}."
+                        "Ollama went away or cannot load {old}, so the built-in engine stands in."
                     ))
                 }
                 (_, Some(_)) => board.remark = None,
                 _ => {}
             }
         });
-        if was_waiting && !self.is_waiting() {
+        if was_lacking {
             shared.watcher.raise();
         }
     }
 
-    /// Lists the loose files, and withdraws the questions about those that have gone or changed.
+    /// Lists the loose files, and brings the questions in line with them.
     fn look(&mut self) -> Result<()> {
         let shared = self.shared.clone();
         let Shared {
@@ -163,67 +182,59 @@ impl Watcher {
             watch,
             ..
         } = &*shared;
-        let known_place = self.place.take();
-        let place = fs::metadata(root)
-            .map(|folder| (folder.dev(), folder.ino()))
-            .map_err(Error::folder(root))?;
-        if known_place != Some(place) {
+        let (known_place, place) = (self.place.take(), shared.place()?);
+        let is_deaf = mem::take(&mut locked(&shared.happenings).is_deaf);
+        if known_place != Some(place) || is_deaf {
             self.events = events::listen(&shared);
         }
-        if known_place != Some(place) || self.events.is_none() {
+        if known_place != Some(place) || is_deaf || self.events.is_none() {
             shared.relist();
         }
-        let loose: Vec<(PathBuf, Stamp)> = walk::list(root, |_| false)?.files;
-        let names: Vec<_> = loose.iter().map(|(name, _)| name.clone()).collect();
         let inbox = engine.inbox(root)?;
-        let (mut new, renewed) = (
-            HashSet::new(),
-            std::mem::take(&mut locked(&shared.board).renewed),
-        );
+        shared.keep_pause(&inbox)?;
+        let loose = walk::list(root, |_| false)?.files;
+        let mut standings = HashMap::new();
+        let sightings = locked(&shared.happenings).sightings();
         if !watch.no_move {
             if known_place != Some(place) {
-                inbox.begin_watching(&names, watch.include_existing)?;
+                inbox.residents().begin_watching(watch.include_existing)?;
             }
-            new.extend(
-                inbox
-                    .arrivals(&names, &renewed)?
-                    .into_iter()
-                    .filter(|name| !is_partial_download(name)),
-            );
+            standings.extend(inbox.residents().arrivals(&sightings)?);
         }
         self.place = Some(place);
-        shared.post_history(&inbox)?;
-        drop(inbox);
-
+        let loose = loose
+            .into_iter()
+            .filter(|(name, _)| !is_partial_download(name));
         let changed = self.arrivals.update(
             root,
-            loose.into_iter().filter(|(name, _)| new.contains(name)),
+            loose.filter_map(|(name, stamp)| Some((standings.remove(&name)?, name, stamp))),
         );
-        let (stale, released) = shared.post(|board| {
-            board.withdraw(&changed);
-            (
-                std::mem::take(&mut board.stale),
-                std::mem::take(&mut board.released),
-            )
+        // While the folder is locked, no answer comes between the journal and the board.
+        let (stale, batches) = shared.post(|board| {
+            let mut stale = board
+                .questions
+                .withdraw(&changed, |name| self.arrivals.standing(name).is_some());
+            stale.append(&mut board.stale);
+            board.awaiting_a_model = self.arrivals.awaiting_a_model();
+            (stale, board.questions.set_batches(self.arrivals.batches()))
         });
+        shared.post_history(&inbox)?;
+        drop(inbox);
+        shared.announce(&batches);
         self.arrivals.retry(&stale, Duration::ZERO);
-        self.batches.extend(released.into_iter().map(|names| Batch {
-            names,
-            read: 0,
-            is_approved: true,
-        }));
 
         let rules = Rules::of(root);
-        let kinds = rules
-            .as_ref()
-            .ok()
-            .cloned()
-            .flatten()
-            .unwrap_or_default()
-            .kinds()
-            .map(String::from)
-            .collect();
-        shared.post(|board| board.state.kinds = kinds);
+        let usable = rules.as_ref().ok().cloned().flatten().unwrap_or_default();
+        let basis = (
+            usable.source().to_owned(),
+            Correction::version(&engine.settings.home)?,
+        );
+        let held = shared.post(|board| {
+            board.state.kinds = usable.kinds().map(String::from).collect();
+            (self.basis != basis).then(|| board.questions.held_files())
+        });
+        self.arrivals.retry(held.iter().flatten(), Duration::ZERO);
+        self.basis = basis;
         Ok(if watch.no_move {
             Ok(())
         } else {
@@ -232,28 +243,70 @@ impl Watcher {
     }
 
     fn work(&mut self) -> Result<()> {
-        if self.is_waiting() {
+        if self.lacks_ollama() {
             return Ok(());
         }
         let shared = self.shared.clone();
-        let limit = shared.engine.settings.bulk_limit;
-        let names = self.arrivals.take(&shared.root, limit);
-        match names.len() {
-            0 => self.go_on_with_a_batch(),
-            number if number > limit => {
-                shared.ask(vec![Question::about_batch(names)]);
-                Ok(())
-            }
-            number if number > FEW => {
-                self.batches.push_back(Batch {
-                    names,
-                    read: 0,
-                    is_approved: false,
-                });
-                Ok(())
-            }
-            _ => self.file(&names, false),
+        let (limit, is_paused) = (shared.engine.settings.bulk_limit, self.is_paused());
+        let mut names = self.arrivals.due(limit, is_paused);
+        if !names.is_empty() {
+            let inbox = shared.engine.inbox(&shared.root)?;
+            let parties = self.arrivals.take(&shared.root, inbox.parties(&names)?);
+            names = self.hold_back_batches(&inbox, parties, limit)?;
         }
+        match names.len() {
+            0 if is_paused => Ok(()),
+            0 => self.go_on_with_a_batch(),
+            number if number > FEW && !is_paused => {
+                self.batches.push_back(Batch { names, read: 0 });
+                Ok(())
+            }
+            _ => self.file(&names),
+        }
+    }
+
+    /// Gives the files to plan. Too many new ones make a question instead, and a set stays in the
+    /// batch that any of it is in.
+    fn hold_back_batches(
+        &self,
+        inbox: &Inbox,
+        parties: Vec<Vec<PathBuf>>,
+        limit: usize,
+    ) -> Result<Vec<PathBuf>> {
+        let standings = |party: &Vec<PathBuf>| {
+            party
+                .iter()
+                .filter_map(|name| self.arrivals.standing(name))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let is_new = |party: &Vec<PathBuf>| {
+            standings(party)
+                .iter()
+                .all(|standing| *standing == Standing::New)
+        };
+        let is_flood = parties
+            .iter()
+            .filter(|party| is_new(party))
+            .flatten()
+            .count()
+            > limit;
+        let flood = Standing::Batched(new_token());
+        let (mut batched, mut free) = (Vec::new(), Vec::new());
+        for party in &parties {
+            let batch = standings(party)
+                .into_iter()
+                .find(|standing| matches!(standing, Standing::Batched(_)));
+            match batch.or_else(|| (is_flood && is_new(party)).then(|| flood.clone())) {
+                Some(batch) => batched.extend(party.iter().map(|name| (name, batch.clone()))),
+                None => free.extend_from_slice(party),
+            }
+        }
+        if !batched.is_empty() {
+            inbox.residents().stand(batched)?;
+            self.shared.watcher.raise();
+        }
+        Ok(free)
     }
 
     fn go_on_with_a_batch(&mut self) -> Result<()> {
@@ -288,14 +341,14 @@ impl Watcher {
         {
             Some(mut batch) => {
                 batch.names.retain(|name| self.arrivals.is_taken(name));
-                self.file(&batch.names, batch.is_approved)
+                self.file(&batch.names)
             }
             None => Ok(()),
         }
     }
 
-    fn file(&mut self, names: &[PathBuf], is_approved: bool) -> Result<()> {
-        let outcome = self.try_to_file(names, is_approved);
+    fn file(&mut self, names: &[PathBuf]) -> Result<()> {
+        let outcome = self.try_to_file(names);
         if let Err(error) = &outcome {
             self.arrivals.retry(names, POLL);
             if matches!(error, Error::Model(_)) {
@@ -305,7 +358,7 @@ impl Watcher {
         outcome
     }
 
-    fn try_to_file(&mut self, names: &[PathBuf], is_approved: bool) -> Result<()> {
+    fn try_to_file(&mut self, names: &[PathBuf]) -> Result<()> {
         let shared = self.shared.clone();
         let Shared {
             engine,
@@ -322,29 +375,74 @@ impl Watcher {
         };
         shared.post(|board| board.thinking = Some(format!("Reading {subject}.")));
         let plan = engine.preview_arrivals(root, names)?;
-        if self.is_waiting() {
-            self.arrivals.retry(names, Duration::ZERO);
-            return Ok(());
-        }
+        // Reading can take minutes, in which the user may have said or changed anything.
+        self.look()?;
 
-        let goes = |item: &Item| item.is_ready() && (watch.auto || is_approved);
-        let (skipped, planned): (Vec<_>, Vec<_>) = plan
-            .items
+        let mut parties: BTreeMap<_, Vec<&Item>> = BTreeMap::new();
+        plan.items
             .iter()
-            .partition(|item| item.action == Action::Skip);
-        self.arrivals
-            .retry(skipped.iter().map(|item| &item.name), RETRY);
-        if planned.iter().any(|item| goes(item)) {
-            let report = shared.change_folder(&format!("Filing {subject}."), || {
-                engine.run(root, &plan.id, &[], true)
-            })?;
-            self.arrivals
-                .retry(report.failures.iter().map(|failure| &failure.file), RETRY);
+            .for_each(|item| parties.entry(item.leader()).or_default().push(item));
+        let (mut going, mut standings, mut questions) = (Vec::new(), Vec::new(), Vec::new());
+        for (leader, party) in parties {
+            let (item, files) = (party[0], party.iter().map(|item| &item.name));
+            let said: Vec<_> = files
+                .clone()
+                .filter_map(|name| self.arrivals.standing(name))
+                .collect();
+            let asked = said.iter().find_map(|standing| {
+                if let Standing::Asked(token) = standing {
+                    Some(token.clone())
+                } else {
+                    None
+                }
+            });
+            let may_go = asked.is_none() && (watch.auto || said.contains(&&Standing::Released));
+            if !files.clone().all(|name| self.arrivals.is_taken(name))
+                || self.is_paused() && asked.is_none()
+            {
+                self.arrivals.retry(files, Duration::ZERO);
+            } else if item.action == Action::Skip
+                && item.verdict == Verdict::Allow
+                && item.category.is_some()
+            {
+                // The user's rule leaves it, so it need not be looked at again.
+                standings.extend(files.map(|name| (name, Standing::Kept)));
+            } else if item.action == Action::Skip {
+                self.arrivals.back_off(files, AFTER_A_SKIP);
+            } else if item.awaits_model && asked.is_none() {
+                self.arrivals.await_a_model(files);
+                shared.watcher.raise();
+            } else if may_go && party.iter().all(|item| item.is_ready()) {
+                going.push(leader);
+            } else {
+                let token = asked.unwrap_or_else(new_token);
+                let unasked = files.filter(|name| {
+                    !matches!(self.arrivals.standing(name), Some(Standing::Asked(_)))
+                });
+                standings.extend(unasked.map(|name| (name, Standing::Asked(token.clone()))));
+                questions.push(Question::about_move(&token, &party));
+            }
         }
-        let questions =
-            shared.questions_about(planned.into_iter().filter(|item| !goes(item)).collect());
+        if !standings.is_empty() {
+            engine.inbox(root)?.residents().stand(standings)?;
+            shared.watcher.raise();
+        }
+        if !going.is_empty() {
+            let report = shared.change_folder(&format!("Filing {subject}."), || {
+                let mut report = engine
+                    .inbox_for_moving(root)?
+                    .run(&plan.id, |item| going.binary_search(&item.leader()).is_ok())?;
+                // Each of those is asked about, or waits.
+                report.stayed.clear();
+                Ok(report)
+            })?;
+            self.arrivals.back_off(
+                report.failures.iter().map(|failure| &failure.file),
+                AFTER_A_FAILURE,
+            );
+        }
         shared.post(|board| board.thinking = None);
-        shared.ask(questions);
+        shared.ask(names, questions);
         Ok(())
     }
 }

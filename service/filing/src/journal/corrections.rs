@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use rusqlite::params;
+use serde::{Deserialize, Serialize};
 
 use super::{FILE, Journal};
 use crate::{
@@ -30,7 +31,52 @@ pub struct Correction {
     pub likeness: String,
 }
 
+/// What a correction changed, kept with the move that it caused so that undo can take it back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Amendment {
+    content: String,
+    kind: String,
+    /// The kind that an earlier correction gave the same content.
+    earlier: Option<String>,
+}
+
+impl Journal {
+    /// Gives whether the correction was still in force.
+    pub(crate) fn withdraw(
+        &self,
+        Amendment {
+            content,
+            kind,
+            earlier,
+        }: &Amendment,
+    ) -> Result<bool> {
+        let sql = "REPLACE INTO corrections (at, content, name, kind, likeness)
+                   SELECT at, content, name, ?3, likeness FROM corrections WHERE content = ?1 AND kind = ?2";
+        self.write(|db| {
+            let changed = match earlier {
+                Some(earlier) => db.execute(sql, [content, kind, earlier])?,
+                None => db.execute(
+                    "DELETE FROM corrections WHERE content = ? AND kind = ?",
+                    [content, kind],
+                )?,
+            };
+            Ok(changed > 0)
+        })
+    }
+}
+
 impl Correction {
+    /// A text that changes whenever the corrections in the state folder `home` do; empty with none.
+    pub fn version(home: &Path) -> Result<String> {
+        if !home.join(FILE).exists() {
+            return Ok(String::new());
+        }
+        let sql = "SELECT coalesce(count(*) || ' up to ' || max(id), '') FROM corrections";
+        Ok(Journal::open(home, Probe::default())?
+            .db
+            .query_row(sql, [], |row| row.get(0))?)
+    }
+
     /// The corrections in the state folder `home`, oldest first.
     pub fn all(home: &Path) -> Result<Vec<Self>> {
         if !home.join(FILE).exists() {
@@ -51,7 +97,10 @@ impl Correction {
     }
 
     /// Saves it, in the place of any other for the same content.
-    pub fn save(&mut self, home: &Path) -> Result<()> {
+    pub fn save(&mut self, home: &Path) -> Result<Amendment> {
+        let journal = Journal::open(home, Probe::default())?;
+        let sql = "SELECT kind FROM corrections WHERE content = ?";
+        let earlier = journal.rows(sql, [&self.content], |row| row.get(0))?.pop();
         let sql = "REPLACE INTO corrections (at, content, name, kind, likeness) VALUES (?, ?, ?, ?, ?) RETURNING id";
         self.at = Timestamp::now();
         let values = params![
@@ -61,9 +110,12 @@ impl Correction {
             self.kind,
             self.likeness
         ];
-        self.id = Journal::open(home, Probe::default())?
-            .write(|db| Ok(db.query_row(sql, values, |row| row.get(0))?))?;
-        Ok(())
+        self.id = journal.write(|db| Ok(db.query_row(sql, values, |row| row.get(0))?))?;
+        Ok(Amendment {
+            content: self.content.clone(),
+            kind: self.kind.clone(),
+            earlier,
+        })
     }
 
     /// Forgets it.

@@ -1,15 +1,13 @@
 //! Which moves the user kept, put back or turned down.
 
-use std::path::PathBuf;
-
 use jiff::Timestamp;
 use rusqlite::params;
 
 use super::{Journal, execute};
-use crate::{Decision, Item, Result, stored_path::path_in};
+use crate::{Decision, Item, Result};
 
 /// Far more than any gate looks at.
-const MOST: u32 = 5000;
+const MOST: u32 = 2000;
 
 pub(crate) struct PastMove {
     pub(crate) item: Item,
@@ -19,14 +17,21 @@ pub(crate) struct PastMove {
 }
 
 impl Journal {
-    /// All rejected moves and the latest others, newest first.
+    /// The latest moves that were rejected, and the latest others, newest first.
     pub(crate) fn past_moves(&self) -> Result<Vec<PastMove>> {
-        let sql = "SELECT item, at, stands, rejected FROM (
-                       SELECT item, at, moves.state != 'returned' AS stands, rejected_at IS NOT NULL AS rejected, moves.id AS turn
-                       FROM runs JOIN moves ON runs.id = run
-                       WHERE folder = ? AND item IS NOT NULL AND moves.state IN ('moved', 'returning', 'returned')
-                       ORDER BY rejected DESC, turn DESC LIMIT ?
-                   ) ORDER BY turn DESC";
+        let latest = |condition| {
+            format!(
+                "SELECT id FROM (SELECT moves.id FROM moves CROSS JOIN runs ON runs.id = run
+                 WHERE folder = ?1 AND item IS NOT NULL AND moves.state IN ('moved', 'returning', 'returned') AND rejected_at {condition}
+                 ORDER BY moves.id DESC LIMIT ?2)"
+            )
+        };
+        let sql = &format!(
+            "SELECT item, at, moves.state != 'returned', rejected_at IS NOT NULL FROM moves CROSS JOIN runs ON runs.id = run
+             WHERE moves.id IN ({} UNION {}) ORDER BY moves.id DESC",
+            latest("IS NULL"),
+            latest("IS NOT NULL")
+        );
         let rows = self.rows(sql, params![self.folder, MOST], |row| {
             Ok((
                 row.get::<_, String>(0)?,
@@ -104,33 +109,23 @@ impl Journal {
         })
     }
 
-    /// The id and target of each move of this file that has not been undone.
-    pub(crate) fn standing_moves_of(&self, identity: &str) -> Result<Vec<(i64, PathBuf)>> {
-        let sql = "SELECT moves.id, target FROM moves CROSS JOIN runs ON runs.id = run WHERE identity = ? AND folder = ? AND moves.state = 'moved'";
-        self.rows(sql, params![identity, self.folder], |row| {
-            Ok((row.get(0)?, path_in(row, 1)?))
-        })
-    }
-
     pub(crate) fn was_moved(&self, identity: &str) -> Result<bool> {
         let sql = "SELECT 1 FROM moves CROSS JOIN runs ON runs.id = run
-                   WHERE identity = ? AND folder = ? AND moves.state IN ('moved', 'returning', 'returned') LIMIT 1";
-        Ok(!self
-            .rows(sql, params![identity, self.folder], |_| Ok(()))?
-            .is_empty())
+                   WHERE identity = ? AND folder = ? AND moves.state IN ('moved', 'returning', 'returned')";
+        self.exists(sql, params![identity, self.folder])
     }
 
-    /// Records that the user moved these files back by hand.
-    pub(crate) fn reject(&self, moves: &[i64]) -> Result<()> {
-        if moves.is_empty() {
+    /// Records that the user moved the files of the chains with these origins back by hand.
+    pub(crate) fn reject(&self, origins: &[i64]) -> Result<()> {
+        if origins.is_empty() {
             return Ok(());
         }
         let (sql, now) = (
-            "UPDATE moves SET state = 'returned', rejected_at = ? WHERE id = ?",
+            "UPDATE moves SET state = 'returned', rejected_at = iif(id = ?2, ?1, NULL) WHERE (id = ?2 OR origin = ?2) AND state = 'moved'",
             Timestamp::now().to_string(),
         );
         self.write(|db| {
-            moves
+            origins
                 .iter()
                 .try_for_each(|id| execute(db, sql, params![now, id]).map(drop))
         })

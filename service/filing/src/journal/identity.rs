@@ -1,14 +1,22 @@
 //! Which of the journal's folders a path is: the same, a renamed one, a copy or a new one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rusqlite::params;
+use rusqlite::{Connection, params};
 
 use super::Journal;
 use crate::{
     Result,
     stored_path::{bytes, path_in},
 };
+
+/// The row that a marker belongs to.
+struct Owner {
+    id: i64,
+    path: PathBuf,
+    birth: String,
+    former_birth: Option<String>,
+}
 
 impl Journal {
     /// Finds or adds the row of the folder at `path`, which carries `marker`. `still_at` says whether
@@ -26,34 +34,60 @@ impl Journal {
                 Ok((row.get::<_, i64>(0)?, row.get::<_, bool>(1)?))
             })?
             .pop();
-        let owner = self
-            .rows(
-                "SELECT id, path FROM folders WHERE marker = ?",
-                [marker],
-                |row| Ok((row.get::<_, i64>(0)?, path_in(row, 1)?)),
-            )?
-            .pop();
+        let sql = "SELECT id, path, birth, former_birth FROM folders WHERE marker = ?";
+        let read = |row: &rusqlite::Row| {
+            Ok(Owner {
+                id: row.get(0)?,
+                path: path_in(row, 1)?,
+                birth: row.get(2)?,
+                former_birth: row.get(3)?,
+            })
+        };
+        let owner = self.rows(sql, [marker], read)?.pop();
 
+        let is_heir = |owner: &Owner| {
+            owner.path == path
+                || owner.former_birth.as_deref() == Some(birth)
+                || !still_at(&owner.path)
+        };
         self.folder = match (here, owner) {
             (Some((id, true)), _) => id,
-            (_, Some((id, recorded))) if recorded == path || !still_at(&recorded) => {
-                self.write_one(
-                    "UPDATE folders SET path = ?, birth = ? WHERE id = ?",
-                    params![bytes(path), birth, id],
-                )?;
-                id
-            }
+            (_, Some(owner)) if is_heir(&owner) => self.take_over(&owner, path, birth)?,
             (Some((id, _)), owner) if owner.is_some() || marker.is_none() => id,
-            (_, owner) => {
-                // An unknown marker is kept, so that the journal that wrote it still knows the folder.
-                let adopted = marker.filter(|_| owner.is_none());
-                let sql = "INSERT INTO folders (path, birth, marker, has_lost_history) VALUES (?1, ?2, ?3, ?3 IS NOT NULL) RETURNING id";
-                self.write(|db| {
-                    Ok(db.query_row(sql, params![bytes(path), birth, adopted], |row| row.get(0))?)
-                })?
-            }
+            // An unknown marker is kept, so that the journal that wrote it still knows the folder.
+            (_, owner) => self.add_folder(path, birth, marker.filter(|_| owner.is_none()))?,
         };
         Ok(())
+    }
+
+    fn take_over(&self, owner: &Owner, path: &Path, birth: &str) -> Result<i64> {
+        self.write(|db| {
+            db.execute(
+                "UPDATE folders SET path = ? WHERE id = ?",
+                params![bytes(path), owner.id],
+            )?;
+            if owner.birth != birth {
+                let former =
+                    Some(&owner.birth).filter(|_| owner.former_birth.as_deref() != Some(birth));
+                let sql =
+                    "UPDATE folders SET birth = ?, former_birth = ?, was_watched = 0 WHERE id = ?";
+                db.execute(sql, params![birth, former, owner.id])?;
+                db.execute(
+                    "UPDATE residents SET is_restored = 1 WHERE folder = ?",
+                    [owner.id],
+                )?;
+            }
+            Ok(owner.id)
+        })
+    }
+
+    fn add_folder(&self, path: &Path, birth: &str, marker: Option<&str>) -> Result<i64> {
+        self.write(|db| {
+            let sql = "INSERT INTO folders (path, birth, marker, has_lost_history) VALUES (?1, ?2, ?3, ?3 IS NOT NULL) RETURNING id";
+            let id = db.query_row(sql, params![bytes(path), birth, marker], |row| row.get(0))?;
+            inherit_wishes(db, id)?;
+            Ok(id)
+        })
     }
 
     /// The folder's marker, which is made if it has none yet.
@@ -63,10 +97,27 @@ impl Journal {
     }
 
     pub(crate) fn has_lost_history(&self) -> Result<bool> {
-        Ok(self.db.query_row(
-            "SELECT has_lost_history FROM folders WHERE id = ?",
+        self.exists(
+            "SELECT 1 FROM folders WHERE id = ? AND has_lost_history",
             [self.folder],
-            |row| row.get(0),
-        )?)
+        )
     }
+}
+
+/// A folder has no marker before its first run, so a renamed or restored one looks new. What the
+/// user said of the last folder with its path or its birth can only hold files back, and so is safe to keep.
+fn inherit_wishes(db: &Connection, folder: i64) -> Result<()> {
+    let former = "(SELECT max(old.id) FROM folders old, folders new
+                   WHERE new.id = ?1 AND old.id != ?1 AND (old.path = new.path OR old.birth = new.birth))";
+    let sql = format!(
+        "UPDATE folders SET is_paused = coalesce((SELECT is_paused FROM folders WHERE id = {former}), 0) WHERE id = ?1"
+    );
+    db.execute(&sql, [folder])?;
+    let sql = format!(
+        "INSERT INTO residents (folder, identity, name, size, modified, sketch, standing, question, is_unticked, is_restored)
+         SELECT ?1, identity, name, size, modified, sketch, standing, question, is_unticked, 1
+         FROM residents WHERE folder = {former} AND standing != 'released'"
+    );
+    db.execute(&sql, [folder])?;
+    Ok(())
 }

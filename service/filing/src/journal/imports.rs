@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Journal, execute, moves::follow_up_store};
+use super::{Journal, execute, runs::follow_up_store};
 use crate::{Result, stored_path::bytes};
 
 #[derive(Debug, Default)]

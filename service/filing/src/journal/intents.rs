@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use rusqlite::params;
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
 
 use super::{Journal, execute};
 use crate::{
     Result,
+    sketch::Sketch,
     stored_path::{bytes, path_in},
 };
 
@@ -51,18 +53,18 @@ pub(crate) struct Outcome {
 }
 
 impl Journal {
-    /// Commits intents, each with its file's identity, and the folders that they will make.
+    /// Commits intents, each with its file's identity and sketch, and the folders that they will make.
     pub(crate) fn intend<'a>(
         &self,
-        intents: impl Iterator<Item = (&'a Intent, Option<String>)>,
+        intents: impl Iterator<Item = (&'a Intent, Option<String>, Option<Sketch>)>,
         new_folders: &[PathBuf],
     ) -> Result<()> {
         self.write(|db| {
-            for (it, identity) in intents {
+            for (it, identity, sketch) in intents {
                 execute(
                     db,
-                    "UPDATE moves SET identity = coalesce(?, identity) WHERE id = ?",
-                    params![identity, it.move_id],
+                    "UPDATE moves SET identity = coalesce(?, identity), sketch = coalesce(?, sketch) WHERE id = ?",
+                    params![identity, sketch.as_ref().map(Sketch::to_bytes), it.move_id],
                 )?;
                 let sql = "REPLACE INTO intents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
                 execute(
@@ -129,8 +131,32 @@ impl Journal {
                     "UPDATE moves SET state = ?, error = ? WHERE id = ?",
                     params![state, result.as_ref().err(), move_id],
                 )?;
+                match (purpose, result) {
+                    (Purpose::Move, Ok(())) => self.forget_resident(db, *move_id)?,
+                    (Purpose::Return, Ok(())) => conclude_return(db, *move_id)?,
+                    _ => {}
+                }
             }
             execute(db, "DELETE FROM intents WHERE folder = ?", [self.folder]).map(drop)
         })
     }
+
+    /// What was said about a loose file must not pass to the next one of its name.
+    fn forget_resident(&self, db: &Connection, move_id: i64) -> Result<()> {
+        let sql = "DELETE FROM residents WHERE folder = ? AND name = (SELECT source FROM moves WHERE id = ?)";
+        execute(db, sql, [self.folder, move_id]).map(drop)
+    }
+}
+
+/// The later moves of the file are undone with it, and the earlier ones learn where it is.
+fn conclude_return(db: &Connection, move_id: i64) -> Result<()> {
+    let sql = "UPDATE moves SET rejected_at = ? WHERE id = ? AND return_rejects";
+    execute(db, sql, params![Timestamp::now().to_string(), move_id])?;
+    let sql = "UPDATE moves SET state = iif(moves.id > back.id, 'returned', moves.state), found_at = back.source, identity = back.identity
+               FROM (SELECT id, source, identity FROM moves WHERE id = ?1) AS back
+               WHERE moves.id IN (
+                   SELECT origin FROM moves WHERE id = ?1
+                   UNION SELECT id FROM moves WHERE origin = (SELECT coalesce(origin, id) FROM moves WHERE id = ?1)
+               ) AND moves.state IN ('moved', 'returning')";
+    execute(db, sql, [move_id]).map(drop)
 }

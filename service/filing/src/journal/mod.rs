@@ -9,14 +9,21 @@ mod intents;
 mod moves;
 mod plans;
 mod residents;
+mod runs;
 
-pub use corrections::Correction;
+pub use corrections::{Amendment, Correction};
 pub(crate) use imports::{ImportedMove, ImportedRun};
 pub(crate) use intents::{Intent, Outcome, Purpose};
-pub(crate) use moves::{Move, Run, State};
+pub(crate) use moves::{Finding, Move};
 pub(crate) use residents::Resident;
+pub(crate) use runs::{Run, State};
 
-use std::{fs, os::unix::fs::DirBuilderExt, path::Path, time::Duration};
+use std::{
+    fs, io,
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt},
+    path::Path,
+    time::Duration,
+};
 
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 
@@ -27,7 +34,7 @@ use crate::{
 
 pub(crate) const FILE: &str = "journal.sqlite";
 /// Step N takes a journal from format N to N + 1. Released steps never change.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("format-1.sql"), include_str!("format-2.sql")];
 
 /// The journal, as it concerns one folder.
 pub(crate) struct Journal {
@@ -49,7 +56,8 @@ impl Journal {
                 .create(home)?;
             // SQLite does not wait for a process that is switching a new database to WAL.
             let setup = fs::File::create(home.join("setup.lock"))?;
-            setup.lock().map(|()| setup)
+            setup.lock()?;
+            make_private(home).map(|()| setup)
         };
         let _setup = prepare().map_err(|error| unusable(&error))?;
         let connect = || {
@@ -90,11 +98,15 @@ impl Journal {
             .collect::<rusqlite::Result<_>>()?)
     }
 
+    fn exists(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<bool> {
+        Ok(self.db.prepare_cached(sql)?.exists(parameters)?)
+    }
+
     fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
         let value = work(&transaction)?;
         let committed = self.probe.change(Step::Commit, || {
-            transaction.commit().map_err(std::io::Error::other)
+            transaction.commit().map_err(io::Error::other)
         });
         committed
             .map(|()| value)
@@ -104,6 +116,47 @@ impl Journal {
     fn write_one(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
         self.write(|db| Ok(db.execute(sql, parameters).map(drop)?))
     }
+}
+
+/// Reads the whole journal in the state folder `home`, and fails if any of it is damaged.
+pub fn check_journal(home: &Path) -> Result<()> {
+    if !home.join(FILE).exists() {
+        return Ok(());
+    }
+    let journal = Journal::open(home, Probe::default())?;
+    let verdict: String = journal
+        .db
+        .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    if verdict == "ok" {
+        Ok(())
+    } else {
+        Err(Error::Journal(format!(
+            "{} is damaged",
+            home.join(FILE).display()
+        )))
+    }
+}
+
+/// The state folder may be one that others can read. SQLite gives new logs the database's mode.
+fn make_private(home: &Path) -> io::Result<()> {
+    // Never opened if it is there: closing it would drop this process's SQLite locks.
+    match fs::File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(home.join(FILE))
+    {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    for ending in ["", "-wal", "-shm"] {
+        let path = home.join(format!("{FILE}{ending}"));
+        if fs::metadata(&path).is_ok_and(|file| file.permissions().mode() & 0o077 != 0) {
+            // A file system without modes refuses, and a log may have just gone.
+            let _ = fs::set_permissions(path, fs::Permissions::from_mode(0o600));
+        }
+    }
+    Ok(())
 }
 
 /// Runs a statement that is used many times.

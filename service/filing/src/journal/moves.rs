@@ -1,34 +1,18 @@
-//! Runs, and the state of each of their moves.
+//! Each move of each run. A file's first move and its refilings make a chain.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
-use rusqlite::{Row, params};
-use sha2::{Digest, Sha256};
+use rusqlite::{Row, ToSql, params};
 
-use super::{Journal, execute};
+use super::{Journal, Run, execute};
 use crate::{
-    Item, OWN_FOLDER, Result,
+    Item, QUARANTINE, Result,
+    sketch::Sketch,
     stored_path::{bytes, path_in},
 };
 
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub(crate) id: i64,
-    pub(crate) name: String,
-    pub(crate) at: Timestamp,
-    pub(crate) state: State,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
-    Running,
-    Undoing,
-    Done,
-}
+/// Of a move whose file is still where dz can put it back from.
+pub(super) const STANDS: &str = "moves.state IN ('moved', 'returning') AND NOT is_trashed";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
@@ -44,8 +28,18 @@ pub(crate) struct Move {
     pub(crate) follows: Option<i64>,
     pub(crate) content: Option<String>,
     pub(crate) return_edited: bool,
-    pub(crate) was_tried_back: bool,
+    pub(crate) error: Option<String>,
+    /// The first move of its chain, which may be itself.
+    pub(crate) origin: i64,
+    pub(crate) identity: Option<String>,
+    pub(crate) sketch: Option<Sketch>,
+    /// Where its file was last found.
+    pub(crate) place: PathBuf,
+    pub(crate) is_lost: bool,
 }
+
+/// What a search for a move's file came to: its path and identity, or nothing.
+pub(crate) type Finding = (i64, Option<(PathBuf, Option<String>)>);
 
 impl Move {
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
@@ -60,7 +54,15 @@ impl Move {
             follows: row.get(7)?,
             content: row.get(8)?,
             return_edited: row.get(9)?,
-            was_tried_back: row.get(10)?,
+            error: row.get(10)?,
+            origin: row.get(11)?,
+            identity: row.get(12)?,
+            sketch: row
+                .get_ref(13)?
+                .as_blob_or_null()?
+                .and_then(Sketch::from_bytes),
+            place: path_in(row, 14)?,
+            is_lost: row.get(15)?,
         })
     }
 
@@ -77,87 +79,90 @@ impl Move {
     }
 }
 
-/// Where a follow-up is written first, and where undo puts it.
-pub(crate) fn follow_up_store(run: &str, number: usize) -> PathBuf {
-    Path::new(OWN_FOLDER).join(format!("follow-ups/{run}-{number}.ics"))
-}
-
 impl Journal {
-    /// The folder's runs, oldest first.
-    pub(crate) fn runs(&self) -> Result<Vec<Run>> {
-        self.rows(
-            "SELECT id, name, at, state FROM runs WHERE folder = ? ORDER BY name",
-            [self.folder],
-            |row| {
-                let state = match row.get_ref(3)?.as_str()? {
-                    "running" => State::Running,
-                    "undoing" => State::Undoing,
-                    _ => State::Done,
-                };
-                Ok(Run {
-                    id: row.get(0)?,
-                    name: row.get(1)?,
-                    at: row.get::<_, String>(2)?.parse().unwrap_or_default(),
-                    state,
-                })
-            },
-        )
-    }
-
-    fn moves(&self, run: Option<&Run>, condition: &str) -> Result<Vec<Move>> {
-        self.ordered_moves(run, &format!("{condition} ORDER BY runs.name, moves.id"))
-    }
-
-    fn ordered_moves(&self, run: Option<&Run>, condition: &str) -> Result<Vec<Move>> {
+    /// The folder's moves for which `condition` holds. It may use `value` as `?2`, and must order them.
+    fn moves(&self, condition: &str, value: impl ToSql) -> Result<Vec<Move>> {
         let sql = format!(
-            "SELECT moves.id, run, source, target, sha256, item, approved, follows, content, return_edited, error IS NOT NULL
-             FROM runs JOIN moves ON runs.id = run WHERE folder = ?1 AND (?2 IS NULL OR runs.id = ?2) AND moves.state {condition}"
+            "SELECT moves.id, run, source, target, sha256, item, approved, follows, content, return_edited, error,
+                    coalesce(origin, moves.id), identity, sketch, coalesce(found_at, target), is_lost
+             FROM moves CROSS JOIN runs ON runs.id = run WHERE folder = ?1 AND {condition}"
         );
-        self.rows(
-            &sql,
-            params![self.folder, run.map(|run| run.id)],
-            Move::from_row,
+        self.rows(&sql, params![self.folder, value], Move::from_row)
+    }
+
+    fn of_run(&self, run: &Run, condition: &str) -> Result<Vec<Move>> {
+        self.moves(
+            &format!("run = ?2 AND {condition} ORDER BY moves.id"),
+            run.id,
         )
+    }
+
+    fn standing(&self, condition: &str, value: impl ToSql) -> Result<Vec<Move>> {
+        self.moves(&format!("{STANDS} AND {condition}"), value)
     }
 
     pub(crate) fn planned(&self, run: &Run) -> Result<Vec<Move>> {
-        self.moves(Some(run), "= 'planned'")
+        self.of_run(run, "moves.state = 'planned'")
     }
 
-    /// The moves that stand, of one run or of all, oldest first.
-    pub(crate) fn moved(&self, run: Option<&Run>) -> Result<Vec<Move>> {
-        self.moves(run, "IN ('moved', 'returning')")
+    /// The moves of `run` that stand, its follow-ups too.
+    pub(crate) fn moved(&self, run: &Run) -> Result<Vec<Move>> {
+        self.of_run(run, STANDS)
+    }
+
+    pub(crate) fn returning(&self, run: &Run) -> Result<Vec<Move>> {
+        self.of_run(run, "moves.state = 'returning'")
+    }
+
+    pub(crate) fn failed(&self, run: &Run) -> Result<Vec<Move>> {
+        self.of_run(run, "moves.state = 'failed' AND follows IS NULL")
+    }
+
+    /// The moves whose folders may have been made for nothing.
+    pub(crate) fn vacated(&self, run: &Run) -> Result<Vec<Move>> {
+        self.of_run(run, "moves.state IN ('failed', 'cancelled', 'returned')")
     }
 
     /// The latest `limit` moves of files that stand, newest first.
     pub(crate) fn latest(&self, limit: usize) -> Result<Vec<Move>> {
         let limit = i64::try_from(limit).unwrap_or(-1);
-        self.ordered_moves(None, &format!("IN ('moved', 'returning') AND follows IS NULL ORDER BY runs.name DESC, moves.id DESC LIMIT {limit}"))
+        self.standing("follows IS NULL ORDER BY moves.id DESC LIMIT ?2", limit)
     }
 
-    /// For each run, the number of its files that have not been put back.
-    pub(crate) fn standing_counts(&self) -> Result<HashMap<i64, usize>> {
-        let sql = "SELECT run, count(*) FROM runs JOIN moves ON runs.id = run
-                   WHERE folder = ? AND moves.state IN ('moved', 'returning') AND follows IS NULL GROUP BY run";
-        Ok(self
-            .rows(sql, [self.folder], |row| {
-                Ok((row.get(0)?, row.get::<_, u32>(1)? as usize))
-            })?
-            .into_iter()
-            .collect())
+    pub(crate) fn standing_move(&self, id: i64) -> Result<Option<Move>> {
+        Ok(self.standing("moves.id = ?2", id)?.pop())
     }
 
-    /// The standing moves of files that were not loose, oldest first.
-    pub(crate) fn refilings(&self) -> Result<Vec<Move>> {
-        self.moves(
-            None,
-            "= 'moved' AND follows IS NULL AND instr(source, x'2f')",
-        )
+    /// The standing moves of the file of `moved`, oldest first.
+    pub(crate) fn chain(&self, moved: &Move) -> Result<Vec<Move>> {
+        let condition = "moves.id IN (SELECT ?2 UNION SELECT id FROM moves WHERE origin = ?2) ORDER BY moves.id";
+        self.standing(condition, moved.origin)
+    }
+
+    /// The standing moves to `path`, oldest first.
+    pub(crate) fn moves_to(&self, path: &Path) -> Result<Vec<Move>> {
+        self.standing("target = ?2 ORDER BY moves.id", bytes(path))
+    }
+
+    /// The standing moves of the file with this identity, oldest first.
+    pub(crate) fn moves_of(&self, identity: &str) -> Result<Vec<Move>> {
+        self.standing("identity = ?2 ORDER BY moves.id", identity)
+    }
+
+    /// The standing moves into quarantine, oldest first.
+    pub(crate) fn quarantined(&self) -> Result<Vec<Move>> {
+        let condition = "target > CAST(?2 || '/' AS BLOB) AND target < CAST(?2 || '0' AS BLOB) ORDER BY moves.id";
+        self.standing(condition, QUARANTINE)
+    }
+
+    pub(crate) fn follow_ups_of(&self, moved: &Move) -> Result<Vec<Move>> {
+        self.standing("follows = ?2", moved.id)
     }
 
     /// The follow-ups that have been neither taken back nor dismissed, oldest first.
     pub(crate) fn follow_ups(&self) -> Result<Vec<Move>> {
-        self.moves(None, "= 'moved' AND follows IS NOT NULL AND NOT dismissed")
+        let condition = "moves.id IN (SELECT id FROM moves WHERE follows IS NOT NULL) AND dismissed = ?2 ORDER BY moves.id";
+        self.standing(condition, false)
     }
 
     pub(crate) fn dismiss(&self, follow_up: &Move) -> Result<()> {
@@ -167,98 +172,50 @@ impl Journal {
         )
     }
 
-    pub(crate) fn returning(&self, run: &Run) -> Result<Vec<Move>> {
-        self.moves(Some(run), "= 'returning'")
-    }
-
-    /// The moves whose folders may have been made for nothing.
-    pub(crate) fn vacated(&self, run: &Run) -> Result<Vec<Move>> {
-        self.moves(Some(run), "IN ('failed', 'cancelled', 'returned')")
-    }
-
-    /// Records all that a run is to do, so that another process can finish it. Approvals are used up.
-    pub(crate) fn begin_run(&self, plan: &str, items: &[&Item]) -> Result<Run> {
-        // Names sort runs, so one must follow the last even if the clock was set back.
-        let after_last = self
-            .runs()?
-            .last()
-            .map(|last| last.at + SignedDuration::from_millis(1));
-        let at = Timestamp::now().max(after_last.unwrap_or_default());
-        let name = format!(
-            "{}{:03}Z",
-            at.strftime("%Y%m%dT%H%M%S"),
-            at.subsec_millisecond()
-        );
-        let id = self.write(|db| {
-            let sql = "INSERT INTO runs (folder, name, at, plan, state) VALUES (?, ?, ?, ?, 'running')";
-            db.execute(sql, params![self.folder, name, at.to_string(), plan])?;
-            let run = db.last_insert_rowid();
-            for (number, item) in items.iter().enumerate() {
-                let target = item.target.as_deref().unwrap_or(&item.name);
-                let sql = "INSERT INTO moves (run, source, target, sha256, state, item, approved) VALUES (?, ?, ?, ?, 'planned', ?, ?)";
-                execute(db, sql, params![run, bytes(&item.name), bytes(target), item.sha256, serde_json::to_string(item)?, item.approved])?;
-                if let Some(follow_up) = &item.follow_up {
-                    let content = follow_up.calendar(target, &item.sha256, at);
-                    let (store, hash) = (follow_up_store(&name, number), hex::encode(Sha256::digest(&content)));
-                    let sql = "INSERT INTO moves (run, source, target, sha256, state, follows, content) VALUES (?, ?, ?, ?, 'planned', ?, ?)";
-                    execute(db, sql, params![run, bytes(&store), bytes(&follow_up.target), hash, db.last_insert_rowid(), content])?;
-                }
-                execute(db, "DELETE FROM approvals WHERE folder = ? AND fingerprint = ?", params![self.folder, item.fingerprint()])?;
-            }
-            Ok(run)
-        })?;
-        Ok(Run {
-            id,
-            name,
-            at,
-            state: State::Running,
-        })
-    }
-
-    /// Records what an undo is to do, so that another process can finish it. What `runs` had not
-    /// yet moved is given up.
-    pub(crate) fn begin_undo(
-        &self,
-        runs: &[Run],
-        moves: &[Move],
-        rejected: bool,
-        edited_too: bool,
-    ) -> Result<()> {
-        let rejected_at = rejected.then(|| Timestamp::now().to_string());
-        self.write(|db| {
-            for run in runs {
-                execute(db, "UPDATE runs SET state = 'undoing' WHERE id = ?", [run.id])?;
-                execute(db, "UPDATE moves SET state = 'cancelled' WHERE run = ? AND state = 'planned'", [run.id])?;
-            }
-            let sql = "UPDATE moves SET state = 'returning', rejected_at = coalesce(?, rejected_at), return_edited = ? WHERE id = ?";
-            moves.iter().try_for_each(|moved| execute(db, sql, params![rejected_at.as_ref().filter(|_| moved.follows.is_none()), edited_too, moved.id]).map(drop))
-        })
-    }
-
-    /// Gives up what `run` has not yet moved, or moved back.
-    pub(crate) fn give_up(&self, run: &Run) -> Result<()> {
-        let sql = "UPDATE moves SET state = iif(state = 'planned', 'cancelled', 'moved') WHERE run = ? AND state IN ('planned', 'returning')";
-        self.write_one(sql, [run.id])
-    }
-
-    pub(crate) fn made_folders(&self) -> Result<Vec<PathBuf>> {
-        self.rows(
-            "SELECT path FROM made_folders WHERE folder = ?",
-            [self.folder],
-            |row| path_in(row, 0),
+    pub(crate) fn mark_trashed(&self, moved: &Move) -> Result<()> {
+        self.write_one(
+            "UPDATE moves SET is_trashed = 1 WHERE id = ?1 OR origin = ?1",
+            [moved.origin],
         )
     }
 
-    pub(crate) fn end_run(&self, run: &Run, removed_folders: &[PathBuf]) -> Result<()> {
+    /// Makes an undo of `moved` give its file another name.
+    pub(crate) fn redirect(&self, moved: &Move, source: &Path) -> Result<()> {
+        self.write_one(
+            "UPDATE moves SET source = ? WHERE id = ?",
+            params![bytes(source), moved.id],
+        )
+    }
+
+    /// Each finding is about the chain with that origin.
+    pub(crate) fn record_findings(&self, findings: &[Finding]) -> Result<()> {
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let sql = "UPDATE moves SET is_lost = ?2 IS NULL, found_at = coalesce(?2, found_at), identity = coalesce(?3, identity)
+                   WHERE (id = ?1 OR origin = ?1) AND state IN ('moved', 'returning')";
         self.write(|db| {
-            for path in removed_folders {
-                execute(
-                    db,
-                    "DELETE FROM made_folders WHERE folder = ? AND path = ?",
-                    params![self.folder, bytes(path)],
-                )?;
-            }
-            execute(db, "UPDATE runs SET state = 'done' WHERE id = ?", [run.id]).map(drop)
+            findings.iter().try_for_each(|(origin, found)| {
+                let place = found.as_ref().map(|(place, _)| bytes(place));
+                let identity = found.as_ref().and_then(|(_, identity)| identity.as_ref());
+                execute(db, sql, params![origin, place, identity]).map(drop)
+            })
         })
+    }
+
+    /// Records a file that dz did not move as if `run` had, so that it can be put back.
+    pub(crate) fn adopt(
+        &self,
+        run: &Run,
+        source: &Path,
+        target: &Path,
+        sha256: &str,
+    ) -> Result<Move> {
+        let sql = "INSERT INTO moves (run, source, target, sha256, state) VALUES (?, ?, ?, ?, 'moved') RETURNING id";
+        let values = params![run.id, bytes(source), bytes(target), sha256];
+        let id = self.write(|db| Ok(db.query_row(sql, values, |row| row.get(0))?))?;
+        Ok(self
+            .standing_move(id)?
+            .ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 }

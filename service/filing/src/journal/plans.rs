@@ -32,7 +32,7 @@ impl Journal {
     pub(crate) fn put_plan(&self, plan: &Plan) -> Result<()> {
         let (body, origin) = (serde_json::to_string(plan)?, origin_name(plan.origin));
         self.write(|db| {
-            let sql = "INSERT INTO plans (folder, name, origin, digest, body) VALUES (?, ?, ?, ?, ?)";
+            let sql = "INSERT INTO plans (folder, name, origin, digest, body) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET digest = ?4, body = ?5";
             db.execute(sql, params![self.folder, plan.id, origin, self.digest(&body), body])?;
             let sql = "DELETE FROM plans WHERE id IN (SELECT id FROM plans WHERE folder = ? AND origin = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
             db.execute(sql, params![self.folder, origin, KEPT])?;
@@ -53,14 +53,18 @@ impl Journal {
             return Ok(None);
         };
         if digest != self.digest(&body) {
-            return Err(Error::Plan("the saved plan was altered outside dz, so it is refused; `dz preview` makes a new one".into()));
+            return Err(Error::Plan(
+                "the saved plan was altered outside dz, so it is refused; make a new one".into(),
+            ));
         }
         let mut plan: Plan = serde_json::from_str(&body)?;
 
-        let sql = "SELECT source FROM moves JOIN runs ON runs.id = run
-                   WHERE folder = ? AND plan = ? AND moves.state NOT IN ('failed', 'cancelled')";
+        let sql = "SELECT source FROM runs JOIN moves ON runs.id = run
+                   WHERE folder = ? AND moves.state NOT IN ('failed', 'cancelled') AND (plan = ? OR runs.id > ? AND moves.state != 'planned')";
         let taken: HashSet<_> = self
-            .rows(sql, params![self.folder, plan.id], |row| path_in(row, 0))?
+            .rows(sql, params![self.folder, plan.id, plan.after_run], |row| {
+                path_in(row, 0)
+            })?
             .into_iter()
             .collect();
         let sql = "SELECT fingerprint FROM approvals WHERE folder = ?";
@@ -68,15 +72,22 @@ impl Journal {
             .rows(sql, [self.folder], |row| row.get(0))?
             .into_iter()
             .collect();
-        plan.items.retain(|item| !taken.contains(&item.name));
+        plan.taken = plan
+            .items
+            .extract_if(.., |item| taken.contains(&item.name))
+            .collect();
         plan.items
             .iter_mut()
             .for_each(|item| item.approved = approvals.contains(&item.fingerprint()));
         Ok(Some(plan))
     }
 
-    pub(crate) fn approve(&self, items: &[Item]) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO approvals VALUES (?, ?)";
+    pub(crate) fn set_approved(&self, items: &[Item], is_approved: bool) -> Result<()> {
+        let sql = if is_approved {
+            "INSERT OR IGNORE INTO approvals VALUES (?, ?)"
+        } else {
+            "DELETE FROM approvals WHERE folder = ? AND fingerprint = ?"
+        };
         self.write(|db| {
             items.iter().try_for_each(|item| {
                 execute(db, sql, params![self.folder, item.fingerprint()]).map(drop)

@@ -9,7 +9,7 @@ use std::{fs, io, path::Path};
 
 use globset::GlobSet;
 
-use crate::{Error, Result, names::fold};
+use crate::{Error, Result, names::fold, naming::SHELVES};
 
 pub(crate) const TEMP: &str = "temp";
 const FILE: &str = ".dropzonerules.json";
@@ -48,6 +48,9 @@ pub(crate) struct Rule {
     pub(crate) kind: String,
     pub(crate) folder: Vec<Template>,
     pub(crate) name: Template,
+    /// Whether the user gave the folder, and the name.
+    pub(crate) sets_folder: bool,
+    pub(crate) sets_name: bool,
     pub(crate) leave: bool,
     description: Option<String>,
     names: GlobSet,
@@ -138,12 +141,18 @@ impl Rules {
             .expect("every built-in kind has a rule")
     }
 
-    /// Whether `path` lies below a folder that files are filed in.
-    pub(crate) fn files_into(&self, path: &Path) -> bool {
-        let top = path.iter().next().map(fold);
-        self.kinds
-            .iter()
-            .any(|rule| rule.folder.first().and_then(Template::fixed).map(fold) == top)
+    /// Whether files are filed in exactly this `folder`.
+    pub(crate) fn files_into(&self, folder: &Path) -> bool {
+        let names: Vec<_> = folder.iter().map(fold).collect();
+        let fits = |rule: &Rule| {
+            rule.folder.len() == names.len()
+                && rule
+                    .folder
+                    .iter()
+                    .zip(&names)
+                    .all(|(part, name)| part.may_give(name))
+        };
+        self.kinds.iter().any(fits) || SHELVES.iter().any(|(.., shelf)| names == [fold(shelf)])
     }
 }
 

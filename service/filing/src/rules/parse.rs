@@ -53,6 +53,8 @@ fn rule(key: &str, settings: &Value) -> Result<Rule> {
         folder: folder(builtin.unwrap_or(key.trim()))?,
         name: Template::parse(DEFAULT_NAME)?,
         kind,
+        sets_folder: false,
+        sets_name: false,
         leave: false,
         description: None,
         names: GlobSet::empty(),
@@ -81,8 +83,8 @@ fn apply(rule: &mut Rule, is_builtin: bool, setting: &str, value: &Value) -> Res
             return Err("cannot be set: temporary files go to quarantine".into());
         }
         "description" if is_builtin => return Err("is only for kinds of your own".into()),
-        "folder" => rule.folder = folder(text(value)?)?,
-        "name" => rule.name = name(text(value)?)?,
+        "folder" => (rule.folder, rule.sets_folder) = (folder(text(value)?)?, true),
+        "name" => (rule.name, rule.sets_name) = (name(text(value)?)?, true),
         "description" => rule.description = Some(text(value)?.into()),
         "leave" => rule.leave = value.as_bool().ok_or("must be true or false")?,
         "contains" => rule.contains = texts(value)?.into_iter().map(plain).collect(),
@@ -209,7 +211,7 @@ mod tests {
         #[test]
         fn an_accepted_folder_never_leads_out(folder in r"([a./\\~ ]|\{title\}|\{date\}){1,8}", title in r"[./a ]{0,4}") {
             if let Ok(rules) = Rules::parse(&serde_json::json!({"note": {"folder": folder}}).to_string()) {
-                let fields = crate::rules::Fields { date: None, modified: Default::default(), title: &title, category: "", original: "", vendor: "" };
+                let fields = crate::rules::Fields { date: None, modified: Default::default(), title: &title, is_title_dated: false, category: "", original: "", is_original_dated: false, vendor: "" };
                 for part in &rules.rule("note").folder {
                     let name = part.fill(&fields);
                     prop_assert!(!name.starts_with('.') && !name.contains('/'));

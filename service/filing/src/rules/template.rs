@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::names::safe;
+use crate::names::{fold, safe};
 
 const PLACEHOLDERS: [&str; 7] = [
     "year", "month", "date", "title", "category", "original", "vendor",
@@ -26,6 +26,9 @@ pub(crate) struct Fields<'a> {
     pub(crate) category: &'a str,
     pub(crate) original: &'a str,
     pub(crate) vendor: &'a str,
+    /// Whether each spells the date, in any way.
+    pub(crate) is_title_dated: bool,
+    pub(crate) is_original_dated: bool,
 }
 
 impl Template {
@@ -55,23 +58,28 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    /// Its text, if it has no placeholders.
-    pub(crate) fn fixed(&self) -> Option<&str> {
-        if let [Piece::Text(text)] = &self.0[..] {
-            Some(text)
-        } else {
-            None
-        }
+    /// Whether it surely stands for the folded `name`, with some date. A free placeholder such as
+    /// `{vendor}` could stand for any folder at all, and so for none here.
+    pub(crate) fn may_give(&self, name: &str) -> bool {
+        let pattern = |piece: &Piece| match piece {
+            Piece::Text(text) => Some(fold(text)),
+            Piece::Placeholder("year") => Some("0000".into()),
+            Piece::Placeholder("month") => Some("00".into()),
+            Piece::Placeholder("date") => Some("0000-00-00".into()),
+            Piece::Placeholder(_) => None,
+        };
+        let zeroed = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
+        let pattern: Option<String> = self.0.iter().map(pattern).collect();
+        pattern.is_some_and(|pattern| zeroed(&pattern) == zeroed(name))
     }
 
     /// A safe name, which is empty if all its parts are.
     pub(crate) fn fill(&self, fields: &Fields) -> String {
         let date = fields.date.map(|date| date.to_string()).unwrap_or_default();
         let day = fields.date.unwrap_or(fields.modified);
-        let repeats = |placeholder, value: &str| {
-            self.0.contains(&Piece::Placeholder(placeholder)) && value.contains(&date)
-        };
-        let is_dated = repeats("original", fields.original) || repeats("title", fields.title);
+        let has = |placeholder| self.0.contains(&Piece::Placeholder(placeholder));
+        let is_dated =
+            has("original") && fields.is_original_dated || has("title") && fields.is_title_dated;
         let value = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
             Piece::Placeholder("year") => format!("{:04}", day.year()),

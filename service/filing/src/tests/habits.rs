@@ -1,9 +1,9 @@
-//! What counts as a decision, and which files a watcher may take.
+//! What counts as a decision.
 
-use std::{fs, path::PathBuf};
+use std::fs;
 
 use super::world::World;
-use crate::{Origin, Proposal, Risk, Rules, Undo, Verdict};
+use crate::{Basis, Origin, Proposal, Risk, Rules, Undo, Verdict};
 
 fn rejections(world: &World) -> Vec<bool> {
     world
@@ -12,25 +12,6 @@ fn rejections(world: &World) -> Vec<bool> {
         .unwrap()
         .iter()
         .map(|decision| decision.rejected)
-        .collect()
-}
-
-fn loose(world: &World) -> Vec<PathBuf> {
-    world
-        .tree()
-        .into_iter()
-        .filter(|(path, file)| file.is_some() && path.iter().count() == 1)
-        .map(|(path, _)| path)
-        .collect()
-}
-
-fn arrivals(world: &World) -> Vec<String> {
-    world
-        .open()
-        .arrivals(&loose(world), &Default::default())
-        .unwrap()
-        .iter()
-        .map(|name| name.display().to_string())
         .collect()
 }
 
@@ -69,15 +50,18 @@ fn a_gate_can_hold_a_move_but_release_none() {
         ..Proposal::default()
     };
     let files: Vec<_> = inbox
-        .scan(&loose(&world), |_| true)
+        .scan(|_| true)
         .unwrap()
         .into_iter()
         .map(|file| (file, Some(proposal.clone())))
         .collect();
     let verdicts = |risk: f32| {
-        let plan = inbox.plan(&files, &Rules::default(), Origin::User, |moves| {
-            vec![Risk::new(risk, String::new()); moves.len()]
-        });
+        let basis = Basis {
+            rules: &Rules::default(),
+            corrections: String::new(),
+            gate: &mut |moves| vec![Risk::new(risk, String::new()); moves.len()],
+        };
+        let plan = inbox.plan(&files, Origin::User, basis);
         plan.unwrap()
             .items
             .iter()
@@ -96,32 +80,6 @@ fn a_gate_can_hold_a_move_but_release_none() {
 }
 
 #[test]
-fn the_backlog_stays_through_renames_and_saves() {
-    let world = World::with(&[("old.txt", "note old"), ("draft.txt", "note draft")]);
-    world.open().begin_watching(&loose(&world), false).unwrap();
-    fs::rename(world.path("old.txt"), world.path("renamed.txt")).unwrap();
-    world.write("old.txt", "note new one");
-    world.write(".saving", "note draft, now longer");
-    fs::rename(world.path(".saving"), world.path("draft.txt")).unwrap();
-    world.open().begin_watching(&loose(&world), false).unwrap();
-    assert_eq!(arrivals(&world), ["old.txt"]);
-
-    world.open().begin_watching(&loose(&world), true).unwrap();
-    assert_eq!(arrivals(&world).len(), 3);
-}
-
-#[test]
-fn what_was_put_back_stays_until_it_is_downloaded_again() {
-    let world = World::with(&[("a.txt", "note a")]);
-    world.tidy();
-    world.undo();
-    assert_eq!(arrivals(&world), [""; 0]);
-    world.write("a.part", "note a");
-    fs::rename(world.path("a.part"), world.path("a.txt")).unwrap();
-    assert_eq!(arrivals(&world), ["a.txt"]);
-}
-
-#[test]
 fn a_refiled_file_goes_all_the_way_back_with_its_first_run() {
     let world = World::with(&[("a.txt", "note a")]);
     let before = world.tree();
@@ -133,9 +91,9 @@ fn a_refiled_file_goes_all_the_way_back_with_its_first_run() {
         ..Proposal::default()
     };
     let plan = inbox
-        .plan_refiling("Notes/a.txt".as_ref(), &proposal, &Rules::default())
+        .plan_refiling("Notes/a.txt".as_ref(), &proposal, &Rules::default(), None)
         .unwrap();
-    inbox.run(&plan.id, &|_| true).unwrap().assert(1, &[]);
+    inbox.run(&plan.id, |_| true).unwrap().assert(1, &[]);
     assert!(world.path("Home/Manuals/a.txt").exists() && !world.path("Notes").exists());
     inbox
         .undo(&Undo {

@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 use super::world::World;
-use crate::{Error, Inbox, Undo, journal};
+use crate::{Effort, Error, Inbox, Undo, journal};
 
 #[test]
 fn a_renamed_folder_keeps_its_history_even_if_a_new_one_takes_its_place() {
@@ -46,6 +46,31 @@ fn a_copy_starts_a_history_of_its_own() {
 }
 
 #[test]
+fn a_look_at_a_backup_does_not_take_the_history_from_the_renamed_folder() {
+    let mut world = World::with(&[("a.txt", "note a")]);
+    world.tidy();
+    let (backup, renamed) = (
+        world.root.with_file_name("backup"),
+        world.root.with_file_name("renamed"),
+    );
+    assert!(
+        Command::new("cp")
+            .arg("-a")
+            .args([&world.root, &backup])
+            .status()
+            .unwrap()
+            .success()
+    );
+    fs::rename(&world.root, &renamed).unwrap();
+    for root in [backup.clone(), renamed.clone(), backup] {
+        world.root = root;
+        world.open();
+    }
+    world.root = renamed;
+    world.undo().assert(1, &[]);
+}
+
+#[test]
 fn a_missing_journal_is_reported_and_the_right_one_still_works() {
     let world = World::with(&[("a.txt", "note a")]);
     world.tidy();
@@ -69,7 +94,7 @@ fn runs_of_the_typescript_version_can_be_listed_and_undone() {
         ("Notes/cut.txt", "cut"),
         ("mine.txt", "mine"),
     ]);
-    let recent = world.open().recent(10).unwrap();
+    let recent = world.open().recent(10, Effort::Always).unwrap();
     assert_eq!(
         recent
             .iter()
@@ -127,6 +152,6 @@ fn a_journal_of_format_1_opens_whole() {
 
     db.pragma_update(None, "user_version", 99).unwrap();
     assert!(
-        matches!(Inbox::open(&world.root, &world.home, |_| {}), Err(Error::Journal(cause)) if cause.contains("newer"))
+        matches!(Inbox::open(&world.root, &world.home, world.host()), Err(Error::Journal(cause)) if cause.contains("newer"))
     );
 }

@@ -5,8 +5,11 @@ mod habits;
 mod history;
 mod planning;
 mod random;
+mod residents;
 mod running;
+mod staying;
 mod sweeps;
+mod undoing;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -80,18 +80,21 @@ fn names_never_clash_in_any_case_and_fit_any_file_system() {
     let long = format!("note {}", "한".repeat(100));
     let world = World::with(&[
         ("notes/Lab.tar.gz", "x"),
-        ("1.tar.gz", "note lab 1"),
-        ("2.TAR.GZ", "note LAB 2"),
+        ("lab.tar.gz", "note lab 0"),
+        ("notes/Lab.md", "x"),
+        ("1.md", "note lab 1"),
+        ("2.MD", "note LAB 2"),
         ("3.txt", &long),
         ("4.txt", "note CON"),
         ("README", "note read.me"),
     ]);
     let plan = world.preview();
-    assert_eq!(plan.says("1.tar.gz"), "ALLOW notes/lab-2.tar.gz");
-    assert_eq!(plan.says("2.TAR.GZ"), "ALLOW notes/LAB-3.TAR.GZ");
+    assert_eq!(plan.says("lab.tar.gz"), "ALLOW notes/lab-2.tar.gz");
+    assert_eq!(plan.says("1.md"), "ALLOW notes/lab-2.md");
+    assert_eq!(plan.says("2.MD"), "ALLOW notes/LAB-3.MD");
     assert_eq!(plan.says("4.txt"), "ALLOW notes/_CON.txt");
     assert_eq!(plan.says("README"), "ALLOW notes/read-me");
-    world.run().assert(5, &[]);
+    world.run().assert(6, &[]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn an_altered_plan_is_refused_and_a_watchers_plan_replaces_none() {
     )
     .unwrap();
     assert!(matches!(
-        world.open().run(&watchers.id, &|_| true),
+        world.open().run(&watchers.id, |_| true),
         Err(Error::Plan(_))
     ));
     assert!(world.path("a.txt").exists());
@@ -113,16 +113,17 @@ fn an_undo_that_partly_failed_can_be_tried_again() {
     ]);
     world.tidy();
     world.write("a.txt", "newer");
-    fs::rename(world.path("Images"), world.path("Art")).unwrap();
+    let away = world.root.with_file_name("away");
+    fs::rename(world.path("Images"), &away).unwrap();
     world.write("Documents/c.txt", "edited");
     fs::rename(world.path("Other/d.txt"), world.path("d.txt")).unwrap();
     world
         .undo()
-        .assert(1, &["is taken", "no longer there", "edited"]);
+        .assert(0, &["no longer there", "is taken", "edited"]);
     assert_eq!(world.read("a.txt").unwrap(), "newer");
 
     fs::remove_file(world.path("a.txt")).unwrap();
-    fs::rename(world.path("Art"), world.path("Images")).unwrap();
+    fs::rename(away, world.path("Images")).unwrap();
     world
         .open()
         .undo(&Undo {
@@ -170,17 +171,6 @@ fn single_files_go_back_from_any_run_and_count_as_rejected() {
         db.query_row("SELECT count(rejected_at) FROM moves", [], |row| row.get(0)),
         Ok(3)
     );
-}
-
-#[test]
-fn a_file_that_is_gone_does_not_bar_the_way_to_earlier_runs() {
-    let world = World::with(&[("a.txt", "note a")]);
-    world.tidy();
-    world.write("b.txt", "note b");
-    world.tidy();
-    fs::remove_file(world.path("Notes/b.txt")).unwrap();
-    world.undo().assert(0, &["no longer there"]);
-    world.undo().assert(1, &[]);
 }
 
 #[test]

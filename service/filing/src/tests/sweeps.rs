@@ -115,7 +115,7 @@ impl Scene {
         let outcome = inbox.and_then(|inbox| match self.phase {
             Phase::Run => world::run(&inbox).map(drop),
             Phase::Undo => inbox.undo(&Undo::default()).map(drop),
-            Phase::RecoverRun | Phase::RecoverUndo => inbox.finish(&|_| true).map(drop),
+            Phase::RecoverRun | Phase::RecoverUndo => inbox.finish().map(drop),
         });
         (outcome, steps.get())
     }
@@ -150,7 +150,7 @@ fn assert_recoverable(world: &World, before: &Tree, finish_first: bool, context:
     drop(world.open());
     assert_eq!(world.tree(), settled, "{context}");
     if finish_first {
-        let reports = world.open().finish(&|_| true).unwrap();
+        let reports = world.open().finish().unwrap();
         assert!(
             reports.iter().all(|report| report.failures.is_empty()),
             "{context}: {reports:?}"

@@ -1,7 +1,7 @@
 //! A folder and a journal for one test, with a stand-in for the classifier.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     fs, io,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
@@ -13,7 +13,8 @@ use jiff::civil::date;
 use tempfile::TempDir;
 
 use crate::{
-    Condition, Inbox, Item, Occasion, Origin, Plan, Proposal, Report, Result, Rules, Undo,
+    Basis, Condition, Host, Inbox, Item, Notice, Occasion, Origin, Plan, Proposal, Report, Result,
+    Rules, Undo,
     probe::{Probe, Step},
 };
 
@@ -25,6 +26,39 @@ pub(super) struct World {
 
 /// Each path with its bytes, mode and modification time; `None` for a folder.
 pub(super) type Tree = BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>>;
+
+/// A file is ignored if its path has `ignored` in it, and open for writing if its name has `written`.
+pub(super) struct Surroundings(PathBuf);
+
+impl Host for Surroundings {
+    fn tell(&self, _: Notice) {}
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        path.to_string_lossy().contains("ignored")
+    }
+
+    fn visible_files(&self) -> io::Result<Vec<(PathBuf, u64)>> {
+        let files = tree(&self.0, "".as_ref()).into_iter();
+        let files = files.filter(|(path, _)| {
+            !path.as_os_str().as_encoded_bytes().starts_with(b".") && !self.is_ignored(path)
+        });
+        Ok(files
+            .filter_map(|(path, file)| Some((path, file?.0.len() as u64)))
+            .collect())
+    }
+
+    fn being_written(&self, folder: &Path) -> HashSet<PathBuf> {
+        let names = fs::read_dir(self.0.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
+        names
+            .filter(|name| name.to_string_lossy().contains("written"))
+            .map(PathBuf::from)
+            .collect()
+    }
+}
 
 impl World {
     pub(super) fn with(files: &[(&str, &str)]) -> Self {
@@ -62,8 +96,12 @@ impl World {
         fs::read_to_string(self.path(name)).ok()
     }
 
+    pub(super) fn host(&self) -> Surroundings {
+        Surroundings(self.root.clone())
+    }
+
     pub(super) fn open(&self) -> Inbox<'static> {
-        Inbox::open(&self.root, &self.home, |_| {}).unwrap()
+        Inbox::open(&self.root, &self.home, self.host()).unwrap()
     }
 
     pub(super) fn open_with(
@@ -73,7 +111,7 @@ impl World {
         Inbox::open_with(
             &self.root,
             &self.home,
-            Box::new(|_| {}),
+            Box::new(self.host()),
             Probe(Some(Rc::new(hook))),
         )
     }
@@ -104,30 +142,20 @@ impl World {
     /// A file's kind is the first word in it, and its title the second.
     pub(super) fn preview_as(&self, origin: Origin) -> Plan {
         let inbox = self.open();
-        let visible = self
-            .tree()
-            .into_iter()
-            .filter_map(|(path, file)| file.map(|_| path));
-        let files = inbox
-            .scan(&visible.collect::<Vec<_>>(), |_| true)
-            .unwrap()
-            .into_iter()
-            .map(|file| {
-                let is_read = matches!(
-                    file.condition,
-                    Condition::Ordinary | Condition::Duplicate(_)
-                );
-                let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap()));
-                (file, proposal)
-            });
-        inbox
-            .plan(
-                &files.collect::<Vec<_>>(),
-                &Rules::of(&self.root).unwrap().unwrap_or_default(),
-                origin,
-                |_| Vec::new(),
-            )
-            .unwrap()
+        let files = inbox.scan(|_| true).unwrap().into_iter().map(|file| {
+            let is_read = matches!(
+                file.condition,
+                Condition::Ordinary | Condition::Duplicate(_)
+            );
+            let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap()));
+            (file, proposal)
+        });
+        let basis = Basis {
+            rules: &Rules::of(&self.root).unwrap().unwrap_or_default(),
+            corrections: String::new(),
+            gate: &mut |_| Vec::new(),
+        };
+        inbox.plan(&files.collect(), origin, basis).unwrap()
     }
 
     pub(super) fn run(&self) -> Report {
@@ -154,7 +182,7 @@ impl World {
 }
 
 pub(super) fn run(inbox: &Inbox) -> Result<Report> {
-    inbox.run(&inbox.saved_plan(None)?.unwrap().id, &|_| true)
+    inbox.run(&inbox.saved_plan(None)?.unwrap().id, |_| true)
 }
 
 fn propose(content: &str) -> Proposal {

@@ -1,0 +1,46 @@
+//! What a classifier tells the planner.
+
+use jiff::civil::Date;
+
+use crate::Occasion;
+
+/// What a classifier says about a file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// Its kind.
+    pub category: String,
+    /// How sure that is, from 0 to 1.
+    pub confidence: f32,
+    /// What decided it.
+    pub engine: String,
+    /// A title to name it by. With none it keeps its name.
+    pub title: Option<String>,
+    /// What its old name says that a new one must not lose.
+    pub marks: Vec<Mark>,
+    /// Its own date.
+    pub date: Option<Date>,
+    /// The business that it comes from.
+    pub vendor: Option<String>,
+    /// What its bytes are, such as `pdf`.
+    pub file_type: String,
+    /// The ending that files with such bytes have, where there is only one.
+    pub usual_ending: Option<&'static str>,
+    /// Whether its bytes are a program or an installer.
+    pub is_program: bool,
+    /// A reason to ask the user first, whatever the confidence.
+    pub doubt: Option<String>,
+    /// Whether the doubt will pass by itself, once a model has been downloaded.
+    pub awaits_model: bool,
+    /// A date to be reminded of.
+    pub reminder: Option<(Occasion, Date)>,
+}
+
+/// A date, a version or a reference number in a name.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// As a title would spell it.
+    pub text: String,
+    /// The days that it may stand for; none unless it is a date.
+    pub dates: Vec<Date>,
+}

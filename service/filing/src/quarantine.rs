@@ -1,0 +1,226 @@
+//! The files that dz has set aside. Only the user sends them on, and then to the system's trash.
+
+use std::{
+    collections::{HashMap, HashSet},
+    io,
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+
+use crate::{
+    Error, Inbox, QUARANTINE, Report, Result, Stay, Undo,
+    disk::Stat,
+    duplicates::hash_if_lasting,
+    journal::Move,
+    plan::{meant, name_id},
+    scan::Hasher,
+    targets::Targets,
+};
+
+/// A file in quarantine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Quarantined {
+    /// Its name there.
+    pub name: PathBuf,
+    /// The name that it had.
+    pub from: PathBuf,
+    /// Its size.
+    pub bytes: u64,
+    /// When it was put there, if this journal knows.
+    pub at: Option<Timestamp>,
+    reason: String,
+    /// A lasting file in the folder that has the same bytes now.
+    pub copy: Option<PathBuf>,
+    /// Why emptying the quarantine keeps it.
+    pub kept_since: Option<&'static str>,
+    moved: Option<Move>,
+}
+
+impl Quarantined {
+    /// Why it is there, as that stands now.
+    pub fn summary(&self) -> String {
+        match (&self.copy, self.kept_since) {
+            (Some(copy), _) => format!("it is a duplicate of {}", copy.display()),
+            (None, Some(reason)) => format!("{reason}, so it is never sent to the trash"),
+            (None, None) => self.reason.clone(),
+        }
+    }
+}
+
+/// What emptying the quarantine did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Emptied {
+    /// The names that went to the trash.
+    pub trashed: Vec<PathBuf>,
+    /// The files that may be the only copy.
+    pub kept: Vec<Stay>,
+    /// The files that the trash did not take.
+    pub failures: Vec<Stay>,
+}
+
+/// The quarantine of one folder.
+pub struct Quarantine<'a>(&'a Inbox<'a>);
+
+impl Inbox<'_> {
+    /// Its quarantine.
+    pub fn quarantine(&self) -> Quarantine<'_> {
+        Quarantine(self)
+    }
+}
+
+impl Quarantine<'_> {
+    /// The names in it.
+    pub fn names(&self) -> Result<Vec<PathBuf>> {
+        let entries = self.0.disk.entries(QUARANTINE.as_ref());
+        let entries = entries
+            .map_err(Error::disk(self.0.root.join(QUARANTINE)))?
+            .into_iter();
+        Ok(entries
+            .filter(|(_, is_folder)| !is_folder)
+            .map(|(name, _)| name)
+            .collect())
+    }
+
+    /// Its files, each compared with the rest of the folder as that is now.
+    pub fn list(&self) -> Result<Vec<Quarantined>> {
+        let inbox = self.0;
+        let mut moves: HashMap<_, _> = inbox
+            .journal
+            .quarantined()?
+            .into_iter()
+            .map(|moved| (moved.target.clone(), moved))
+            .collect();
+        let mut found = Vec::new();
+        for name in self.names()? {
+            let path = Path::new(QUARANTINE).join(&name);
+            found.push((name, moves.remove(&path), inbox.disk.hash(&path).ok()));
+        }
+        let sizes: HashSet<_> = found
+            .iter()
+            .filter_map(|(.., content)| Some(content.as_ref()?.0.size.unsigned_abs()))
+            .collect();
+        let (mut copies, mut hasher) = (HashMap::new(), Hasher::new(inbox)?);
+        let others = if sizes.is_empty() {
+            Vec::new()
+        } else {
+            inbox.visible_files()?
+        };
+        for (path, _) in others
+            .into_iter()
+            .filter(|(_, size)| *size > 0 && sizes.contains(size))
+        {
+            if let Some(hash) = hash_if_lasting(inbox, &path, &mut hasher) {
+                copies.entry(hash).or_insert(path);
+            }
+        }
+
+        let describe = |(name, moved, content): (PathBuf, Option<Move>, Option<(Stat, String)>)| {
+            let item = moved.as_ref().map(Move::item).transpose()?.flatten();
+            let (bytes, hash) = content.map_or((0, None), |(stat, hash)| {
+                (stat.size.unsigned_abs(), Some(hash))
+            });
+            let copy = hash.as_ref().and_then(|hash| copies.get(hash)).cloned();
+            let kept_since = match (&item, &hash) {
+                (_, None) => Some("it cannot be read"),
+                _ if bytes == 0 || copy.is_some() => None,
+                (None, _) => Some("dz has no record of it, and it has no other copy"),
+                (Some(item), Some(hash)) if item.sha256 != *hash => {
+                    Some("it was edited in quarantine")
+                }
+                (Some(item), _) => item.keeper.as_ref().map(|_| "its other copy is gone"),
+            };
+            Ok(Quarantined {
+                from: moved.as_ref().map_or(&name, |moved| &moved.source).clone(),
+                at: moved
+                    .as_ref()
+                    .map(|moved| inbox.journal.run(moved.run))
+                    .transpose()?
+                    .map(|run| run.at),
+                reason: item.map_or(
+                    "it was put there by another dz, or by hand".into(),
+                    |item| item.reason,
+                ),
+                name,
+                bytes,
+                copy,
+                kept_since,
+                moved,
+            })
+        };
+        found.into_iter().map(describe).collect()
+    }
+
+    /// Puts the file called `name` back, with a number if its old name is taken. It then stays there.
+    pub fn restore(&self, name: &Path) -> Result<Report> {
+        let (inbox, files) = (self.0, self.list()?);
+        let name = name.strip_prefix(QUARANTINE).unwrap_or(name);
+        let exact = files
+            .iter()
+            .find(|file| file.name == name || name.as_os_str() == &*name_id(&file.name));
+        let found = exact.map_or_else(
+            || meant(name, &files, |file| (&file.from, &file.name)),
+            |file| vec![file],
+        );
+        let [file] = found[..] else {
+            let name = name.display();
+            return Err(Error::Refused(match found.len() {
+                0 => format!("the quarantine has no file {name}"),
+                _ => format!(
+                    "several files in quarantine fit {name}; give the name that it has there"
+                ),
+            }));
+        };
+        let moved = match &file.moved {
+            Some(moved) => moved.clone(),
+            None => {
+                let path = Path::new(QUARANTINE).join(&file.name);
+                let (_, hash) = inbox.disk.hash(&path).map_err(Error::disk(&path))?;
+                inbox.journal.adopt(
+                    &inbox.journal.begin_run("quarantine", &[])?,
+                    &file.name,
+                    &path,
+                    &hash,
+                )?
+            }
+        };
+        if let (Some(folder), Some(old)) = (moved.source.parent(), moved.source.file_name()) {
+            let free = Targets::new(&inbox.disk).claim_or_number(folder, old.as_ref());
+            if free != moved.source {
+                inbox.journal.redirect(&moved, &free)?;
+            }
+        }
+        inbox.undo(&Undo {
+            move_id: Some(moved.id),
+            edited: true,
+            ..Undo::default()
+        })
+    }
+
+    /// Hands `trash` the absolute path of each file that is `meant`, but for those that may be an only copy.
+    pub fn empty(
+        &self,
+        is_meant: impl Fn(&Path) -> bool,
+        trash: impl Fn(&Path) -> io::Result<()>,
+    ) -> Result<Emptied> {
+        let mut emptied = Emptied::default();
+        for file in self.list()?.into_iter().filter(|file| is_meant(&file.name)) {
+            if let Some(reason) = file.kept_since {
+                emptied.kept.push(Stay::new(&file.name, reason));
+            } else if let Err(error) = trash(&self.0.root.join(QUARANTINE).join(&file.name)) {
+                emptied.failures.push(Stay::new(
+                    &file.name,
+                    format!("the trash did not take it: {error}"),
+                ));
+            } else {
+                file.moved
+                    .iter()
+                    .try_for_each(|moved| self.0.journal.mark_trashed(moved))?;
+                emptied.trashed.push(file.name);
+            }
+        }
+        Ok(emptied)
+    }
+}
