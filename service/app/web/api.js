@@ -1,6 +1,7 @@
 // Signs in, and sends requests to the daemon. The token travels only in a header.
 
 const TOKEN = "dz-token";
+const FOLDER = "dz-folder";
 
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if nothing answered. */
@@ -11,6 +12,19 @@ export class ApiError extends Error {
 }
 
 export const isSignedIn = () => localStorage.getItem(TOKEN) !== null;
+
+/** The folder that this browser last showed. It outlasts the sign-in, which ends with its daemon. */
+export const lastFolder = () => localStorage.getItem(FOLDER);
+
+/** @param {string} folder */
+export const rememberFolder = (folder) => localStorage.setItem(FOLDER, folder);
+
+/** The command that opens the page for that folder again. Without the folder, dz would start on another. */
+export function wayBack() {
+  const folder = lastFolder();
+  if (folder === null) return "dz ui";
+  return `dz ui ${/^[\w/.+-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`}`;
+}
 
 /** Trades a single-use code for the token, and says whether the code was good. @param {string} code */
 export async function signIn(code) {
@@ -28,7 +42,7 @@ export async function request(path, options = {}) {
   const token = localStorage.getItem(TOKEN);
   const headers = { ...options.headers, authorization: `Bearer ${token}` };
   const reply = await fetch(path, { ...options, headers }).catch((error) => {
-    throw options.signal?.aborted ? error : new ApiError("The daemon does not answer. Run dz ui to start it.", 0);
+    throw options.signal?.aborted ? error : new ApiError(`The daemon does not answer. To start it, run ${wayBack()}`, 0);
   });
   if (reply.ok) return reply;
   // Another tab may have signed in since this request left.

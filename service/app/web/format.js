@@ -29,3 +29,9 @@ export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/"
 
 /** @param {string} path */
 export const isQuarantined = (path) => path.startsWith(".dropzone/");
+
+/** @param {number} bytes */
+export function size(bytes) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${(bytes / 1000 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 })} ${["bytes", "kB", "MB", "GB"][power]}`;
+}

@@ -26,6 +26,7 @@ const PATHS = {
   text: `${PAGE}M9.5 12.5h6M9.5 16.5h6`,
   ticket: "M3 6h18v4a2 2 0 0 0 0 4v4H3v-4a2 2 0 0 0 0-4zM15 8.5v1M15 11.5v1M15 14.5v1",
   tidy: "M10 7l2 5 5 2-5 2-2 5-2-5-5-2 5-2zM18 3v6M15 6h6",
+  trash: "M5 7h14M10 4h4M7 7l1 13h8l1-13M10.5 11v5M13.5 11v5",
   undo: "M8 5 4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   warning: "M12 4l9.5 16h-19zM12 10v4M12 17h.01",
 };

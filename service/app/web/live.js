@@ -1,7 +1,7 @@
 // Follows the daemon's state, and reconnects when the stream ends.
 
 /** @import {State} from "./types.js" */
-import { request } from "./api.js";
+import { rememberFolder, request } from "./api.js";
 
 const RETRY_MS = { first: 250, longest: 3000 };
 
@@ -29,13 +29,14 @@ export function onChange(pick, listener) {
   });
 }
 
-/** What changes when a file is filed, refiled or put back. @param {State} state */
-export const filings = (state) => [state.lastRun, state.recent];
+/** What changes when a file is filed, refiled, corrected or put back. @param {State} state */
+export const filings = (state) => [state.lastRun, state.recent, state.corrections];
 
 /** @param {State} next */
 function publish(next) {
   // Nothing on the page holds for a daemon that came back with another folder.
   if (state && state.folder !== next.folder) return location.reload();
+  if (!state) rememberFolder(next.folder);
   state = next;
   for (const listener of listeners) listener(next);
 }

@@ -1,12 +1,13 @@
 // Signs in and starts the page.
 
-import { isSignedIn, signIn } from "./api.js";
+import { isSignedIn, lastFolder, signIn, wayBack } from "./api.js";
 import { byId } from "./dom.js";
 import { startFollowUps } from "./follow-ups.js";
 import { startHistory } from "./history.js";
 import { placeIcons } from "./icons.js";
 import { startJustFiled } from "./just-filed.js";
 import { connect } from "./live.js";
+import { startQuarantine } from "./quarantine.js";
 import { startQuestions } from "./questions.js";
 import { startReceipts } from "./receipts.js";
 import { startSearch } from "./search.js";
@@ -33,12 +34,15 @@ if (isSignedIn()) {
   startTidy();
   startHistory();
   startReceipts();
+  startQuarantine();
   byId("app").hidden = false;
   startViews();
   byId("query").focus();
   connect(showOffline);
 } else {
-  byId("door-title").textContent = code ? "That link is used up or too old" : "This browser is not signed in";
+  const signedOut = lastFolder() === null ? "This browser is not signed in" : "Your sign-in ended when the daemon stopped";
+  byId("door-title").textContent = code ? "That link is used up or too old" : signedOut;
+  byId("way-back").textContent = wayBack();
   byId("door").hidden = false;
   addEventListener("storage", () => isSignedIn() && location.reload());
 }

@@ -4,78 +4,85 @@
 import { clipped, h } from "./dom.js";
 import { capital, folderOf } from "./format.js";
 import { icon } from "./icons.js";
-import { moveCells } from "./move-row.js";
+import { moveCells, setsOf, withParts } from "./move-row.js";
 
 /** Rows come in blocks that the browser can skip while they are out of sight. */
 const BLOCK = 25;
 /** Folders for years and months would split a destination into groups of one. */
 const DATED_FOLDERS = /(\/\d{4}(-\d\d|\/\d\d)?)+$/;
 
+/** A file, or the first file of a set with the names of the others. @typedef {PlanItem & {parts: string[]}} Row */
+
+/** @param {PlanItem[]} items @returns {Row[]} */
+export const rowsOf = (items) =>
+  setsOf(items, ({ id, set }) => set ?? id, ({ id, set }) => id === set).map(([first, ...parts]) => ({ ...first, parts: parts.map(({ name }) => name) }));
+
+/** @param {Row[]} rows */
+export const filesIn = (rows) => rows.reduce((sum, { parts }) => sum + 1 + parts.length, 0);
+
 /** @param {PlanItem} item */
 export const canMove = (item) => item.action !== "skip" && item.verdict !== "BLOCK";
 
-/** @param {PlanItem} item */
-export const isHeld = (item) => canMove(item) && item.verdict === "REVIEW";
+/** Whether dz holds it, rather than the user. @param {PlanItem} item */
+export const isHeld = (item) => canMove(item) && item.verdict === "REVIEW" && !item.unticked;
 
-/** @param {PlanItem} a @param {PlanItem} b */
+/** @param {Row} a @param {Row} b */
 const byTarget = (a, b) => ((a.target ?? "") < (b.target ?? "") ? -1 : 1);
 
-/** @typedef {{title: string, folder?: string, items: PlanItem[]}} Group */
+/** @typedef {{title: string, folder?: string, rows: Row[]}} Group */
+/** @typedef {(rows: Row[], isTicked: boolean) => void} OnTick */
 
-/** Held files first, then each destination, then what stays. @param {PlanItem[]} items @returns {Group[]} */
-function groupsOf(items) {
-  const free = items.filter((item) => canMove(item) && !isHeld(item));
-  /** @type {Map<string, PlanItem[]>} */
+/** Held files first, then each destination, then what stays. @param {Row[]} rows @returns {Group[]} */
+function groupsOf(rows) {
+  const free = rows.filter((row) => canMove(row) && !isHeld(row));
+  /** @type {Map<string, Row[]>} */
   const folders = new Map();
-  for (const item of free.filter((item) => item.action === "move")) {
-    const folder = folderOf(item.target ?? "").replace(DATED_FOLDERS, "");
-    if (!folders.get(folder)?.push(item)) folders.set(folder, [item]);
+  for (const row of free.filter((row) => row.action === "move")) {
+    const folder = folderOf(row.target ?? "").replace(DATED_FOLDERS, "");
+    if (!folders.get(folder)?.push(row)) folders.set(folder, [row]);
   }
   const destinations = [...folders].sort(([a], [b]) => a.localeCompare(b));
   return [
-    { title: "Held until you tick them", items: items.filter(isHeld) },
-    ...destinations.map(([folder, items]) => ({ title: folder || "Renamed in place", folder, items: items.sort(byTarget) })),
-    { title: "Quarantine", items: free.filter((item) => item.action === "quarantine") },
-    { title: "Staying where they are", items: items.filter((item) => !canMove(item)) },
-  ].filter((group) => group.items.length);
+    { title: "Held until you tick them", rows: rows.filter(isHeld) },
+    ...destinations.map(([folder, rows]) => ({ title: folder || "Renamed in place", folder, rows: rows.sort(byTarget) })),
+    { title: "Quarantine", rows: free.filter((row) => row.action === "quarantine") },
+    { title: "Staying where they are", rows: rows.filter((row) => !canMove(row)) },
+  ].filter((group) => group.rows.length);
 }
 
-/** @param {Group} group @param {Set<string>} ticked @param {() => void} onTick */
-function section({ title, folder, items }, ticked, onTick) {
-  const [held, movable] = [isHeld(items[0]), canMove(items[0])];
+/** @param {Group} group @param {Set<Row>} ticked @param {OnTick} onTick */
+function section({ title, folder, rows }, ticked, onTick) {
+  const [held, movable] = [isHeld(rows[0]), canMove(rows[0])];
   const all = h("input", { type: "checkbox", "aria-label": `All of: ${title}` });
-  const boxes = items.map(({ name }) => Object.assign(h("input", { type: "checkbox" }), { checked: ticked.has(name) }));
+  const boxes = rows.map((row) => Object.assign(h("input", { type: "checkbox" }), { checked: ticked.has(row) }));
   const showAll = () => {
     all.checked = boxes.every((box) => box.checked);
     all.indeterminate = !all.checked && boxes.some((box) => box.checked);
   };
   showAll();
 
-  const rows = items.map(({ name, target, reason, followUp }, at) => {
-    if (!movable) return h("div", "row", h("span"), ...moveCells(name, null, capital(reason)));
-    const note = folder === undefined ? capital(reason) : followUp && "With a reminder for your calendar";
-    return h("label", "row", boxes[at], ...moveCells(name, folder ? (target ?? "").slice(folder.length + 1) : target, note));
+  const lines = rows.map(({ name, target, reason, followUp, parts, unticked }, at) => {
+    if (!movable) return h("div", "row", h("span"), ...moveCells(name, null, withParts(parts), capital(reason)));
+    const note = folder === undefined ? !unticked && capital(reason) : followUp && "With a reminder for your calendar";
+    return h("label", "row", boxes[at], ...moveCells(name, folder ? (target ?? "").slice(folder.length + 1) : target, withParts(parts), note));
   });
   const element = h("section", `group card ${held ? "held" : ""}`,
-    h("header", {}, movable && all, icon(held ? "warning" : movable ? "folder" : "pause"), h("h2", {}, clipped(title)), h("span", "chip", items.length.toLocaleString())),
+    h("header", {}, movable && all, icon(held ? "warning" : movable ? "folder" : "pause"), h("h2", {}, clipped(title)), h("span", "chip", filesIn(rows).toLocaleString())),
   );
-  for (let start = 0; start < rows.length; start += BLOCK) {
-    const block = element.appendChild(h("div", "rows", ...rows.slice(start, start + BLOCK)));
+  for (let start = 0; start < lines.length; start += BLOCK) {
+    const block = element.appendChild(h("div", "rows", ...lines.slice(start, start + BLOCK)));
     block.style.setProperty("--rows", String(block.children.length));
   }
 
-  element.addEventListener("change", (event) => {
-    for (const [at, box] of boxes.entries()) {
-      if (event.target === all) box.checked = all.checked;
-      if (box.checked) ticked.add(items[at].name);
-      else ticked.delete(items[at].name);
-    }
+  element.addEventListener("change", ({ target }) => {
+    const isTicked = target instanceof HTMLInputElement && target.checked;
+    if (target === all) for (const box of boxes) box.checked = isTicked;
     showAll();
-    onTick();
+    onTick(rows.filter((row, at) => boxes[at].checked !== ticked.has(row)), isTicked);
   });
   return element;
 }
 
-/** Keeps `ticked` equal to the names whose box is ticked.
- * @param {PlanItem[]} items @param {Set<string>} ticked @param {() => void} onTick */
-export const planList = (items, ticked, onTick) => groupsOf(items).map((group) => section(group, ticked, onTick));
+/** Tells `onTick` of the rows whose box no longer agrees with `ticked`.
+ * @param {Row[]} rows @param {Set<Row>} ticked @param {OnTick} onTick */
+export const planList = (rows, ticked, onTick) => groupsOf(rows).map((group) => section(group, ticked, onTick));

@@ -5,12 +5,12 @@ import { fileRoute, get, post } from "./api.js";
 import { button } from "./controls.js";
 import { byId, clipped, fill, h, isolated } from "./dom.js";
 import { describe } from "./facts.js";
-import { folderOf, isQuarantined, nameOf } from "./format.js";
+import { count, folderOf, isQuarantined, nameOf } from "./format.js";
 import { icon } from "./icons.js";
 import { anotherKind } from "./kinds.js";
 import { state } from "./live.js";
 import { enlargement } from "./thumbnail.js";
-import { messageOf, toast, toastFailures } from "./toast.js";
+import { messageOf, stayLines, toast } from "./toast.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("preview"));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
@@ -20,11 +20,12 @@ function correction({ id, category }) {
   const kind = anotherKind(state?.kinds ?? [], category);
   const correct = async () => {
     /** @type {Done} */
-    const { moves, failures } = await post("/correct", { id, kind: kind.value });
+    const { moves, failures, stayed } = await post("/correct", { id, kind: kind.value });
     dialog.close();
-    const to = moves.at(-1)?.to;
-    if (failures.length) toastFailures(failures, "moved");
-    else toast(to ? `Corrected, and moved to ${isQuarantined(to) ? "quarantine" : isolated(to)}.` : `Corrected to ${kind.value}.`);
+    const to = moves[0]?.to;
+    const where = to && (isQuarantined(to) ? "quarantine" : isolated(moves.length > 1 ? folderOf(to) : to));
+    const done = where ? `Corrected, and moved ${moves.length > 1 ? `${count(moves.length, "file")} ` : ""}to ${where}.` : `Corrected to ${kind.value}.`;
+    toast([done, ...stayLines(failures, "could not be moved"), ...stayLines(stayed, "stayed")].join("\n"), failures.length > 0);
   };
   const confirm = button("primary", correct, "Correct");
   confirm.hidden = true;

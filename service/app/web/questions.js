@@ -1,30 +1,35 @@
 // The moves that Zee will not make without an answer.
 
-/** @import {Question} from "./types.js" */
-import { ApiError, post } from "./api.js";
+/** @import {Question, Stay} from "./types.js" */
+import { post } from "./api.js";
 import { button, singleClick } from "./controls.js";
 import { byId, clipped, fill, h, isolated, keepingFocus, liveList } from "./dom.js";
 import { capital } from "./format.js";
 import { icon } from "./icons.js";
 import { anotherKind } from "./kinds.js";
 import { onChange, state } from "./live.js";
-import { place } from "./move-row.js";
+import { place, withParts } from "./move-row.js";
 import { preview } from "./preview.js";
 import { thumbnail } from "./thumbnail.js";
-import { toast } from "./toast.js";
+import { stayLines, toast } from "./toast.js";
 
 /** More than these would push the files off the first screen. */
 const SHOWN_AT_FIRST = 4;
+const NAMES_SHOWN = 8;
 
 /** @param {Question} question @param {boolean} approve @param {string} [kind] */
-async function decide({ id, file }, approve, kind) {
-  try {
-    await post("/decide", { id, approve, kind });
-    if (!approve) toast(file ? `${isolated(file)} stays where it is.` : "They stay where they are.");
-  } catch (error) {
-    if (!(error instanceof ApiError && error.status === 404)) throw error;
-    toast("That was answered already.");
-  }
+async function decide({ id, file, count }, approve, kind) {
+  /** @type {{stayed: Stay[]}} */
+  const { stayed } = await post("/decide", { id, approve, kind });
+  if (!approve) toast(file && count === 1 ? `${isolated(file)} stays where it is.` : "They stay where they are.");
+  else if (stayed.length) toast([`Corrected to ${kind}.`, ...stayLines(stayed, "stayed")].join("\n"));
+}
+
+/** @param {Question} question */
+function otherFiles({ file, files, count }) {
+  if (file) return count > 1 && h("p", "muted small wrap", withParts(files.filter((name) => name !== file)));
+  const rest = count - NAMES_SHOWN;
+  return h("p", "muted small wrap", files.slice(0, NAMES_SHOWN).map(isolated).join(", "), rest > 0 && ` and ${rest.toLocaleString()} more`);
 }
 
 /** @param {Question} question */
@@ -41,7 +46,7 @@ function picture({ title, file, fileId: id, category }) {
 function card(question) {
   const { title, detail, target, category } = question;
   const isBatch = question.kind === "batch";
-  const them = isBatch ? "them" : "it";
+  const them = question.count > 1 ? "them" : "it";
   const kind = anotherKind(state?.kinds ?? [], category);
   const destination = h("span", "wrap");
   const move = button("primary", singleClick(() => decide(question, true, kind.value || undefined)));
@@ -59,6 +64,7 @@ function card(question) {
   const about = h("div", "about",
     h("h3", { tabindex: "-1" }, isBatch ? title : clipped(title)),
     target && h("p", "move", icon("arrow"), h("span", "unseen", "would move to"), destination),
+    otherFiles(question),
     h("p", "held wrap", capital(detail)),
   );
   const answers = h("div", { class: "actions changes", role: "group", "aria-label": title }, move, leave, !isBatch && kind);

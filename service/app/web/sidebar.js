@@ -1,10 +1,10 @@
 // What Zee says, and the controls that are always at hand.
 
 /** @import {State} from "./types.js" */
-import { post } from "./api.js";
-import { button, undoButton } from "./controls.js";
+import { post, wayBack } from "./api.js";
+import { button, confirmButton } from "./controls.js";
 import { byId, fill, h, keepingFocus, setText } from "./dom.js";
-import { capital, count, nameOf } from "./format.js";
+import { capital, nameOf } from "./format.js";
 import { icon } from "./icons.js";
 import { isOffline, onChange, onState, state } from "./live.js";
 import { meter } from "./meter.js";
@@ -25,16 +25,15 @@ function say({ mood, message, fix, pending }) {
 }
 
 export function showOffline() {
-  say({ mood: "dizzy", message: "I lost touch with the daemon, and keep trying.", fix: "If it has stopped, run dz ui.", pending: [] });
+  say({ mood: "dizzy", message: "I lost touch with the daemon, and keep trying.", fix: `If it has stopped, run ${wayBack()}`, pending: [] });
   work.update(null);
   byId("nudge").hidden = true;
 }
 
 /** @param {State["lastRun"]} lastRun */
 function undoLast(lastRun) {
-  const files = count(lastRun?.moved ?? 0, "file");
   // Naming the run keeps the second click from undoing one that began after the first.
-  const element = undoButton("Undo last", `Put back ${lastRun?.moved}?`, () => lastRun && undo({ run: lastRun.run }, `Put back ${files}.`));
+  const element = confirmButton("undo", "Undo last", `Put back ${lastRun?.moved}?`, () => lastRun && undo({ run: lastRun.run }));
   element.disabled = !lastRun;
   return element;
 }
@@ -42,7 +41,7 @@ function undoLast(lastRun) {
 export function startSidebar() {
   const pause = button("changes", () => post(state?.paused ? "/resume" : "/pause"));
   let undoer = undoLast(null);
-  const readOnly = h("p", { class: "muted small", hidden: "" }, "Search only: the daemon was started with --no-move.");
+  const readOnly = h("p", { class: "muted small", hidden: "" }, "Search only: this daemon changes nothing.");
   fill(byId("controls"), pause, undoer, readOnly);
   fill(byId("work"), work.element);
 

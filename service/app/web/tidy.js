@@ -1,15 +1,17 @@
 // Makes a plan for the loose files, and runs the part of it that is ticked.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Done, Plan, PlanItem} from "./types.js" */
+/** @import {Row} from "./plan-list.js" */
+/** @import {Done, Plan, Stay} from "./types.js" */
 import { get, post } from "./api.js";
-import { button, emptyState, failedState } from "./controls.js";
+import { button, emptyState, failedState, paged } from "./controls.js";
 import { byId, fill, h, keepingFocus, setText } from "./dom.js";
 import { count } from "./format.js";
 import { filings, onChange, onState, state } from "./live.js";
 import { meter } from "./meter.js";
-import { canMove, isHeld, planList } from "./plan-list.js";
-import { toastFailures } from "./toast.js";
+import { stayRow } from "./move-row.js";
+import { canMove, filesIn, isHeld, planList, rowsOf } from "./plan-list.js";
+import { messageOf, toast } from "./toast.js";
 import { onUndo } from "./undo.js";
 import { headingOf, openView, view } from "./views.js";
 
@@ -19,8 +21,9 @@ let shown = "";
 /** In `shown` for the result of a run, which stays until the user leaves or undoes it. */
 const OUTCOME = "outcome";
 let isBusy = false;
-/** The user's ticks, which outlast a new plan. @type {Map<string, boolean>} */
-const choices = new Map();
+/** Settles once the daemon has every tick so far. They are sent in order. */
+let ticksSent = Promise.resolve();
+const STAYS = 50;
 
 /** @param {string} summary @param {Child[]} actions @param {...Child} content */
 function show(summary, actions, ...content) {
@@ -36,6 +39,7 @@ async function busyWith(title, text, task) {
   isBusy = true;
   show(`${title}…`, [], emptyState("tidy", title, text, work.element));
   try {
+    await ticksSent;
     await task();
   } catch (error) {
     show("", [], failedState(error, makePlan));
@@ -58,52 +62,69 @@ const makePlan = () =>
     shown = keyOf(plan);
   });
 
-/** @param {Plan} plan @param {Set<string>} ticked */
-const run = ({ plan, items }, ticked) =>
+/** @param {string} title @param {Stay[]} stays */
+function stayList(title, stays) {
+  const list = h("ul");
+  const header = h("header", {}, h("h2", {}, title), h("span", "chip", stays.length.toLocaleString()));
+  return stays.length > 0 && h("section", { class: "group card", "aria-label": title }, header, list, paged(list, stays, stayRow, { first: STAYS, step: STAYS * 4 }));
+}
+
+/** @param {string?} plan @param {Row[]} rows @param {Set<Row>} ticked */
+const run = (plan, rows, ticked) =>
   busyWith("Moving files", "Every move can be taken back.", async () => {
-    const skip = items.filter((item) => canMove(item) && !ticked.has(item.name)).map((item) => item.name);
-    const approve = items.filter((item) => isHeld(item) && ticked.has(item.name)).map((item) => item.name);
+    const skip = rows.filter((row) => !ticked.has(row)).map(({ id }) => id);
     /** @type {Done} */
-    const { moved, failures } = await post("/run", { plan, skip, approve });
-    toastFailures(failures, "moved");
-    const left = items.length - moved;
-    const title = `Moved ${count(moved, "file")}`;
+    const { moved, failures, stayed } = await post("/run", { plan, skip });
+    const title = moved ? `Moved ${count(moved, "file")}` : "Nothing was moved";
+    const fates = [failures.length && `${count(failures.length, "file")} could not be moved.`, stayed.length && `${count(stayed.length, "file")} stayed.`];
     const next = h("div", "actions", button("", () => openView("history"), "See the history"), button("", makePlan, "Plan again"));
-    show(`${title}.`, [], emptyState("check", title, left > 0 ? `${count(left, "file")} stayed.` : "Nothing is left lying around.", next));
-    for (const { name } of items) if (ticked.has(name)) choices.delete(name);
+    const outcome = emptyState(failures.length || !moved ? "warning" : "check", title, fates.filter(Boolean).join(" ") || "Nothing of the plan is left.", next);
+    outcome.classList.toggle("bad", failures.length > 0 || !moved);
+    show(`${title}.`, [], outcome, stayList("Could not be moved", failures), stayList("Stayed", stayed));
     shown = OUTCOME;
   });
 
 /** @param {Plan} plan */
-function showPlan(plan) {
-  const { items } = plan;
-  const movable = items.filter(canMove);
-  // A tick on a held file approves one move, so it does not carry over to another plan.
-  const isTicked = (/** @type {PlanItem} */ item) => (isHeld(item) ? item.approved : choices.get(item.name) !== false);
-  const ticked = new Set(movable.filter(isTicked).map((item) => item.name));
-  const start = button("primary changes", () => run(plan, ticked));
+function showPlan({ plan, items }) {
+  const rows = rowsOf(items);
+  const ticked = new Set(rows.filter((row) => canMove(row) && (isHeld(row) ? row.approved : !row.unticked)));
+  const start = button("primary changes", () => run(plan, rows, ticked));
   const showCount = () => {
-    fill(start, `Move ${count(ticked.size, "file")}`);
+    fill(start, `Move ${count(filesIn([...ticked]), "file")}`);
     start.disabled = !ticked.size;
   };
-  const onTick = () => {
-    for (const item of movable) if (!isHeld(item)) choices.set(item.name, ticked.has(item.name));
+  /** @param {Row[]} changed @param {boolean} isTicked */
+  const onTick = (changed, isTicked) => {
+    for (const row of changed) ticked[isTicked ? "add" : "delete"](row);
     showCount();
+    ticksSent = ticksSent.then(() => sendTick({ plan, files: changed.map(({ id }) => id), ticked: isTicked }));
   };
   showCount();
   const summary = `A plan for ${count(items.length, "file")}. Only what is ticked will move.`;
-  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(items, ticked, onTick));
+  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(rows, ticked, onTick));
+}
+
+/** @param {object} tick */
+async function sendTick(tick) {
+  try {
+    await post("/tick", tick);
+  } catch (error) {
+    toast(`That tick was not saved. ${messageOf(error)}`, true);
+    shown = "";
+    setTimeout(load);
+  }
 }
 
 function invite() {
   const text = state?.moves === false
-    ? "The daemon was started with --no-move, so it makes no plans."
+    ? "This daemon only searches, so it makes no plans."
     : "Zee proposes a folder and a name for each loose file. Nothing moves until you say so.";
   show("", [], emptyState("tidy", "Clear the backlog", text, button("primary changes", makePlan, "Make a plan")));
 }
 
 async function load() {
   try {
+    await ticksSent;
     /** @type {Plan} */
     const plan = await get("/plan");
     if (isBusy || shown === OUTCOME || keyOf(plan) === shown) return;

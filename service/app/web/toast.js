@@ -1,19 +1,20 @@
 // Says how an action ended. Good news fades; bad news stays until it is dismissed.
 
-/** @import {Failure} from "./types.js" */
+/** @import {Child} from "./dom.js" */
+/** @import {Stay} from "./types.js" */
 import { h, isolated } from "./dom.js";
 import { capital, count } from "./format.js";
 import { icon } from "./icons.js";
 
 const SHOWN_MS = 5000;
 const MOST_TOASTS = 3;
-const MOST_FAILURES = 5;
+const MOST_STAYS = 5;
 
-/** @param {string} text */
-export function toast(text, isBad = false) {
+/** @param {string} text @param {...Child} offers Buttons, each of which closes it. */
+export function toast(text, isBad = false, ...offers) {
   const dismiss = h("button", { class: "button quiet", "aria-label": "Dismiss this message" }, icon("close"));
-  const element = h("div", isBad ? "toast bad" : "toast", h("p", "clamp", text), dismiss);
-  dismiss.addEventListener("click", () => element.remove());
+  const element = h("div", isBad ? "toast bad" : "toast", h("div", {}, h("p", "clamp", text), ...offers), dismiss);
+  element.addEventListener("click", ({ target }) => target instanceof Element && target.closest("button") && element.remove());
   // An open dialog hides the rest of the page from screen readers.
   const tray = document.querySelector("dialog[open] .toasts") ?? document.querySelector(".toasts");
   tray?.querySelectorAll(".toast:not(.bad)").forEach((older) => older.remove());
@@ -25,9 +26,9 @@ export function toast(text, isBad = false) {
 /** @param {unknown} error */
 export const messageOf = (error) => capital(error instanceof Error ? error.message : String(error));
 
-/** @param {Failure[]} failures @param {string} verb What could not be done, such as `moved`. */
-export function toastFailures(failures, verb) {
-  const lines = failures.slice(0, MOST_FAILURES).map(({ file, reason }) => `${isolated(file)}: ${reason}`);
-  if (failures.length > MOST_FAILURES) lines.push(`and ${failures.length - MOST_FAILURES} more`);
-  if (lines.length) toast([`${count(failures.length, "file")} could not be ${verb}.`, ...lines].join("\n"), true);
+/** A sentence, and the first few files with their reasons. @param {Stay[]} stays @param {string} fate Such as `could not be moved`. */
+export function stayLines(stays, fate) {
+  const lines = stays.slice(0, MOST_STAYS).map(({ file, reason }) => `${isolated(file)}: ${reason}`);
+  if (stays.length > MOST_STAYS) lines.push(`and ${stays.length - MOST_STAYS} more`);
+  return lines.length ? [`${count(stays.length, "file")} ${fate}.`, ...lines] : [];
 }

@@ -16,6 +16,8 @@
  * @property {Filed[]} recent
  * @property {{run: string, moved: number}?} lastRun
  * @property {{file: string}[]} followUps
+ * @property {number} quarantined
+ * @property {string} corrections Changes whenever the corrections do.
  */
 
 /**
@@ -28,12 +30,28 @@
  * @property {string?} fileId
  * @property {string?} target
  * @property {string?} category
+ * @property {number} count
+ * @property {string[]} files The first 50.
  */
 
-/** @typedef {{at: string, from: string, current: string, present: boolean}} Filed */
-/** @typedef {{run: string, at: string, moved: number, interrupted: boolean, files: Filed[]}} Run */
-/** @typedef {{file: string, reason: string}} Failure */
-/** @typedef {{moved: number, moves: {from: string, to: string}[], failures: Failure[]}} Done */
+/**
+ * @typedef {object} Filed
+ * @property {number} id
+ * @property {string} run
+ * @property {string} at
+ * @property {string} from
+ * @property {string} current
+ * @property {boolean} present
+ * @property {string?} set The `from` of the first file of its set.
+ * @property {boolean} isCorrection
+ * @property {boolean} isRefiling
+ */
+/** @typedef {{file: string, reason: string, edited: boolean}} Stay */
+/** @typedef {{run: string, at: string, returned: number, trashed: number, interrupted: boolean, files: Filed[], failures: Stay[]}} Run */
+/** @typedef {{moved: number, moves: {from: string, to: string}[], failures: Stay[], stayed: Stay[]}} Done */
+/** @typedef {{restored: number, failures: Stay[], remarks: string[], earlier: State["lastRun"]}} Undone */
+/** @typedef {{id: number, at: string, name: string, kind: string}} Correction */
+/** @typedef {{id: string, name: string, size: number, reason: string, kept: boolean}} Quarantined */
 
 /** @typedef {{id: string?, path: string, category: string?}} FileRef */
 /** @typedef {FileRef & {id: string, why: string, date: string?}} Hit */
@@ -61,6 +79,9 @@
 /**
  * @typedef {object} PlanItem
  * @property {string} name
+ * @property {string} id
+ * @property {string?} set The `id` of the first file of its set.
+ * @property {boolean} unticked
  * @property {"move" | "quarantine" | "skip"} action
  * @property {"ALLOW" | "REVIEW" | "BLOCK"} verdict
  * @property {string?} target

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-const NAMES = ["home", "tidy", "history", "receipts"];
+const NAMES = ["home", "tidy", "history", "receipts", "quarantine"];
 
 /** @type {Map<string, () => void>} */
 const loaders = new Map();

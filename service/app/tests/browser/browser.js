@@ -12,6 +12,9 @@ const WEB = new URL("../../web/", import.meta.url);
 export const WIDE = { width: 1280, height: 800 };
 export const COMPACT = { width: 360, height: 640 };
 
+/** For tests that are about neither the models nor the gate. */
+export const QUICK = { DZ_EMBED_MODEL: "off", DZ_OCR: "off", DZ_REVIEW_GATE: "off", DZ_STILL_SECONDS: "0.5" };
+
 export function launch() {
   const executablePath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
   if (!executablePath) throw new Error("No chromium on PATH.");
@@ -66,6 +69,21 @@ export function session({ settings, prepare } = {}) {
     await shared.daemon.remove();
   });
   return shared;
+}
+
+/** Chromium logs every refused request itself. */
+export function forgetRefusals(page) {
+  page.problems.push(...page.problems.splice(0).filter((problem) => !problem.startsWith("Failed to load resource")));
+}
+
+/** Restarts the daemon of a session, and signs its page in again. */
+export async function restart({ daemon, page }, ...flags) {
+  await daemon.stop();
+  await daemon.start(...flags);
+  await page.getByRole("heading", { name: "Your sign-in ended when the daemon stopped" }).waitFor();
+  await page.goto(await daemon.address());
+  await page.getByRole("navigation").waitFor();
+  forgetRefusals(page);
 }
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });

@@ -17,6 +17,11 @@ export const PATIENCE_MS = 90_000;
 
 export const demoFile = (name) => fs.readFileSync(new URL(name, DEMO));
 
+export const note = (topic) => `Notes on the ${topic}\n\nWe talked about the ${topic} and agreed on the next steps.\n`;
+
+export const bill = (number) =>
+  `Acme Tools Ltd\nINVOICE\nInvoice number: AT-${number}\nInvoice date: 2026-03-0${number}\nBill to: Flat 4\nTotal due: EUR ${number}0.00\n`;
+
 /** Waits until `probe` gives something true, and returns it. */
 export async function until(probe) {
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await sleep(100)) {
@@ -39,7 +44,7 @@ export class Daemon {
     for (const opener of ["xdg-open", "open"]) {
       fs.writeFileSync(path.join(bin, opener), '#!/bin/sh\nprintf "%s\\n" "$@" >> "$(dirname "$0")/opened"\n', { mode: 0o755 });
     }
-    const own = { DZ_HOME: home, DZ_DAEMON_PORT: "0", DZ_MODEL: "builtin", DZ_NOTIFY: "off", PATH: `${bin}:${process.env.PATH}` };
+    const own = { DZ_HOME: home, DZ_DAEMON_PORT: "0", DZ_MODEL: "builtin", DZ_NOTIFY: "off", XDG_DATA_HOME: path.join(this.root, "data"), PATH: `${bin}:${process.env.PATH}` };
     this.env = { ...process.env, ...own, ...settings };
   }
 
@@ -78,12 +83,22 @@ export class Daemon {
     return (await this.dz("ui", this.folder, "--no-open")).trim();
   }
 
+  path(file) {
+    return path.join(this.folder, file);
+  }
+
   drop(name, content = demoFile(name)) {
-    fs.writeFileSync(path.join(this.folder, name), content);
+    fs.writeFileSync(this.path(name), content);
+  }
+
+  /** Replaces a file as an editor does. */
+  save(name, content) {
+    this.drop(".draft", content);
+    fs.renameSync(this.path(".draft"), this.path(name));
   }
 
   has(file) {
-    return fs.existsSync(path.join(this.folder, file));
+    return fs.existsSync(this.path(file));
   }
 
   /** The files below one of the folder's subfolders. */

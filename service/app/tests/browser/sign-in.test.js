@@ -2,13 +2,11 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertSound, button, mood, newPage, session } from "./browser.js";
+import { assertSound, button, forgetRefusals, mood, newPage, session } from "./browser.js";
 
 describe("signing in", () => {
   const it = session({ settings: { DZ_EMBED_MODEL: "off" }, prepare: (daemon) => daemon.drop("Untitled.md") });
   const listed = (page) => page.locator("#hits").getByText("Untitled.md").waitFor();
-  /** Chromium logs every refused request itself. */
-  const besidesRefusals = (page) => page.problems.splice(0).filter((problem) => !problem.startsWith("Failed to load resource"));
 
   test("the code leaves the address, and the page stays signed in across a reload", async () => {
     const { page, daemon } = it;
@@ -37,7 +35,8 @@ describe("signing in", () => {
     await listed(first);
     await second.goto(address);
     await second.getByRole("heading", { name: "That link is used up or too old" }).waitFor();
-    assert.deepEqual(besidesRefusals(second), []);
+    forgetRefusals(second);
+    assert.deepEqual(second.problems, []);
   });
 
   test("a token that is refused signs the page out", async () => {
@@ -48,17 +47,26 @@ describe("signing in", () => {
     await page.getByRole("heading", { name: "This browser is not signed in" }).waitFor();
   });
 
-  test("the page reconnects by itself after a restart, here into search only", async () => {
+  test("a sign-in ends with its daemon, and the page says how to get back to the same folder", async () => {
     const { page, daemon } = it;
+    const token = await page.evaluate(() => localStorage.getItem("dz-token"));
     await daemon.stop();
     await mood(page, "dizzy");
-    await page.locator("#fix", { hasText: "run dz ui" }).waitFor();
+    await page.locator("#fix", { hasText: `run dz ui ${daemon.folder}` }).waitFor();
     await assertSound(page);
     await daemon.start("--no-move");
+    await page.locator("#door").getByText(`dz ui ${daemon.folder}`).waitFor();
+    await assertSound(page);
+    assert.equal((await fetch(`${daemon.origin}/state`, { headers: { "x-dz-token": token } })).status, 401);
+
+    // `dz ui` opens another tab, which signs this one in too.
+    await (await page.context().newPage()).goto(await daemon.address());
+    await page.bringToFront();
     await page.getByText("Search only").waitFor();
     await listed(page);
     assert.equal(await button(page, "Undo last").count(), 0);
-    assert.deepEqual(besidesRefusals(page), []);
+    assert.doesNotMatch(await page.locator("body").innerText(), /--/);
+    forgetRefusals(page);
   });
 
   test("the token is in no address and no log", async () => {
