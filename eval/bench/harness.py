@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -85,22 +85,27 @@ def timed(command: list[str], env: dict[str, str] | None = None) -> Timed:
     )
 
 
+def megabytes_of(pid: int, field: str) -> float:
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith(field)) / 1000
+
+
 class Daemon:
     def __init__(self, child: subprocess.Popen[bytes], record: dict[str, Any]) -> None:
         self.child, self.record = child, record
 
     def call(self, route: str, body: object = None) -> Any:
+        if body is None:
+            return self.send("GET", route, None)
+        return self.send("POST", route, json.dumps(body).encode())
+
+    def send(self, method: str, route: str, body: bytes | None) -> Any:
         connection = http.client.HTTPConnection("127.0.0.1", self.record["port"])
         headers = {
             "x-dz-token": self.record["token"],
             "content-type": "application/json",
         }
-        connection.request(
-            "GET" if body is None else "POST",
-            route,
-            None if body is None else json.dumps(body),
-            headers,
-        )
+        connection.request(method, route, body, headers)
         response = connection.getresponse()
         reply = json.load(response)
         connection.close()
@@ -120,11 +125,16 @@ class Daemon:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self, field: str = "VmRSS") -> float:
-        lines = Path(f"/proc/{self.child.pid}/status").read_text().splitlines()
-        return (
-            next(int(line.split()[1]) for line in lines if line.startswith(field))
-            / 1000
-        )
+        return megabytes_of(self.child.pid, field)
+
+    def megabytes_with_readers(self) -> float:
+        total = self.megabytes()
+        for children in Path(f"/proc/{self.child.pid}/task").glob("*/children"):
+            # A thread or a reader may end at any moment.
+            with suppress(OSError):
+                pids = map(int, children.read_text().split())
+                total += sum(megabytes_of(pid, "VmRSS") for pid in pids)
+        return total
 
 
 class Scratch:

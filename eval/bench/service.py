@@ -1,9 +1,10 @@
 """Measures the daemon, on Linux.
 
-Usage: python3 eval/bench/service.py FOLDER QUERIES.jsonl [backlog|rest|flood|memory]...
+Usage: python3 eval/bench/service.py FOLDER QUERIES.jsonl [backlog|rest|flood|memory|download|uploads]...
 """
 
 import json
+import random
 import shutil
 import signal
 import sys
@@ -24,6 +25,7 @@ from harness import (
 
 DEMO = Path(__file__).parents[2] / "demo/inbox"
 FLOOD = 5000
+ARRIVALS = 20_000
 
 
 def latencies(what: str, seconds: list[float]) -> None:
@@ -150,16 +152,60 @@ def memory() -> None:
         place.daemon() as daemon,
     ):
         sizes = []
-        for first in range(0, FLOOD, 500):
+        for first in range(0, ARRIVALS, 500):
             drop(place, range(first, first + 500))
             wait_for(lambda: place.loose() == 0)
             time.sleep(1)
             sizes.append(f"{daemon.megabytes('RssAnon'):.0f}")
-        report("Private memory after each 500 arrivals, in MB", " ".join(sizes))
+        report("Private memory after each 2,500 arrivals, in MB", " ".join(sizes[4::5]))
+
+
+def running_download() -> None:
+    """The other files are loose, so that every look at the folder has to list them."""
+    with scratch(NO_MODELS) as place:
+        drop(place, range(FLOOD))
+        place.dz("index")
+        with place.daemon() as daemon:
+            time.sleep(10)
+            for name in ["big.iso.crdownload", "big.iso"]:
+                before, start = daemon.cpu_seconds(), time.monotonic()
+                with (place.inbox / name).open("wb", buffering=0) as download:
+                    while time.monotonic() < start + 30:
+                        download.write(bytes(20_000))
+                        time.sleep(0.01)
+                    share = (daemon.cpu_seconds() - before) / 30
+                    (place.inbox / name).unlink()
+                report(f"CPU while {name} grows beside {FLOOD} files", f"{share:.1%}")
+
+
+def uploads() -> None:
+    body = b"%PDF-1.7\n" + random.Random(0).randbytes(200_000_000)
+    with (
+        scratch(NO_MODELS) as place,
+        place.daemon() as daemon,
+        ThreadPoolExecutor(12) as pool,
+    ):
+        sent = [
+            pool.submit(daemon.send, "POST", f"/classify?name={number}.pdf", body)
+            for number in range(12)
+        ]
+        peak = 0.0
+        while not all(upload.done() for upload in sent):
+            peak = max(peak, daemon.megabytes_with_readers())
+            time.sleep(0.01)
+        assert all(upload.result()["category"] for upload in sent)
+        report("Peak memory of 12 uploads of 200 MB, with readers", f"{peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    parts = sys.argv[3:] or ["backlog", "rest", "flood", "memory"]
+    parts = sys.argv[3:] or [
+        "backlog",
+        "rest",
+        "flood",
+        "memory",
+        "download",
+        "uploads",
+    ]
     asked = [
         json.loads(line)["query"] for line in Path(sys.argv[2]).read_text().splitlines()
     ]
@@ -171,3 +217,7 @@ if __name__ == "__main__":
         flood()
     if "memory" in parts:
         memory()
+    if "download" in parts:
+        running_download()
+    if "uploads" in parts:
+        uploads()

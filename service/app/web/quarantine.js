@@ -11,6 +11,7 @@ import { headingOf, view } from "./views.js";
 
 const ROWS = 200;
 let refresh = async () => {};
+let drawn = "";
 
 /** @param {Quarantined} file */
 async function restore({ id }) {
@@ -42,6 +43,9 @@ async function load() {
   try {
     /** @type {{files: Quarantined[]}} */
     const { files } = await get("/quarantine");
+    // A redraw would take back a question that waits for its second click.
+    if (drawn === JSON.stringify(files)) return;
+    drawn = JSON.stringify(files);
     const going = files.filter(({ kept }) => !kept).length;
     const list = h("ul");
     const more = paged(list, files, row, { first: ROWS, step: ROWS });
@@ -52,6 +56,7 @@ async function load() {
       fill(place, files.length ? h("section", "group card", list, more) : emptyState("trash", "The quarantine is empty", "Duplicates and leftovers are set aside here."));
     }, () => headingOf("quarantine"));
   } catch (error) {
+    drawn = "";
     fill(place, failedState(error, load));
   }
 }

@@ -73,7 +73,7 @@ describe("putting back", () => {
     const { page, daemon } = it;
     fs.renameSync(daemon.path(await file("porch.txt")), daemon.path("Notes/mine.txt"));
     fs.renameSync(daemon.path("Notes"), daemon.path("Jottings"));
-    await page.getByText("mine.txt").waitFor();
+    await page.locator("#runs").getByText("mine.txt").waitFor();
     await button(page, "Put back porch.txt").click();
     await until(() => daemon.has("porch.txt"));
   });

@@ -28,17 +28,17 @@ fn a_correction_refiles_undoably_and_can_be_removed() {
             .contains("correction 1: you said that scan1.txt")
     );
 
-    sandbox.json(&["undo", "--yes"]);
-    assert_eq!(
-        sandbox.json(&["classify", FILED_RECEIPT])["category"],
-        "warranty"
-    );
-    assert_eq!(
-        sandbox.json(&["corrections"])["corrections"][0]["kind"],
-        "warranty"
-    );
-    sandbox.json(&["corrections", "--remove", "1"]);
+    sandbox.dz(&["undo", "--yes"]).assert(0, "withdrawn");
     assert_eq!(sandbox.find(&["", "--kind", "receipt"]), [FILED_RECEIPT]);
+
+    sandbox.json(&["correct", "scan1.txt", "--kind", "warranty"]);
+    let listed = sandbox.json(&["corrections"]);
+    let [correction] = listed["corrections"].as_array().unwrap().as_slice() else {
+        panic!("{listed}")
+    };
+    assert_eq!(correction["kind"], "warranty");
+    sandbox.json(&["corrections", "--remove", &correction["id"].to_string()]);
+    assert_eq!(sandbox.find(&["", "--kind", "receipt"]), [refiled]);
 }
 
 #[test]

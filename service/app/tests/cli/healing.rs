@@ -92,7 +92,10 @@ fn the_daemon_finds_the_same_files_after_its_index_is_damaged_or_removed() {
 fn a_disk_that_is_unmounted_is_missed_and_found_again() {
     let sandbox = Sandbox::quick();
     let run = |program: &str, arguments: &[&str]| {
-        Command::new(program)
+        let is_root = rustix::process::geteuid().is_root();
+        Command::new(if is_root { "env" } else { "sudo" })
+            .args((!is_root).then_some("--non-interactive"))
+            .arg(program)
             .args(arguments)
             .arg(sandbox.inbox())
             .output()
