@@ -124,6 +124,11 @@ class Daemon:
         )
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def is_idle(self) -> bool:
+        before = self.cpu_seconds()
+        time.sleep(3)
+        return self.cpu_seconds() - before < 0.05
+
     def megabytes(self, field: str = "VmRSS") -> float:
         return megabytes_of(self.child.pid, field)
 

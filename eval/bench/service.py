@@ -155,9 +155,12 @@ def memory() -> None:
         for first in range(0, ARRIVALS, 500):
             drop(place, range(first, first + 500))
             wait_for(lambda: place.loose() == 0)
-            time.sleep(1)
-            sizes.append(f"{daemon.megabytes('RssAnon'):.0f}")
-        report("Private memory after each 2,500 arrivals, in MB", " ".join(sizes[4::5]))
+            if (first + 500) % 2500 == 0:
+                wait_for(daemon.is_idle)
+                sizes.append(f"{daemon.megabytes('RssAnon'):.0f}")
+        report(
+            "Private memory at rest after each 2,500 arrivals, in MB", " ".join(sizes)
+        )
 
 
 def running_download() -> None:
