@@ -28,7 +28,7 @@ pub fn history() -> Vec<Decision> {
             let mut traits = Traits::default();
             (traits.category, traits.extension, traits.file_type) =
                 (Some(kind.into()), extension.into(), Some(file_type.into()));
-            (traits.engine, traits.confidence) = (Some("builtin".into()), Some(0.95));
+            (traits.decider, traits.confidence) = (Some(Default::default()), Some(0.95));
             (traits.bytes, traits.depth, traits.is_dated) =
                 (kilobytes * (1000 + u64::from(day) * 30), depth, true);
             Decision::new(

@@ -7,8 +7,10 @@ use std::{
 
 use dz_core::Input;
 
+use dz_types::{Cause, Result};
+
 use crate::{
-    Error, Field, Result,
+    Field,
     lines::{self, Object, Parsed},
 };
 
@@ -67,7 +69,7 @@ impl Cases {
         let splits: BTreeSet<_> = splits.chain([ALL]).collect();
         if !splits.contains(self.split.as_str()) {
             let splits = Vec::from_iter(splits).join(", ");
-            return Err(Error::Invalid(format!(
+            return Err(Cause::Invalid.error(format!(
                 "no case is in the split {split:?}; `--split` takes: {splits}"
             )));
         }

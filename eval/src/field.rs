@@ -1,6 +1,7 @@
 //! The fields that are scored, and when two values of one are the same.
 
-use dz_core::{Classification, Kind};
+use dz_core::Classification;
+use dz_types::Kind;
 use jiff::civil::Date;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
@@ -114,9 +115,12 @@ impl Field {
         match self {
             Self::Category => Some(answer.category.to_string()),
             Self::Date => answer.date.map(|date| date.to_string()),
-            Self::Total => answer.total.clone(),
+            Self::Total => answer
+                .total
+                .as_ref()
+                .map(|total| format!("{:.2}", total.amount() as f64 / 1e4)),
             Self::Vendor => answer.vendor.clone(),
-            Self::Currency => answer.currency.clone(),
+            Self::Currency => answer.total.as_ref()?.currency().map(String::from),
             Self::DueDate => answer.due_date.map(|date| date.to_string()),
             Self::DocumentNumber => answer.document_number.clone(),
         }

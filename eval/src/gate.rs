@@ -88,11 +88,11 @@ impl GateScore {
         let risks = [
             (
                 "builtin",
-                engine.undo_risks(GateEngine::Builtin, past, &moves),
+                engine.gate().undo_risks(GateEngine::Builtin, past, &moves),
             ),
             (
                 "tabpfn",
-                engine.undo_risks(GateEngine::TabPfn, past, &moves),
+                engine.gate().undo_risks(GateEngine::TabPfn, past, &moves),
             ),
             (
                 BASELINE,

@@ -11,7 +11,6 @@
 //! ```
 
 mod cases;
-mod error;
 mod field;
 mod gate;
 mod lines;
@@ -23,7 +22,6 @@ mod training;
 mod users;
 
 pub use cases::Cases;
-pub use error::Error;
 pub use field::Field;
 pub use gate::GateScore;
 pub use lines::NewFile;
@@ -31,8 +29,6 @@ pub use replies::Replies;
 pub use report::{Band, Calibration, Latency, Miss, Report, TagScore, Tally};
 pub use run::Run;
 pub use search::{Queries, QueryMiss, SearchReport, SearchScore};
-
-type Result<T> = std::result::Result<T, Error>;
 
 /// `part` out of `whole`, unless there is nothing to count.
 fn rate(part: usize, whole: usize) -> Option<f64> {

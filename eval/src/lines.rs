@@ -1,16 +1,15 @@
 //! Reads and writes JSON Lines.
 
 use std::{
-    fs::{self, Permissions},
+    fs,
     io::{self, BufWriter, Write},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
+use dz_types::{Cause, Error, Result};
 
 /// A value, or what is wrong with its line.
 pub(crate) type Parsed<T> = std::result::Result<T, String>;
@@ -74,10 +73,7 @@ pub(crate) fn scalar(key: &str, value: &Value) -> Parsed<Option<String>> {
 
 /// Reads the file at `path`, and turns each of its lines into an item.
 pub(crate) fn read<T>(path: &Path, item: impl FnMut(&Object) -> Parsed<T>) -> Result<Vec<T>> {
-    let bytes = fs::read(path).map_err(|cause| Error::Read {
-        path: path.into(),
-        cause,
-    })?;
+    let bytes = fs::read(path).map_err(unreadable(path))?;
     parse(path, &bytes, item)
 }
 
@@ -105,17 +101,23 @@ pub(crate) fn parse<T>(
         .zip(text.lines().flat_map(|line| line.trim_end().split('\r')))
         .filter(|(_, text)| !text.trim().is_empty())
         .map(|(line, text)| {
-            parse_line(text).map_err(|problem| Error::Line {
-                path: path.into(),
-                line,
-                problem,
+            parse_line(text).map_err(|problem| {
+                Cause::Invalid.error(format!("{}, line {line}: {problem}", path.display()))
             })
         })
         .collect::<Result<Vec<_>>>()?;
     if items.is_empty() {
-        return Err(Error::Invalid(format!("{} is empty", path.display())));
+        return Err(Cause::Invalid.error(format!("{} is empty", path.display())));
     }
     Ok(items)
+}
+
+pub(crate) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| Cause::System.error(format!("cannot read {}: {error}", path.display()))
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| Cause::System.error(format!("cannot write {}: {error}", path.display()))
 }
 
 /// The folder that the paths in the file at `path` are relative to.
@@ -136,18 +138,12 @@ impl NewFile {
     /// Checks that `path` is free and can be written, so that no long run ends in vain.
     pub fn at(path: &Path) -> Result<Self> {
         if path.symlink_metadata().is_ok() {
-            return Err(Error::Invalid(format!(
+            return Err(Cause::Invalid.error(format!(
                 "{} already exists, and is not overwritten",
                 path.display()
             )));
         }
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder_of(path));
-        let draft = draft.map_err(|cause| Error::Write {
-            path: path.into(),
-            cause,
-        })?;
+        let draft = dz_os::files::draft_in(folder_of(path)).map_err(unwritable(path))?;
         Ok(Self {
             path: path.into(),
             draft,
@@ -164,6 +160,6 @@ impl NewFile {
             writer.into_inner()?.persist_noclobber(&path)?;
             Ok(())
         };
-        write().map_err(|cause| Error::Write { path, cause })
+        write().map_err(unwritable(&path))
     }
 }

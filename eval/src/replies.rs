@@ -4,7 +4,9 @@ use std::{collections::HashMap, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::{Error, NewFile, Result, Run, lines};
+use dz_types::{Cause, Result};
+
+use crate::{NewFile, Run, lines};
 
 /// What a model replied to each case.
 #[derive(Clone, Debug)]
@@ -46,9 +48,8 @@ impl Run {
         });
         let lines: Vec<_> = asked.collect();
         if lines.is_empty() {
-            return Err(Error::Invalid(
-                "there are no replies to save, as no chat model was asked; set DZ_MODEL".into(),
-            ));
+            return Err(Cause::Invalid
+                .error("there are no replies to save, as no chat model was asked; set DZ_MODEL"));
         }
         file.write(&lines)
     }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use dz_core::{Classification, Engine};
 
-use crate::{Cases, Error, Field, Replies, Result, cases::Case};
+use dz_types::{Cause, Result};
+
+use crate::{Cases, Field, Replies, cases::Case};
 
 const BUILTIN: &str = "builtin";
 
@@ -45,9 +47,7 @@ impl Cases {
                 .iter()
                 .any(|case| replies.by_id.contains_key(&case.id))
         }) {
-            return Err(Error::Invalid(
-                "none of the replies has the id of a case".into(),
-            ));
+            return Err(Cause::Invalid.error("none of the replies has the id of a case"));
         }
         let inputs = self.cases.iter().map(|case| match replies {
             Some(replies) => case
@@ -58,7 +58,7 @@ impl Cases {
         });
         let inputs: Vec<_> = inputs.collect();
         let (mut cases, mut trials) = (self.cases.into_iter(), Vec::new());
-        engine.classify_inputs(&inputs, |classified| {
+        engine.classifier().classify(&inputs, |classified| {
             let case = cases.next().expect("one result for each input");
             let is_there = case.file.as_ref().is_none_or(|file| file.exists());
             trials.push(Trial {
@@ -74,7 +74,11 @@ impl Cases {
                 model: Some(model), ..
             }) => format!("replay of {model}"),
             Some(_) => "replay".into(),
-            None => engine.model()?.unwrap_or_else(|| BUILTIN.into()),
+            None => engine
+                .models()
+                .gemma
+                .name()?
+                .unwrap_or_else(|| BUILTIN.into()),
         };
         Ok(Run {
             model,

@@ -9,8 +9,10 @@ use std::{
 use dz_core::{Engine, Search};
 use serde::Serialize;
 
+use dz_types::{Cause, Result};
+
 use crate::{
-    Error, Latency, Result,
+    Latency,
     lines::{self, Object, Parsed},
     rate,
 };
@@ -90,12 +92,7 @@ pub struct QueryMiss {
 impl Queries {
     /// Reads a queries file. Without a `folder`, the one that holds all relevant files is searched.
     pub fn read(path: &Path, folder: Option<&Path>) -> Result<Self> {
-        let canonical = |folder: &Path| {
-            folder.canonicalize().map_err(|cause| Error::Read {
-                path: folder.into(),
-                cause,
-            })
-        };
+        let canonical = |folder: &Path| folder.canonicalize().map_err(lines::unreadable(folder));
         let folder = folder.map(canonical).transpose()?;
         let queries = lines::read(path, |line| {
             Query::parse(line, lines::folder_of(path), folder.as_deref())
@@ -103,22 +100,24 @@ impl Queries {
         let folder =
             folder.or_else(|| common_parent(queries.iter().flat_map(|query| &query.relevant)));
         let folder = folder.ok_or_else(|| {
-            Error::Invalid(
-                "no query has a relevant file, so name the folder to search with `--folder`".into(),
-            )
+            Cause::Invalid
+                .error("no query has a relevant file, so name the folder to search with `--folder`")
         })?;
         Ok(Self { queries, folder })
     }
 
     /// Indexes the folder completely, and runs every query.
     pub fn run(&self, engine: &Engine) -> Result<SearchReport> {
-        let files = engine.index(&self.folder)?.files;
+        let files = engine.indexer().index(&self.folder)?.files;
         let (mut answers, mut times) = (Vec::new(), Vec::new());
         for query in &self.queries {
             let mut search = Search::new(&query.text);
             search.limit = DEPTH;
             let start = Instant::now();
-            let hits = engine.find(&search, &self.folder)?.hits;
+            let hits = engine
+                .searcher()
+                .find(&search, std::slice::from_ref(&self.folder))?
+                .hits;
             times.push(start.elapsed());
             answers.push(Answer {
                 query,

@@ -4,7 +4,9 @@ use dz_classify::{Subject, gemma};
 use dz_core::{Classified, Engine};
 use serde_json::{Value, json};
 
-use crate::{Cases, Error, Field, NewFile, Result, cases::Case};
+use dz_types::{Cause, Result};
+
+use crate::{Cases, Field, NewFile, cases::Case};
 
 /// Labels carry no confidence, and a model should not learn to claim certainty.
 const CONFIDENCE: f64 = 0.95;
@@ -23,13 +25,12 @@ impl Cases {
             .map(|case| case.input.clone().with_reply(answer(case, "", |_| None)));
         let inputs: Vec<_> = inputs.collect();
         let (mut cases, mut chats) = (cases.into_iter(), Vec::new());
-        engine.classify_inputs(&inputs, |classified| {
+        engine.classifier().classify(&inputs, |classified| {
             chats.extend(cases.next().and_then(|case| chat(case, &classified)));
         })?;
         if chats.is_empty() {
-            return Err(Error::Invalid(
-                "no case has both text and a `category`, so there is nothing to export".into(),
-            ));
+            return Err(Cause::Invalid
+                .error("no case has both text and a `category`, so there is nothing to export"));
         }
         file.write(&chats)?;
         Ok(chats.len())
@@ -41,7 +42,8 @@ fn chat(case: &Case, classified: &Classified) -> Option<Value> {
         return None;
     }
     let name = classified.file.file_name()?.to_string_lossy();
-    let (system, user) = gemma::messages(&Subject::new(&name, &classified.content));
+    let gemma::Question { system, user, .. } =
+        gemma::Question::about(&Subject::new(&name, &classified.content), false);
     let found = &classified.classification;
     Some(json!({"messages": [
         {"role": "system", "content": system},

@@ -84,7 +84,7 @@ impl User {
     }
 
     fn dislikes(&self, which: usize, traits: &Traits) -> bool {
-        traits.category.as_deref() == Some(self.kinds[which])
+        traits.category.as_ref().map(dz_types::AnyKind::as_str) == Some(self.kinds[which])
     }
 
     fn file(&mut self) -> Traits {
@@ -94,7 +94,7 @@ impl User {
         let mut traits = Traits::default();
         (traits.category, traits.depth) = (Some(kind.into()), depth);
         (traits.extension, traits.file_type) = (extension.into(), Some(file_type.into()));
-        (traits.engine, traits.confidence) =
+        (traits.decider, traits.confidence) =
             (Some("builtin".into()), Some(1.0 - 0.5 * rng.f32().powi(3)));
         traits.bytes = 10f32.powf(magnitude + 1.5 * (rng.f32() - rng.f32())) as u64;
         traits.age_days = 700f32.powf(rng.f32()) - 1.0;

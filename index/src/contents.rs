@@ -1,10 +1,10 @@
 //! What was read from files, kept by content hash.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::path::Path;
 
+use dz_types::Hash;
 use jiff::Timestamp;
 use rusqlite::params;
-use sha2::{Digest, Sha256};
 
 use crate::{
     Index, Result,
@@ -13,33 +13,6 @@ use crate::{
 
 /// How long the content of a file outside the indexed folders stays cached.
 const LOOSE_SECONDS: i64 = 30 * 24 * 60 * 60;
-
-/// The SHA-256 of a file's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Hash(pub(crate) [u8; 32]);
-
-impl Hash {
-    /// The hash of `bytes`.
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(Sha256::digest(bytes).into())
-    }
-}
-
-impl FromStr for Hash {
-    type Err = std::io::Error;
-
-    fn from_str(text: &str) -> std::io::Result<Self> {
-        hex::FromHex::from_hex(text)
-            .map(Self)
-            .map_err(std::io::Error::other)
-    }
-}
-
-impl fmt::Display for Hash {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&hex::encode(self.0))
-    }
-}
 
 /// One content in the catalogue.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,11 @@
 
 use std::{
     fmt, fs,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
 
+use dz_os::Stat;
+use dz_types::AnyKind;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::{Row, params};
 
@@ -31,23 +32,22 @@ pub struct Stamp {
     modified: i64,
     /// Catches an edit that kept the modification time, and a change of permissions.
     changed: i64,
-    inode: i64,
+    serial: i64,
 }
 
 impl Stamp {
     /// The stamp of a file with this metadata.
     pub fn of(metadata: &fs::Metadata) -> Self {
-        let nanoseconds =
-            |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+        let stat = Stat::of(metadata);
         Self {
-            size: metadata.size().cast_signed(),
-            modified: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
-            changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
-            inode: metadata.ino().cast_signed(),
+            size: stat.size,
+            modified: stat.modified,
+            changed: stat.changed,
+            serial: stat.serial.short(),
         }
     }
 
-    /// Whether the file needs no second look. Some file systems renumber inodes on every mount.
+    /// Whether the file needs no second look. Some file systems renumber files on every mount.
     pub fn is_unchanged(&self, now: &Self) -> bool {
         (self.size, self.modified, self.changed) == (now.size, now.modified, now.changed)
     }
@@ -59,7 +59,7 @@ impl Stamp {
 
     /// The part of the stamp that a rename keeps.
     pub fn identity(&self) -> impl Eq + std::hash::Hash + use<> {
-        (self.inode, self.size, self.modified)
+        (self.serial, self.size, self.modified)
     }
 
     fn modified_on(&self, zone: &TimeZone) -> String {
@@ -83,7 +83,7 @@ pub struct File {
     /// The work that it still needs, as bits that the caller defines.
     pub pending: u32,
     /// Its kind.
-    pub category: Option<String>,
+    pub category: Option<AnyKind>,
     /// Its own date, as opposed to its modification time.
     pub date: Option<Date>,
     /// Words for what it is, which are searched beside its name and text.
@@ -103,11 +103,11 @@ impl File {
                 size: row.get(2)?,
                 modified: row.get(3)?,
                 changed: row.get(4)?,
-                inode: row.get(5)?,
+                serial: row.get(5)?,
             },
             hash: row.get::<_, Option<_>>(6)?.map(Hash),
             pending: row.get(7)?,
-            category: row.get(8)?,
+            category: row.get::<_, Option<String>>(8)?.map(AnyKind::from),
             date: row
                 .get::<_, Option<String>>(9)?
                 .and_then(|date| date.parse().ok()),
@@ -239,7 +239,7 @@ impl Writer<'_> {
                     "UPDATE files SET size = ?, modified = ?, changed = ?, inode = ?, modified_on = ?,
                      pending = pending | ? WHERE id = ?",
                 )?
-                .execute(params![s.size, s.modified, s.changed, s.inode, s.modified_on(&zone), pending, id.0])
+                .execute(params![s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending, id.0])
             };
             for change in changes {
                 match change {
@@ -248,7 +248,7 @@ impl Writer<'_> {
                             "INSERT INTO files (folder, path, size, modified, changed, inode, modified_on, pending)
                              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                         )?
-                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.inode, s.modified_on(&zone), pending])?,
+                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending])?,
                     Change::Touched(id, stamp) => restamp(id, stamp)?,
                     Change::Moved(id, path, stamp) => {
                         let (old, names): (_, String) = db
@@ -317,7 +317,7 @@ impl Writer<'_> {
         db.prepare_cached("INSERT OR IGNORE INTO versions SELECT ?, '' FROM files WHERE id = ? AND hash IS NOT NULL AND hash IS NOT ?")?
             .execute(params![self.purge_flag(), file.id.0, hash])?;
         db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ? WHERE id = ?")?
-            .execute(params![hash, file.pending, file.category, date, file.labels, file.id.0])?;
+            .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.id.0])?;
         Ok(())
     }
 }

@@ -17,13 +17,14 @@ mod vectors;
 mod why;
 mod words;
 
-pub use contents::{Hash, Stored};
+pub use contents::Stored;
 pub use files::{Change, File, FileId, Stamp};
 pub use graph::Graph;
 pub use search::{Filter, Hit, Query};
 pub use store::{Folder, Index, Writer};
 pub use vectors::Part;
 
+use dz_types::{Cause, Hash};
 use rusqlite::ErrorCode;
 
 /// Why the index cannot be used.
@@ -39,6 +40,15 @@ pub enum Error {
 }
 
 type Result<T> = std::result::Result<T, Error>;
+
+impl From<Error> for dz_types::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Damaged(_) => Cause::IndexDamaged.error(error),
+            Error::Storage(_) => Cause::Index.error(error),
+        }
+    }
+}
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {

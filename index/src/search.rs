@@ -22,7 +22,7 @@ const COMPARED_MATCHES: usize = 300;
 #[non_exhaustive]
 pub struct Filter {
     /// Only files of this kind.
-    pub category: Option<String>,
+    pub category: Option<dz_types::AnyKind>,
     /// Only files of this day or later.
     pub after: Option<Date>,
     /// Only files of this day or earlier.
@@ -196,7 +196,7 @@ impl Index {
         let text = |date: Option<Date>| date.map(|date| date.to_string());
         let parameters = params![
             folder.id,
-            filter.category,
+            filter.category.as_ref().map(dz_types::AnyKind::as_str),
             text(filter.after),
             text(filter.before)
         ];

@@ -1,18 +1,15 @@
 //! Opening the index, its folders, and the lock that lets one process update each.
 
 use std::{
-    ffi::OsString,
-    fs::{self, DirBuilder, TryLockError},
+    borrow::Cow,
+    fs::{self, TryLockError},
     io,
-    os::unix::{
-        ffi::{OsStrExt, OsStringExt},
-        fs::DirBuilderExt,
-    },
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
+use dz_os::{files::make_private_folder, stored_path};
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior};
 
 use crate::{Error, Result};
@@ -201,7 +198,7 @@ impl Index {
 }
 
 fn connect(root: &Path) -> Result<Connection> {
-    DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+    make_private_folder(root)?;
     // SQLite does not wait for a process that is switching a new database to WAL.
     let setup = fs::File::create(root.join("setup.lock"))?;
     setup.lock()?;
@@ -248,11 +245,10 @@ pub(crate) fn remove_folder(path: &Path) -> Result<()> {
     }
 }
 
-/// Paths are stored as bytes, since they need not be UTF-8.
-pub(crate) fn bytes(path: &Path) -> &[u8] {
-    path.as_os_str().as_bytes()
+pub(crate) fn bytes(path: &Path) -> Cow<'_, [u8]> {
+    stored_path::encode(path)
 }
 
 pub(crate) fn path_in(row: &Row, column: usize) -> rusqlite::Result<PathBuf> {
-    Ok(OsString::from_vec(row.get(column)?).into())
+    row.get(column).map(stored_path::decode)
 }

@@ -2,7 +2,8 @@
 
 use std::{collections::HashSet, fs, path::Path};
 
-use dz_index::{Change, Error, Folder, Graph, Hash, Index, Part, Query, Stamp, Stored};
+use dz_index::{Change, Error, Folder, Graph, Index, Part, Query, Stamp, Stored};
+use dz_types::Hash;
 use tempfile::TempDir;
 
 const DIMENSIONS: usize = 96;

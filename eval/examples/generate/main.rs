@@ -70,7 +70,7 @@ mod tests {
             .iter()
             .map(|template| (template.kind, template.split))
             .collect();
-        assert_eq!(kinds.len(), 2 * dz_core::Kind::ALL.len());
+        assert_eq!(kinds.len(), 2 * dz_types::Kind::ALL.len());
         let distinct: HashSet<_> = templates
             .iter()
             .map(|template| {

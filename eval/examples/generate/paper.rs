@@ -1,6 +1,6 @@
 //! Fills a template with random facts, and labels what it printed.
 
-use dz_core::Kind;
+use dz_types::Kind;
 use fastrand::Rng;
 use jiff::{ToSpan, civil::Date};
 use serde_json::{Value, json};

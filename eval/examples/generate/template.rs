@@ -14,7 +14,7 @@
 //! | `{cash}`, `{change}`, `{opening}`, `{closing}` | What was handed over and back; balances |
 //! | `{time}`, `{pick:one/other}` | A time of day; one of some words |
 
-use dz_core::Kind;
+use dz_types::Kind;
 
 pub(crate) struct Template {
     pub(crate) kind: Kind,

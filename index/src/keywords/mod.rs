@@ -172,10 +172,7 @@ impl Writer<'_> {
                     continue;
                 };
                 document.add_text(fields.name, path.with_extension("").to_string_lossy());
-                document.add_text(
-                    fields.labels,
-                    path.extension().unwrap_or_default().to_string_lossy(),
-                );
+                document.add_text(fields.labels, dz_types::name::ending(path));
                 document.add_text(fields.whole_name, squeeze(&stem.to_string_lossy()));
                 document.add_text(fields.whole_name, squeeze(&name.to_string_lossy()));
             }

@@ -8,7 +8,6 @@ use std::{
     collections::{BinaryHeap, HashMap},
     fs,
     io::Write,
-    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
@@ -162,10 +161,7 @@ fn compile(json: &[u8]) -> Result<Vec<Record>, Error> {
 }
 
 fn save(folder: &Path, table: &[u8]) -> std::io::Result<()> {
-    let readable = fs::Permissions::from_mode(0o644);
-    let mut file = tempfile::Builder::new()
-        .permissions(readable)
-        .tempfile_in(folder)?;
+    let mut file = dz_os::files::draft_in(folder)?;
     file.write_all(table)?;
     file.as_file().sync_all()?;
     file.persist(folder.join(TABLE))?;

@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use image::RgbImage;
+use ollama_rs::{generation::chat::request::ChatMessageRequest, models::ModelOptions};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::catalogue::LocalModel;
-use super::server::Server;
+use super::server::{INFERENCE_LIMIT, Server};
 use super::{Error, prompt, vision};
 
 /// The same for every request, because a change makes Ollama load the model again.
@@ -189,25 +190,26 @@ impl ChatModel {
         let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         self.check_is_loadable()?;
         let mut span = dz_trace::Span::chat(&self.model.name, has_picture);
-        let outcome = self
-            .server
-            .infer::<Reply>("api/chat", &self.model.name, &body);
-        if let Err(Error::Refused { status: 500, .. }) = outcome {
-            // One bad request gives the same status. With no messages, Ollama only loads the model.
-            body["messages"] = json!([]);
-            let loaded = self
-                .server
-                .infer::<IgnoredAny>("api/chat", &self.model.name, &body);
-            if let Err(Error::Refused {
-                status: 500,
-                message,
-            }) = loaded
-            {
-                self.load_failure.get_or_init(|| message);
-                self.check_is_loadable()?;
-            }
+        let outcome = self.server.chat::<Reply>(&self.model.name, &body);
+        // One bad request gives the same status as a model that cannot load.
+        if let Err(Error::Refused { status: 500, .. }) = outcome
+            && let Err(Error::Failed { message }) = self.load()
+        {
+            self.load_failure.get_or_init(|| message);
+            self.check_is_loadable()?;
         }
         outcome.inspect(|reply| span.tokens(reply.prompt_eval_count, reply.eval_count))
+    }
+
+    /// With no messages, Ollama only loads the model.
+    fn load(&self) -> Result<(), Error> {
+        let options = || ModelOptions::default().num_ctx(CONTEXT_TOKENS as u64);
+        let request =
+            || ChatMessageRequest::new(self.model.reference.clone(), Vec::new()).options(options());
+        self.server
+            .call(&self.model.name, INFERENCE_LIMIT, async |ollama| {
+                ollama.send_chat_messages(request()).await.map(drop)
+            })
     }
 
     fn check_is_loadable(&self) -> Result<(), Error> {

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde::Deserialize;
-use serde_json::json;
+use ollama_rs::generation::embeddings::request::GenerateEmbeddingsRequest;
 
 use super::Error;
 use super::catalogue::LocalModel;
-use super::server::Server;
+use super::server::{INFERENCE_LIMIT, Server};
 
 /// Few enough to finish within the time limit without a GPU.
 const TEXTS_PER_REQUEST: usize = 16;
@@ -20,13 +19,6 @@ pub struct EmbedModel {
     server: Arc<Server>,
     model: LocalModel,
     dimensions: OnceLock<usize>,
-}
-
-#[derive(Deserialize)]
-struct Reply {
-    embeddings: Vec<Vec<f32>>,
-    #[serde(default)]
-    prompt_eval_count: usize,
 }
 
 impl EmbedModel {
@@ -73,11 +65,18 @@ impl EmbedModel {
             .iter()
             .map(|text| text.chars().take(LONGEST_TEXT).collect())
             .collect();
-        let body = json!({"model": self.model.reference, "input": input, "truncate": true});
+        let request = || {
+            GenerateEmbeddingsRequest::new(self.model.reference.clone(), input.clone().into())
+                .truncate(true)
+        };
         let mut span = dz_trace::Span::embeddings(&self.model.name);
-        let reply: Reply = self.server.infer("api/embed", &self.model.name, &body)?;
-        span.tokens(reply.prompt_eval_count, 0);
-        let embeddings = reply.embeddings;
+        let reply = self
+            .server
+            .call(&self.model.name, INFERENCE_LIMIT, async |ollama| {
+                ollama.generate_embeddings(request()).await
+            });
+        let embeddings = reply?.embeddings;
+        span.complete();
         if embeddings.len() != texts.len() {
             let (got, asked) = (embeddings.len(), texts.len());
             return Err(Error::bad_reply(format!(

@@ -92,6 +92,12 @@ pub enum Error {
         /// The server's explanation, safe to print.
         message: String,
     },
+    /// The same, where the status is not known.
+    #[error("Ollama refused the request: {message}")]
+    Failed {
+        /// The server's explanation, safe to print.
+        message: String,
+    },
     /// The prompt does not fit the model's context, however short the user's text is made.
     #[error("the prompt is too long for {model}")]
     PromptTooLong {

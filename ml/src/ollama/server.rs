@@ -19,7 +19,7 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 /// For questions that run no model.
 pub(super) const LOOKUP_LIMIT: Duration = Duration::from_secs(30);
 /// Long enough to load a model from a slow disk and run it without a GPU.
-const INFERENCE_LIMIT: Duration = Duration::from_secs(300);
+pub(super) const INFERENCE_LIMIT: Duration = Duration::from_secs(300);
 const PAUSES_WHEN_BUSY: [Duration; 3] = [
     Duration::from_millis(250),
     Duration::from_secs(1),
@@ -48,56 +48,77 @@ impl Server {
         address::display(&self.url)
     }
 
+    /// For the version, which ollama-rs cannot ask for, and the list of models, of which it drops the digests and remote hosts.
     pub(super) fn get<T: DeserializeOwned>(&self, path: &str, limit: Duration) -> Result<T, Error> {
         self.send(self.http.get(format!("{}{path}", self.url)), limit)
     }
 
-    /// Runs `model`, waiting a little whenever the server's queue is full.
-    pub(super) fn infer<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        model: &str,
-        body: &Value,
-    ) -> Result<T, Error> {
-        let mut pauses = PAUSES_WHEN_BUSY.into_iter();
-        loop {
-            let request = self.http.post(format!("{}{path}", self.url)).json(body);
-            match (self.send(request, INFERENCE_LIMIT), pauses.next()) {
-                (Err(Error::Busy { .. }), Some(pause)) => std::thread::sleep(pause),
-                (Err(Error::Refused { status: 404, .. }), _) => {
-                    return Err(Error::MissingModel {
-                        model: model.to_owned(),
-                    });
-                }
-                (outcome, _) => return outcome,
-            }
-        }
+    /// Posts a chat by hand: ollama-rs cannot forbid cutting the prompt, and hides the status and why a reply ended.
+    pub(super) fn chat<T: DeserializeOwned>(&self, model: &str, body: &Value) -> Result<T, Error> {
+        let send = || {
+            self.send(
+                self.http.post(format!("{}api/chat", self.url)).json(body),
+                INFERENCE_LIMIT,
+            )
+        };
+        patiently(send).map_err(|error| match error {
+            Error::Refused { status: 404, .. } => Error::MissingModel {
+                model: model.to_owned(),
+            },
+            error => error,
+        })
     }
 
     /// What the model can do, in Ollama's words: `completion`, `embedding`, `vision` and so on.
-    ///
-    /// This is the one call that ollama-rs covers. Its other calls hide the HTTP status, why a
-    /// reply ended and whether a model is remote, and cannot forbid cutting a prompt.
     pub(super) fn capabilities(&self, model: &str) -> Result<Vec<String>, Error> {
+        let info = self.call(model, LOOKUP_LIMIT, async |ollama| {
+            ollama.show_model_info(model.into()).await
+        });
+        Ok(info?.capabilities)
+    }
+
+    /// Makes a `request` about `model` through ollama-rs, waiting a little whenever the server's queue is full.
+    pub(super) fn call<T>(
+        &self,
+        model: &str,
+        limit: Duration,
+        request: impl AsyncFn(&Ollama) -> Result<T, OllamaError>,
+    ) -> Result<T, Error> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| self.unreachable(root_cause(&error)))?;
         let http = connection_rules(&self.url)
-            .timeout(LOOKUP_LIMIT)
+            .timeout(limit)
             .build()
             .map_err(|error| self.unreachable(root_cause(&error)))?;
         let ollama = Ollama::builder()
             .url(self.url.clone())
             .reqwest_client(http)
             .build();
-        match runtime.block_on(ollama.show_model_info(model.to_owned())) {
-            Ok(info) => Ok(info.capabilities),
-            Err(OllamaError::ReqwestError(error)) => Err(self.failed(&error, LOOKUP_LIMIT)),
-            Err(error) => Err(Error::bad_reply(format!(
-                "it cannot describe {model}: {}",
-                explanation(error.to_string().as_bytes())
-            ))),
+        patiently(|| {
+            runtime
+                .block_on(request(&ollama))
+                .map_err(|error| match error {
+                    OllamaError::ReqwestError(error) => self.failed(&error, limit),
+                    OllamaError::Other(body) => self.refusal(model, explanation(body.as_bytes())),
+                    error => Error::bad_reply(root_cause(&error)),
+                })
+        })
+    }
+
+    /// ollama-rs hides the status, so this goes by the words of Ollama's `ErrMaxQueue` and `handleScheduleError`.
+    fn refusal(&self, model: &str, message: String) -> Error {
+        if message.starts_with("server busy") {
+            Error::Busy {
+                address: self.address().to_owned(),
+            }
+        } else if message.starts_with("model ") && message.contains("not found") {
+            Error::MissingModel {
+                model: model.to_owned(),
+            }
+        } else {
+            Error::Failed { message }
         }
     }
 
@@ -147,6 +168,16 @@ impl Server {
             }
         } else {
             self.unreachable(root_cause(error))
+        }
+    }
+}
+
+fn patiently<T>(request: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+    let mut pauses = PAUSES_WHEN_BUSY.into_iter();
+    loop {
+        match (request(), pauses.next()) {
+            (Err(Error::Busy { .. }), Some(pause)) => std::thread::sleep(pause),
+            (outcome, _) => return outcome,
         }
     }
 }

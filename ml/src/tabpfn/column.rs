@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use ndarray::{Array1, ArrayView1, s};
+
 use super::Cell;
 
 const OUTLIER_SIGMAS: f64 = 12.0;
@@ -11,13 +13,13 @@ const UNSEEN_CATEGORY: f64 = -1.0;
 /// The training rows, then the test rows. Statistics come from the training rows alone.
 pub(super) struct Column {
     /// A missing value is the mean, so it scores 0.
-    pub(super) scores: Vec<f32>,
-    pub(super) missing: Vec<bool>,
+    pub(super) scores: Array1<f32>,
+    pub(super) missing: Array1<bool>,
 }
 
 impl Column {
     /// Gives nothing for a column whose `train` first cells are all the same.
-    pub(super) fn encode(cells: &[&Cell], train: usize) -> Option<Self> {
+    pub(super) fn encode(cells: ArrayView1<Cell>, train: usize) -> Option<Self> {
         let mut values = numbers(cells, train);
         if values[..train].iter().all(|value| *value == values[0]) {
             return None;
@@ -42,13 +44,16 @@ impl Column {
 }
 
 /// A category's number is its rank among those of the training rows.
-fn numbers(cells: &[&Cell], train: usize) -> Vec<Option<f64>> {
-    let names = cells[..train].iter().filter_map(|cell| match cell {
-        Cell::Category(name) => Some(name),
-        _ => None,
-    });
+fn numbers(cells: ArrayView1<Cell>, train: usize) -> Vec<Option<f64>> {
+    let names = cells
+        .slice_move(s![..train])
+        .into_iter()
+        .filter_map(|cell| match cell {
+            Cell::Category(name) => Some(name),
+            _ => None,
+        });
     let names = Vec::from_iter(BTreeSet::from_iter(names));
-    let number = |cell: &&Cell| match cell {
+    let number = |cell: &Cell| match cell {
         Cell::Number(value) => value.is_finite().then_some(f64::from(*value)),
         Cell::Category(name) => {
             let rank = names.binary_search(&name);

@@ -11,6 +11,7 @@ mod table;
 
 use std::{fmt, path::Path};
 
+use ndarray::ArrayView2;
 use network::Network;
 use table::Table;
 
@@ -51,17 +52,17 @@ impl TabPfn {
 
     /// The probability of `true` for each row of `test`, in one pass.
     ///
-    /// `train` has 1 to 1,000 rows, each with its label. All rows have the same 1 to 32 columns.
+    /// `train` has 1 to 1,000 rows, each with its label. Both have the same 1 to 32 columns.
     pub fn predict(
         &self,
-        train: &[Vec<Cell>],
+        train: ArrayView2<Cell>,
         labels: &[bool],
-        test: &[Vec<Cell>],
+        test: ArrayView2<Cell>,
     ) -> Result<Vec<f32>, Error> {
         let table = Table::encode(train, labels, test)
             .map_err(|cause| Error::new("TabPFN cannot take this table", cause))?;
-        if test.is_empty() || labels.iter().all(|&label| label == labels[0]) {
-            return Ok(vec![f32::from(labels[0]); test.len()]);
+        if test.nrows() == 0 || labels.iter().all(|&label| label == labels[0]) {
+            return Ok(vec![f32::from(labels[0]); test.nrows()]);
         }
         self.network.probabilities(&table, labels)
     }

@@ -1,7 +1,6 @@
 //! Runs the graph in tract. `models/tabpfn/export.py` describes its inputs.
 
 use std::{
-    ops::Range,
     panic::{self, AssertUnwindSafe},
     path::Path,
     sync::Arc,
@@ -49,15 +48,15 @@ impl Network {
     /// Needs both labels, and a test row.
     pub(super) fn probabilities(&self, table: &Table, labels: &[bool]) -> Result<Vec<f32>, Error> {
         guarded("TabPFN failed", || {
-            let (known, asked) = (labels.len(), table.rows - labels.len());
+            let (known, asked) = (labels.len(), table.rows() - labels.len());
             let batches = asked.div_ceil(MAX_BATCH);
             let size = asked.div_ceil(batches);
-            let train = Arc::new(tokens(table, 0..known)?);
+            let train = Arc::new(Tensor::from(table.window(0..known)));
             let labels: Vec<_> = labels.iter().map(|&label| f32::from(label)).collect();
             let labels = Arc::new(Tensor::from_shape(&[known, 1], &labels)?);
 
             // Planning for known sizes is quick, and every batch has the same.
-            let test_shape = [table.groups.len(), size, train.shape()[2]];
+            let test_shape = [table.groups(), size, train.shape()[2]];
             let mut model = self.model.clone();
             for (input, shape) in [train.shape(), labels.shape(), &test_shape]
                 .iter()
@@ -69,7 +68,7 @@ impl Network {
 
             let run = |batch: usize| {
                 let first = known + batch * size;
-                let test = Arc::new(tokens(table, first..first + size)?);
+                let test = Arc::new(Tensor::from(table.window(first..first + size)));
                 let inputs = [&train, &labels, &test].into_iter().chain(&self.weights);
                 let inputs = inputs.map(|tensor| Arc::clone(tensor).into_tvalue());
                 chances_of_true(&plan.run(inputs.collect())?[0])
@@ -94,16 +93,6 @@ fn wanted_by(model: &InferenceModel) -> TractResult<Vec<Wanted>> {
         })
     };
     inputs[TABLE_INPUTS..].iter().map(wanted).collect()
-}
-
-/// Rows past the table's end are zeros.
-fn tokens(table: &Table, rows: Range<usize>) -> TractResult<Tensor> {
-    let tokens: Vec<_> = (table.groups.iter())
-        .flat_map(|group| rows.clone().map(|row| group.get(row).copied()))
-        .map(Option::unwrap_or_default)
-        .collect();
-    let shape = [table.groups.len(), rows.len(), tokens[0].len()];
-    Tensor::from_shape(&shape, tokens.as_flattened())
 }
 
 /// A softmax over the first two classes.

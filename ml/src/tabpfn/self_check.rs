@@ -1,5 +1,7 @@
 //! Tells a trained model from one that only has the right shape.
 
+use ndarray::{Array2, ArrayView2, Axis};
+
 use super::{Cell, Error};
 
 const TRAIN_ROWS: u8 = 32;
@@ -8,12 +10,12 @@ const TEST_ROWS: u8 = 8;
 const SURE: f32 = 2.0 / 3.0;
 
 /// Two groups far apart, which either column tells from each other.
-fn row(number: u8) -> Vec<Cell> {
+fn row(number: u8) -> [Cell; 2] {
     let (size, name) = match is_large(number) {
         true => (100.0, "large"),
         false => (10.0, "small"),
     };
-    vec![
+    [
         Cell::Number(size + f32::from(number % 7)),
         Cell::Category(name.into()),
     ]
@@ -25,14 +27,14 @@ fn is_large(number: u8) -> bool {
 
 /// Asks for the rule and for its opposite: random weights may lean the right way once, by luck.
 pub(super) fn passes(
-    predict: impl Fn(&[Vec<Cell>], &[bool], &[Vec<Cell>]) -> Result<Vec<f32>, Error>,
+    predict: impl Fn(ArrayView2<Cell>, &[bool], ArrayView2<Cell>) -> Result<Vec<f32>, Error>,
 ) -> Result<bool, Error> {
     let numbers = 0..TRAIN_ROWS + TEST_ROWS;
-    let rows: Vec<_> = numbers.clone().map(row).collect();
-    let (train, test) = rows.split_at(TRAIN_ROWS.into());
+    let rows = Array2::from(Vec::from_iter(numbers.clone().map(row)));
+    let (train, test) = rows.view().split_at(Axis(0), TRAIN_ROWS.into());
     for wanted in [true, false] {
         let labels: Vec<_> = numbers.clone().map(|n| is_large(n) == wanted).collect();
-        let (known, hidden) = labels.split_at(train.len());
+        let (known, hidden) = labels.split_at(train.nrows());
         let is_sure = |(p, &label): (f32, &bool)| if label { p >= SURE } else { 1.0 - p >= SURE };
         let answers = predict(train, known, test)?;
         if !answers.into_iter().zip(hidden).all(is_sure) {
@@ -49,11 +51,14 @@ mod tests {
     /// Copies the label of a training row in the same category.
     fn learner(confidence: f32) -> bool {
         passes(|train, labels, test| {
-            let answer = |row: &Vec<Cell>| {
-                let like = train.iter().position(|known| known[1] == row[1]).unwrap();
+            let answer = |row: ndarray::ArrayView1<Cell>| {
+                let like = train
+                    .outer_iter()
+                    .position(|known| known[1] == row[1])
+                    .unwrap();
                 [1.0 - confidence, confidence][usize::from(labels[like])]
             };
-            Ok(test.iter().map(answer).collect())
+            Ok(test.outer_iter().map(answer).collect())
         })
         .unwrap()
     }
@@ -67,7 +72,8 @@ mod tests {
 
     #[test]
     fn a_lucky_model_that_ignores_the_labels_fails() {
-        let large = |row: &Vec<Cell>| f32::from(row[1] == Cell::Category("large".into()));
-        assert!(!passes(|_, _, test| Ok(test.iter().map(large).collect())).unwrap());
+        let large =
+            |row: ndarray::ArrayView1<Cell>| f32::from(row[1] == Cell::Category("large".into()));
+        assert!(!passes(|_, _, test| Ok(test.outer_iter().map(large).collect())).unwrap());
     }
 }

@@ -27,22 +27,31 @@ impl Case {
         serde_json::from_value(self.0[name].clone()).unwrap()
     }
 
-    fn rows(&self, name: &str) -> Vec<Vec<Cell>> {
+    fn rows(&self, name: &str) -> ndarray::Array2<Cell> {
         let cell = |value: Value| match value {
             Value::Null => Cell::Missing,
             Value::String(name) => Cell::Category(name),
             number => Cell::Number(number.as_f64().unwrap() as f32),
         };
-        let row = |row: Vec<Value>| row.into_iter().map(cell).collect();
-        self.field(name).into_iter().map(row).collect()
+        let rows: Vec<Vec<Value>> = self.field(name);
+        ndarray::Array2::from_shape_fn((rows.len(), rows[0].len()), |(row, column)| {
+            cell(rows[row][column].clone())
+        })
     }
 
     /// The largest difference from the package, with the test rows repeated to `count`.
     fn gap(&self, model: &TabPfn, weights: &str, count: Option<usize>) -> f32 {
         let expected: Vec<f32> = self.field(weights);
         let count = count.unwrap_or(expected.len());
-        let test: Vec<_> = self.rows("test").into_iter().cycle().take(count).collect();
-        let answers = model.predict(&self.rows("train"), &self.field("labels"), &test);
+        let test = self.rows("test").select(
+            ndarray::Axis(0),
+            &Vec::from_iter((0..expected.len()).cycle().take(count)),
+        );
+        let answers = model.predict(
+            self.rows("train").view(),
+            &self.field("labels"),
+            test.view(),
+        );
         let answers = answers.unwrap();
         assert_eq!(answers.len(), count);
         let gaps = answers.iter().zip(expected.iter().cycle());

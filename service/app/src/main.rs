@@ -1,18 +1,15 @@
-//! The `dz` command: flags and printing, the HTTP API and MCP. The work is done in `dz-core`.
+//! The `dz` command: flags, printing and MCP. The work is done in `dz-core` and `dz-daemon`.
 
-mod autostart;
 mod cli;
 mod commands;
-mod daemon;
-mod desktop;
+mod failure;
+mod launch;
 mod mcp;
 mod phone;
 mod progress;
 mod reference;
-mod server;
 mod terminal;
 mod trace;
-mod wire;
 
 use std::{io, process::ExitCode};
 
@@ -42,6 +39,7 @@ fn main() -> ExitCode {
     }
     let command = arguments.subcommand_name().unwrap_or_default();
     let session = dz_trace::Session::start(command, terminal::note);
+    let as_json = cli.json;
     let status = match commands::run(cli) {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Partly) => 1,
@@ -54,8 +52,13 @@ fn main() -> ExitCode {
             0
         }
         Err(error) => {
-            terminal::note(&format!("error: {error:#}"));
-            dz_trace::error(trace::class(&error));
+            let error = failure::of(&error);
+            terminal::error(&error);
+            dz_trace::error(error.cause().into());
+            if as_json {
+                // The exit status says the same if stdout is closed.
+                let _ = terminal::json(&dz_daemon::wire::Failure::from(&error));
+            }
             2
         }
     };

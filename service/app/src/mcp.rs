@@ -6,8 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
-use dz_core::{Engine, Selection};
+use dz_core::{Engine, Input, Scope, Selection};
+use dz_daemon::wire;
+use dz_types::{Cause, Error, Result};
 use rmcp::{
     ServerHandler, ServiceExt,
     handler::server::{router::tool::ToolRouter, wrapper::Parameters},
@@ -18,7 +19,7 @@ use rmcp::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{cli::Mcp, wire};
+use crate::cli::Mcp;
 
 /// What the assistant was given.
 struct Grant {
@@ -39,15 +40,13 @@ pub(crate) fn serve(
         allow_read,
         allow_moves,
     }: Mcp,
-) -> Result<()> {
+) -> anyhow::Result<()> {
     if folders.is_empty() {
         folders.push(engine.settings().inbox()?);
     }
-    let folders = folders.iter().map(|folder| {
-        folder
-            .canonicalize()
-            .with_context(|| format!("cannot read the folder {}", folder.display()))
-    });
+    let folders = folders
+        .iter()
+        .map(|folder| folder.canonicalize().map_err(Error::folder(folder)));
     let grant = Arc::new(Grant {
         engine,
         folders: folders.collect::<Result<_>>()?,
@@ -136,7 +135,10 @@ impl Server {
         Parameters(Classify { path }): Parameters<Classify>,
     ) -> CallToolResult {
         self.call(move |grant| {
-            let mut classified = grant.classify(grant.file(&path)?)?;
+            let mut classified = grant
+                .engine
+                .classifier()
+                .classify_one(Input::file(grant.file(&path)?))?;
             classified.file = path;
             let mut result = json!(wire::Classified::from(&classified));
             if grant.may_read {
@@ -176,15 +178,16 @@ impl Server {
         self.call(move |grant| {
             let folder = grant.folder(folder)?;
             let plan = match plan {
-                Some(id) => grant
-                    .engine
-                    .saved_plan(folder, Some(&id))?
-                    .context("there is no such plan")?,
-                None => grant.preview(folder, None, None)?.plan,
+                Some(id) => id,
+                None => grant.preview(folder, None, None)?.plan.id,
             };
-            let is_allowed = |item: &dz_filing::Item| item.verdict == dz_filing::Verdict::Allow;
+            let run = dz_core::Run {
+                plan: Some(plan),
+                scope: Scope::Allowed,
+                ..Default::default()
+            };
             Ok(json!(wire::Done::from(
-                &grant.engine.run(folder, &plan.id, is_allowed, false)?
+                &grant.engine.filer(folder).run(&run)?
             )))
         })
         .await
@@ -197,7 +200,7 @@ impl Server {
         undo.run = run;
         self.call(move |grant| {
             Ok(json!(wire::Done::from(
-                &grant.engine.undo(grant.folder(folder)?, &undo)?
+                &grant.engine.filer(grant.folder(folder)?).undo(&undo)?
             )))
         })
         .await
@@ -219,12 +222,10 @@ impl Server {
         let grant = self.grant.clone();
         match tokio::task::spawn_blocking(move || work(&grant))
             .await
-            .unwrap_or_else(|panic| Err(panic.into()))
+            .unwrap_or_else(|panic| Err(Cause::Bug.error(panic)))
         {
             Ok(result) => CallToolResult::structured(result),
-            Err(error) => {
-                CallToolResult::structured_error(json!({ "error": format!("{error:#}") }))
-            }
+            Err(error) => CallToolResult::structured_error(json!(wire::Failure::from(&error))),
         }
     }
 }
@@ -239,10 +240,12 @@ impl Grant {
             .folders
             .iter()
             .find(|folder| Some(*folder) == real.as_ref());
-        Ok(
-            given
-                .with_context(|| format!("dz was given only these folders: {:?}", self.folders))?,
-        )
+        given.map(PathBuf::as_path).ok_or_else(|| {
+            Cause::Missing.error(format!(
+                "dz was given only these folders: {:?}",
+                self.folders
+            ))
+        })
     }
 
     /// Links are resolved first, so that none leads out. A missing file and a forbidden one get the same answer.
@@ -262,14 +265,9 @@ impl Grant {
             .iter()
             .filter_map(|folder| folder.join(path).canonicalize().ok())
             .find(is_given);
-        real.context("there is no such file in the folders that dz was given")
-    }
-
-    fn classify(&self, file: PathBuf) -> Result<dz_core::Classified> {
-        let mut result = None;
-        self.engine
-            .classify(&[file], |classified| result = Some(classified))?;
-        result.context("the file got no answer")
+        real.ok_or_else(|| {
+            Cause::Missing.error("there is no such file in the folders that dz was given")
+        })
     }
 
     fn preview(
@@ -278,10 +276,12 @@ impl Grant {
         limit: Option<usize>,
         kind: Option<String>,
     ) -> Result<dz_core::Preview> {
-        ensure!(limit != Some(0), "the limit must be at least 1");
+        if limit == Some(0) {
+            return Err(Cause::Invalid.error("the limit must be at least 1"));
+        }
         let mut selection = Selection::default();
         (selection.limit, selection.kind, selection.for_assistant) = (limit, kind, true);
-        Ok(self.engine.preview(folder, &selection)?)
+        self.engine.filer(folder).preview(&selection)
     }
 
     fn find(&self, search: &dz_core::Search, folder: Option<PathBuf>) -> Result<Value> {
@@ -290,11 +290,11 @@ impl Grant {
         } else {
             self.folders.clone()
         };
-        let mut found = self.engine.find_in(search, &folders)?;
+        let mut found = self.engine.searcher().find(search, &folders)?;
         let mut texts = Vec::new();
         for hit in &mut found.hits {
             if self.may_read {
-                texts.push(self.engine.text_of(hit)?);
+                texts.push(self.engine.searcher().text_of(hit)?);
             } else {
                 hit.why.clone_from(&hit.gist);
             }

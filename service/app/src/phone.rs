@@ -1,9 +1,11 @@
 //! Shows the daemon's questions to `dz-phone`, as nothing but a kind and a count.
 
-use dz_core::{Answer, Kind, Question, Service};
+use dz_daemon::{Answer, Question, Service};
 use dz_phone::{Bell, Desk};
+use dz_types::Kind;
+use dz_types::count;
 
-use crate::terminal::{self, count};
+use crate::terminal;
 
 struct Daemon(Service);
 
@@ -36,8 +38,8 @@ impl Desk for Daemon {
 }
 
 fn message(question: &Question) -> String {
-    // A kind of the user's own does not parse, and its name is private.
-    let kind = (question.item.as_ref()).and_then(|item| item.category.as_ref()?.parse().ok());
+    // The name of a kind of the user's own is private.
+    let kind = (question.item.as_ref()).and_then(|item| item.category.as_ref()?.built_in());
     let noun = match kind {
         None | Some(Kind::Other) => "file",
         Some(Kind::Temp) => "temporary file",

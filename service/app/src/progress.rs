@@ -45,7 +45,7 @@ fn start(task: Task, done: u64, total: u64) -> ProgressBar {
         Task::Scan => ("Scanning".into(), "{pos}/{len}"),
         Task::Move => ("Moving".into(), "{pos}/{len}"),
         Task::Understand => ("Indexing".into(), "{pos}/{len}"),
-        _ => ("Classifying".into(), "{pos}/{len}"),
+        Task::Classify => ("Classifying".into(), "{pos}/{len}"),
     };
     // A log shows no bar, but should still show that the network is in use.
     if matches!(task, Task::Download(_)) && !io::stderr().is_terminal() {

@@ -8,6 +8,7 @@ use std::{
 
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
+use dz_types::Cause;
 
 use crate::cli::{Cli, EXIT_STATUS};
 
@@ -125,11 +126,17 @@ pub(crate) fn markdown() -> io::Result<()> {
     SETTINGS
         .iter()
         .try_for_each(|(name, meaning)| writeln!(out, "| `{name}` | {meaning} |"))?;
+    errors(&mut out)?;
     writeln!(out, "\n## Commands")?;
     let mut dz = Cli::command().disable_help_subcommand(true);
     dz.build();
     dz.get_subcommands_mut()
         .try_for_each(|command| describe(&mut out, command))
+}
+
+fn errors(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n## Errors\n\nThe terminal shows a message, a hint, and `[code: cause]`. With `--json`, and over HTTP, the same is\n`{{error, code, cause, hint}}`. Codes and causes are stable.\n\n| Code | Cause | Hint |\n|---|---|---|")?;
+    Cause::ALL.iter().try_for_each(|cause| writeln!(out, "| `{}` | `{cause}` | {} |", cause.code(), cause.hint()))
 }
 
 fn describe(out: &mut impl Write, command: &mut Command) -> io::Result<()> {

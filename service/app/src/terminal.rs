@@ -6,6 +6,7 @@ use std::{
 };
 
 use dz_core::Event;
+use dz_types::Error;
 use serde::Serialize;
 
 use crate::progress::{self, above_the_bars};
@@ -35,6 +36,17 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
 /// Prints a line beside the result. A closed stderr is no reason to stop.
 pub(crate) fn note(text: &str) {
     let _ = above_the_bars(|| writeln!(io::stderr(), "{}", harmless(text)));
+}
+
+/// Prints an error, with the hint and the words that its JSON has.
+pub(crate) fn error(error: &Error) {
+    let cause = error.cause();
+    note(&format!("error: {error}"));
+    note(&format!(
+        "hint: {} [{}: {cause}]",
+        cause.hint(),
+        cause.code()
+    ));
 }
 
 /// A path as text, with bytes that are not UTF-8 spelt out.
@@ -76,16 +88,12 @@ pub(crate) fn ask(question: &str) -> io::Result<String> {
     Ok(answer.trim().to_lowercase())
 }
 
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// Control characters, and those that reorder text to disguise an extension.
 fn acts_on_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn harmless(text: &str) -> String {
+pub(crate) fn harmless(text: &str) -> String {
     text.chars()
         .map(|c| {
             if acts_on_terminal(c) {
@@ -102,14 +110,11 @@ pub(crate) fn show(event: Event) {
         Event::Note(text) => note(text),
         Event::File(file, text) => note(&format!("{}: {text}", path(file))),
         Event::Progress(task, done, total) => progress::show(task, done, total),
-        _ => {}
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-
     use super::*;
 
     #[test]
@@ -119,7 +124,7 @@ mod tests {
             "a\\u{1b}[2J\\n\\u{202e}fdp.exe ü"
         );
         assert_eq!(
-            path(OsStr::from_bytes(b"caf\xe9.txt").as_ref()),
+            path(&dz_os::stored_path::decode(b"caf\xe9.txt".into())),
             "caf\\xe9.txt"
         );
     }

@@ -1,14 +1,14 @@
 //! The answer about one file, and the evidence for it.
 
+use dz_types::{AnyKind, Decider, Kind, Money};
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Kind;
-use crate::facts::vendor::{squeezed, without_legal_form};
+/// The highest confidence given to an answer that a person should check.
+pub(crate) const DOUBTFUL: f32 = 0.45;
 
 /// What a file is and what it says. A fact that the file does not hold is `None`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Classification {
     /// The kind; beside a custom kind, the nearest built-in one, which the facts follow.
@@ -23,16 +23,14 @@ pub struct Classification {
     pub title: String,
     /// The business that it comes from.
     pub vendor: Option<String>,
-    /// The total with two decimals, such as `1234.50`; negative for a refund or credit note.
-    pub total: Option<String>,
-    /// The ISO 4217 code of the total's currency.
-    pub currency: Option<String>,
+    /// The total; negative for a refund or credit note.
+    pub total: Option<Money>,
     /// When payment is due.
     pub due_date: Option<Date>,
     /// The invoice, receipt or booking number.
     pub document_number: Option<String>,
-    /// `builtin`, `rule`, `correction`, or the name of the model that answered.
-    pub engine: String,
+    /// Who decided the kind.
+    pub decider: Decider,
     /// When a warranty ends.
     pub valid_until: Option<Date>,
     /// A model's description of the picture.
@@ -46,52 +44,30 @@ pub struct Classification {
 }
 
 impl Classification {
-    /// The name of the kind that won, the user's own or a built-in one.
-    pub fn kind(&self) -> &str {
+    /// The kind that won, the user's own or a built-in one.
+    pub fn kind(&self) -> AnyKind {
         self.custom_kind
-            .as_deref()
-            .unwrap_or(self.category.as_str())
-    }
-
-    /// Whether its vendor is `other`, give or take spelling; `None` if either is unknown.
-    pub fn has_vendor(&self, other: Option<&str>) -> Option<bool> {
-        Some(VendorKey::of(self.vendor.as_deref()?).is_like(&VendorKey::of(other?)))
-    }
-}
-
-/// A vendor's name as it is compared.
-#[derive(Clone, Debug)]
-pub struct VendorKey(Vec<char>);
-
-impl VendorKey {
-    /// The key of `name`.
-    pub fn of(name: &str) -> Self {
-        Self(squeezed(&without_legal_form(name)).chars().collect())
-    }
-
-    /// Whether both name one vendor. OCR may misread a letter of a long name.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let misread = || self.0.iter().zip(&other.0).filter(|(a, b)| a != b).count();
-        self.0.len() == other.0.len() && misread() <= self.0.len() / 10
+            .clone()
+            .map_or(self.category.into(), AnyKind::Own)
     }
 }
 
 /// Facts that a model reported and nothing confirms.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Unverified {
     /// The document's date.
     pub date: Option<Date>,
-    /// Its total, with two decimals.
-    pub total: Option<String>,
+    /// Its total.
+    pub total: Option<Money>,
     /// The business that it comes from.
     pub vendor: Option<String>,
 }
 
 /// The grounds of a [`Classification`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Evidence {
     /// What spoke for and against the leading kinds, weightiest first.
@@ -103,7 +79,7 @@ pub struct Evidence {
 }
 
 /// One observation that counts for a kind, or against it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Reason {
@@ -116,7 +92,7 @@ pub struct Reason {
 }
 
 /// A fact that is chosen from candidates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Field {
@@ -135,7 +111,7 @@ pub enum Field {
 }
 
 /// A value that was considered for a fact.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Candidate {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::lexicon::{fold, is_cjk};
-use crate::name::is_filler;
+use crate::text::lexicon::{fold, is_cjk};
+use crate::text::name::is_filler;
 
 /// Bounds what a rules file can add to the prompt, and to the work on each row.
 const LONGEST_NAME: usize = 60;

@@ -2,11 +2,11 @@
 
 use dz_read::Format;
 
-use crate::Kind;
 use crate::facts::vendor::squeezed;
-use crate::name::{Name, is_default, without_date};
 use crate::reading::Reading;
-use crate::row::{Row, word_count};
+use crate::text::name::{Name, is_default, without_date};
+use crate::text::row::{Row, word_count};
+use dz_types::Kind;
 
 const HEAD_ROWS: usize = 6;
 const MOST_WORDS: usize = 9;

@@ -6,11 +6,12 @@ use jiff::civil::Date;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{
-    facts::{pattern, spelling},
+use crate::text::{
     lexicon::fold,
-    name::{Name, is_filler, is_listed, stem_and_extension},
+    name::{Name, is_filler, is_listed, stem_of},
+    pattern::pattern,
     row::{MAX_ROW_CHARS, Row},
+    spelling,
 };
 
 /// A browser's or a file manager's counter, a UUID, or the query of a web address.
@@ -60,7 +61,7 @@ pub struct Mark {
 pub fn marks(name: &str, is_picture: bool) -> Vec<Mark> {
     let whole: String = name.chars().take(MAX_ROW_CHARS).nfkc().collect();
     let mut rest = Rest {
-        text: stem_and_extension(&whole).0.into(),
+        text: stem_of(&whole).into(),
         marks: Vec::new(),
     };
     let noise: Vec<_> = NOISE

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::{Classification, Kind, lexicon, signals::dot, title};
+use crate::{Classification, signals::dot, text::lexicon, title};
+use dz_types::Kind;
 
 /// By how many standard deviations the nearest motif must lie above the mean of all.
 const CLEAR: f32 = 4.0;
@@ -47,7 +48,7 @@ impl Motifs {
 
     /// Whether `answer` is of a photo with no better title than that word.
     pub fn can_help(answer: &Classification) -> bool {
-        answer.kind() == Kind::Photo.as_str() && answer.title == answer.kind()
+        answer.kind() == Kind::Photo && answer.title == Kind::Photo.as_str()
     }
 
     /// Gives such an `answer` a title like `beach-photo`, if its `picture` clearly shows one motif.

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use dz_read::Metadata;
 
 use crate::Subject;
-use crate::facts::{
+use crate::text::name::Name;
+use crate::text::row::{self, Row};
+use crate::text::{
     amounts::{self, Amount},
     dates::{self, Dated},
 };
-use crate::name::Name;
-use crate::row::{self, Row};
 
 /// Under this legibility, what OCR gave is scraps.
 const LEGIBLE: f32 = 0.5;

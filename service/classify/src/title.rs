@@ -3,12 +3,13 @@
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::Evidence;
 use crate::facts::vendor::{squeezed, without_legal_form};
 use crate::heading::heading;
-use crate::lexicon::is_cjk;
 use crate::reading::Reading;
-use crate::row::Row;
-use crate::{Evidence, Kind};
+use crate::text::lexicon::is_cjk;
+use crate::text::row::Row;
+use dz_types::Kind;
 
 /// Leaves room for a date, a counter and an extension within any file system's limit.
 const MAX_BYTES: usize = 80;

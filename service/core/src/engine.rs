@@ -1,98 +1,111 @@
-//! The handle that front ends hold, and what it tells them while it works.
+//! The handle that front ends hold. It only leads to the parts.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use dz_index::Index;
+use dz_filing::Corrections;
+use dz_types::Result;
 
-use crate::{Error, Result, Settings, models::Models, pipeline::Pipeline};
+use crate::{
+    Books, Check, Classifier, Event, Filer, Files, Indexer, LiveIndex, Models, ReviewGate,
+    Searcher, Settings, Timing, context::Context, doctor, event::Listener, placement, timing,
+};
 
-/// A job that takes long enough to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Task {
-    /// Downloading the named model, counted in bytes.
-    Download(&'static str),
-    /// Reading files' text.
-    Read,
-    /// Running the models on files.
-    Understand,
-    /// Embedding the later passages of long files.
-    Deepen,
-    /// Classifying files.
-    Classify,
-    /// Hashing loose files.
-    Scan,
-    /// Moving files, or moving them back.
-    Move,
-}
-
-/// Something that the user may want to know at once.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A sentence about the run as a whole.
-    Note(&'a str),
-    /// A sentence about one file. The rest of the run goes on.
-    File(&'a Path, &'a str),
-    /// A task has done the first number out of the second. It ends when they are equal.
-    Progress(Task, u64, u64),
-    /// The [`State`](crate::State) of a service has changed.
-    Changed,
-    /// A service has moved files, or tried to.
-    Moved(&'a dz_filing::Report),
-    /// A service has these new questions.
-    Asked(&'a [crate::Question]),
-}
-
-/// Indexes, finds and classifies. Models are loaded when first needed, and then kept.
-pub struct Engine {
-    pub(crate) settings: Settings,
-    pub(crate) models: Models,
-    listener: Box<dyn Fn(Event) + Send + Sync>,
-}
+/// Settings, models and a listener. Models are loaded when first needed, and then kept.
+pub struct Engine(pub(crate) Context);
 
 impl Engine {
     /// An engine that passes its events to `listener`, from any thread.
     pub fn new(settings: Settings, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self {
+        let (settings, listener) = (Arc::new(settings), Listener::new(listener));
+        Self(Context {
+            models: Arc::new(Models::new(&settings, &listener)),
             settings,
-            models: Models::default(),
-            listener: Box::new(listener),
-        }
+            listener,
+        })
+    }
+
+    /// Another engine over the same models. What those tell still goes to the first listener.
+    pub fn sharing_models(&self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self(Context {
+            listener: Listener::new(listener),
+            ..self.0.clone()
+        })
     }
 
     /// Its settings.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.0.settings
     }
 
-    pub(crate) fn tell(&self, event: Event) {
-        (self.listener)(event);
+    /// Its models.
+    pub fn models(&self) -> &Models {
+        &self.0.models
     }
 
-    pub(crate) fn note(&self, note: impl AsRef<str>) {
-        self.tell(Event::Note(note.as_ref()));
+    /// The user's corrections.
+    pub fn corrections(&self) -> Corrections<'_> {
+        self.0.corrections()
     }
 
-    /// Runs `work` on the index. If that turns out to be damaged, runs it again on a new one.
-    pub(crate) fn with_pipeline<T>(
-        &self,
-        mut work: impl FnMut(&Pipeline) -> Result<T>,
-    ) -> Result<T> {
-        let root = self.settings.index_folder();
-        let mut attempt = || work(&Pipeline::new(self, Index::open(&root)?)?);
-        match attempt() {
-            Err(Error::Index(damage @ dz_index::Error::Damaged(_))) => {
-                self.note(format!("Rebuilding from the files, since {damage}."));
-                Index::reset(&root)?;
-                attempt()
-            }
-            outcome => outcome,
+    /// Says what files are.
+    pub fn classifier(&self) -> Classifier<'_> {
+        Classifier { context: &self.0 }
+    }
+
+    /// Adds folders to the index, and removes them.
+    pub fn indexer(&self) -> Indexer<'_> {
+        Indexer { context: &self.0 }
+    }
+
+    /// Finds files.
+    pub fn searcher(&self) -> Searcher<'_> {
+        Searcher { context: &self.0 }
+    }
+
+    /// Lists receipts and invoices.
+    pub fn books(&self) -> Books<'_> {
+        Books { context: &self.0 }
+    }
+
+    /// Estimates which moves the user would undo.
+    pub fn gate(&self) -> ReviewGate<'_> {
+        ReviewGate { context: &self.0 }
+    }
+
+    /// Plans, approves, runs and undoes in `folder`.
+    pub fn filer<'a>(&'a self, folder: &'a Path) -> Filer<'a> {
+        Filer::new(&self.0, folder)
+    }
+
+    /// The indexed files of the absolute `folder`, by their ids.
+    pub fn files<'a>(&'a self, folder: &'a Path) -> Files<'a> {
+        Files {
+            context: &self.0,
+            folder,
         }
     }
-}
 
-/// `number` of `noun`, for an event's sentence.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    /// The index of the absolute `folder`, for a process that keeps it fresh itself.
+    pub fn live_index(&self, folder: &Path) -> LiveIndex {
+        LiveIndex::new(self.0.clone(), folder)
+    }
+
+    /// The folder that `file` is filed in, and its path within that. `file` may also be a path
+    /// within `folder` or the default folder, or the old name of a file that was filed there.
+    pub fn locate(&self, file: &Path, folder: Option<&Path>) -> Result<(PathBuf, PathBuf)> {
+        placement::locate(&self.0, file, folder)
+    }
+
+    /// Checks every part. It downloads nothing.
+    pub fn doctor(&self) -> Vec<Check> {
+        doctor::check(&self.0)
+    }
+
+    /// Times the stages on the first 50 files of `folder`. Nothing is stored.
+    pub fn time_stages(&self, folder: &Path) -> Result<Vec<Timing>> {
+        timing::time_stages(&self.0, folder)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{env, ffi::OsString, path::PathBuf, time::Duration};
 
-use crate::{Error, Result};
+use dz_types::{Cause, Result};
 
 const APPLICATION: &str = "dropzone-zero";
 const BULK_LIMIT: usize = 20;
@@ -25,7 +25,6 @@ pub(crate) enum OcrSource {
 
 /// Where dz keeps things, and which models it uses.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
     /// The state folder, which holds the index.
     pub home: PathBuf,
@@ -44,11 +43,12 @@ pub struct Settings {
     pub(crate) gate_weights: Option<PathBuf>,
     pub(crate) gate_self_check: bool,
     /// A watcher asks before it files more than this many files at once.
-    pub(crate) bulk_limit: usize,
+    pub bulk_limit: usize,
     /// A watcher takes a file once it has been unchanged for this long.
-    pub(crate) stillness: Duration,
+    pub stillness: Duration,
     pub(crate) hub: Option<String>,
-    pub(crate) ollama_host: Option<String>,
+    /// Ollama's address, as the user gave it.
+    pub ollama_host: Option<String>,
     pub(crate) allow_remote_ollama: bool,
 }
 
@@ -59,11 +59,13 @@ impl Settings {
             let path = path(variable)
                 .or(default)
                 .and_then(|path| std::path::absolute(path).ok());
-            path.ok_or_else(|| Error::Invalid(format!("there is no home folder; set {variable}")))
+            path.ok_or_else(|| {
+                Cause::Invalid.error(format!("there is no home folder; set {variable}"))
+            })
         };
         let state = dirs::state_dir().or_else(dirs::data_local_dir);
         let program = env::current_exe()
-            .map_err(|error| Error::Reader(format!("cannot find dz itself: {error}")))?;
+            .map_err(|error| Cause::Reader.error(format!("cannot find dz itself: {error}")))?;
         Ok(Self {
             home: folder("DZ_HOME", state.map(|state| state.join(APPLICATION)))?,
             models: folder(
@@ -85,7 +87,7 @@ impl Settings {
             gate_self_check: !is_off("DZ_GATE_SELF_CHECK"),
             bulk_limit: text("DZ_BULK_LIMIT").map_or(Ok(BULK_LIMIT), |limit| {
                 limit.parse().map_err(|_| {
-                    Error::Invalid(format!(
+                    Cause::Invalid.error(format!(
                         "DZ_BULK_LIMIT must be a whole number, not {limit:?}"
                     ))
                 })
@@ -97,7 +99,7 @@ impl Settings {
                     .ok()
                     .filter(|number| (0.0..=3600.0).contains(number));
                 number.map(Duration::from_secs_f64).ok_or_else(|| {
-                    Error::Invalid(format!(
+                    Cause::Invalid.error(format!(
                         "DZ_STILL_SECONDS must be a number from 0 to 3600, not {seconds:?}"
                     ))
                 })
@@ -113,7 +115,15 @@ impl Settings {
         let downloads =
             || dirs::download_dir().or_else(|| Some(dirs::home_dir()?.join("Downloads")));
         (self.inbox.clone().or_else(downloads))
-            .ok_or_else(|| Error::Invalid("name a folder, or set DZ_INBOX".into()))
+            .ok_or_else(|| Cause::Invalid.error("name a folder, or set DZ_INBOX"))
+    }
+
+    /// The folders of dz's own that exist. dz must not read its databases, even if they lie in an indexed folder.
+    pub fn own_folders(&self) -> Vec<PathBuf> {
+        [&self.home, &self.models, &self.index_folder()]
+            .into_iter()
+            .flat_map(std::fs::canonicalize)
+            .collect()
     }
 
     pub(crate) fn index_folder(&self) -> PathBuf {

@@ -6,7 +6,13 @@ use dz_classify::Subject;
 use dz_read::Want;
 use serde::Serialize;
 
-use crate::{Engine, Error, Result, embedder::Embedder, source};
+use dz_types::{Error, Result};
+
+use crate::{
+    context::Context,
+    ingest::{source, walk},
+    models::Embedder,
+};
 
 const QUERY: &str = "photo of a receipt";
 /// Repeated until it is longer than a passage.
@@ -60,46 +66,49 @@ impl Stopwatch {
     }
 }
 
-impl Engine {
-    /// Times the stages on the first 50 files of `folder`. Nothing is stored.
-    pub fn time_stages(&self, folder: &Path) -> Result<Vec<Timing>> {
-        let root = folder.canonicalize().map_err(Error::folder(folder))?;
-        let (mut watch, embedder) = (Stopwatch::default(), self.embedder()?);
-        if let Some(embedder) = embedder {
-            watch.time("query, first", || embedder.query(QUERY).ok());
-            for _ in 0..REPEATS {
-                watch.time("passage of 256 tokens", || {
-                    embedder.passage(&SENTENCE.repeat(20)).ok()
-                });
-                watch.time("query, warm", || embedder.warm_query(QUERY).ok());
-            }
-        }
-        let mut reader = self.reader();
-        for (path, _) in self.list(&root)?.files.iter().take(MOST_FILES) {
-            let (Ok(source), name) = (source::open(&root.join(path)), source::name_of(path)) else {
-                continue;
-            };
-            let Some(content) = watch.time("read a file", || {
-                reader.read(&source.bytes, &name, Want::Pictures).ok()
-            }) else {
-                continue;
-            };
-            watch.time("classify a file", || {
-                Some(dz_classify::classify(&Subject::new(&name, &content), None))
+pub(crate) fn time_stages(context: &Context, folder: &Path) -> Result<Vec<Timing>> {
+    let root = folder.canonicalize().map_err(Error::folder(folder))?;
+    let (mut watch, embedder) = (Stopwatch::default(), context.models.embedder()?);
+    if let Some(embedder) = embedder {
+        watch.time("query, first", || embedder.query(QUERY).ok());
+        for _ in 0..REPEATS {
+            watch.time("passage of 256 tokens", || {
+                embedder.passage(&SENTENCE.repeat(20)).ok()
             });
-            let Some(picture) = content.pictures.first() else {
-                continue;
-            };
-            if let Some(Embedder::Builtin(text)) = embedder
-                && let Some(tower) = self.picture_embedder()
-            {
-                watch.time("picture of 70 tokens", || {
-                    tower.embed(text, &picture.pixels).ok()
-                });
-            }
-            self.ocr()
-                .and_then(|ocr| watch.time("OCR of a picture", || ocr.read(&picture.pixels).ok()));
+            watch.time("query, warm", || embedder.warm_query(QUERY).ok());
         }
-        Ok(watch.timings())
     }
+    let mut reader = context.reader();
+    for (path, _) in walk::list_all(&context.settings, &root)?
+        .files
+        .iter()
+        .take(MOST_FILES)
+    {
+        let (Ok(source), name) = (source::open(&root.join(path)), source::name_of(path)) else {
+            continue;
+        };
+        let Some(content) = watch.time("read a file", || {
+            reader.read(&source.bytes, &name, Want::Pictures).ok()
+        }) else {
+            continue;
+        };
+        watch.time("classify a file", || {
+            Some(dz_classify::classify(&Subject::new(&name, &content), None))
+        });
+        let Some(picture) = content.pictures.first() else {
+            continue;
+        };
+        if let Some(Embedder::Builtin(text)) = embedder
+            && let Some(tower) = context.models.picture_embedder()
+        {
+            watch.time("picture of 70 tokens", || {
+                tower.embed(text, &picture.pixels).ok()
+            });
+        }
+        context
+            .models
+            .ocr()
+            .and_then(|ocr| watch.time("OCR of a picture", || ocr.read(&picture.pixels).ok()));
+    }
+    Ok(watch.timings())
 }

@@ -1,12 +1,9 @@
 //! Calendar reminders for dates that a filed document names.
 
-use std::path::Path;
-
+use dz_types::{Hash, Place};
 use icalendar::{Alarm, Calendar, Component, Event, EventLike, Property};
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
-
-use crate::FollowUp;
 
 pub(crate) const FOLDER: &str = "Calendar/Follow-ups";
 
@@ -37,10 +34,25 @@ impl Occasion {
     }
 }
 
+/// A calendar file about a date that is still ahead.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FollowUp {
+    /// Where it is written.
+    #[serde(with = "crate::stored")]
+    pub target: Place,
+    /// What happens on that date.
+    pub occasion: Occasion,
+    /// The date.
+    pub date: Date,
+    pub(crate) subject: String,
+}
+
 impl FollowUp {
     /// An all-day event with a reminder. Its id comes from the document's hash, so that importing
     /// it twice gives one event.
-    pub(crate) fn calendar(&self, document: &Path, sha256: &str, made: Timestamp) -> String {
+    pub(crate) fn calendar(&self, document: &Place, sha256: Hash, made: Timestamp) -> String {
         let plain = |text: String| text.replace(char::is_control, " ");
         let day = |key, date: Date| {
             Property::new(key, date.strftime("%Y%m%d").to_string())
@@ -63,7 +75,7 @@ impl FollowUp {
             .append_property(day("DTSTART", self.date))
             .append_property(day("DTEND", self.date.tomorrow().unwrap_or(self.date)))
             .summary(&summary)
-            .description(&plain(format!("Filed as {}", document.display())))
+            .description(&plain(format!("Filed as {document}")))
             .alarm(alarm)
             .done();
         Calendar::from_iter([event]).to_string()

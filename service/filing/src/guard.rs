@@ -5,14 +5,13 @@ use std::{
     path::{Component, Path},
 };
 
-use rustix::fs::FileType;
-
-use crate::{
-    Action, Item, QUARANTINE, Verdict,
-    disk::{Disk, Stat, folders_above},
-    names::{self, fold, is_hidden, is_partial_download},
-    role::Role,
+use dz_os::{FileType, Stat};
+use dz_types::{
+    Place,
+    name::{self, Role, fold, is_hidden, is_partial_download},
 };
+
+use crate::{Action, Item, Verdict, disk::Disk, layout::QUARANTINE};
 
 pub(crate) const LEAST_CONFIDENCE: f32 = 0.5;
 pub(crate) const PROGRAM: &str = "it is a program or an installer";
@@ -22,34 +21,62 @@ pub(crate) const STAND_IN: &str = "it is empty, and may stand in for a download 
 /// Why a file can never be moved.
 pub(crate) fn immovable(stat: &Stat) -> Option<&'static str> {
     match stat.file_type {
-        FileType::Symlink => Some("it is a symbolic link"),
-        FileType::RegularFile if stat.is_placeholder => Some("its content is in the cloud only"),
-        FileType::RegularFile => None,
+        FileType::Link => Some("it is a symbolic link"),
+        FileType::File if stat.is_placeholder => Some("its content is in the cloud only"),
+        FileType::File => None,
         _ => Some("it is not a regular file"),
     }
 }
 
-/// What the guard has against moving the file of `item` to `target`, going by the disk as it is now.
-pub(crate) fn objection(
-    disk: &Disk,
-    item: &Item,
-    stat: &Stat,
-    target: &Path,
-) -> Option<(Verdict, String)> {
-    let is_partial = is_partial_download(&item.name) && item.action != Action::Quarantine;
-    let block = immovable(stat)
-        .or(is_partial.then_some(PARTIAL))
-        .or_else(|| wrong_paths(&item.name, item.action, item.true_ending.as_deref(), target))
-        .map(String::from);
-    let block = block.or_else(|| {
-        obstacle(disk, target).unwrap_or_else(|error| {
-            Some(format!("{} cannot be reached: {error}", target.display()))
-        })
-    });
-    match block {
-        Some(reason) => Some((Verdict::Block, reason)),
-        None => (stat.is_executable || Role::of(&item.name) == Role::Program)
-            .then(|| (Verdict::Review, PROGRAM.into())),
+/// Judges moves against the disk as it is now.
+pub(crate) struct Guard<'a> {
+    disk: &'a Disk,
+}
+
+impl<'a> Guard<'a> {
+    pub(crate) fn new(disk: &'a Disk) -> Self {
+        Self { disk }
+    }
+
+    /// What it has against moving the file of `item` to `target`.
+    pub(crate) fn objection(
+        &self,
+        item: &Item,
+        stat: &Stat,
+        target: &Place,
+    ) -> Option<(Verdict, String)> {
+        let is_partial = is_partial_download(&item.name) && item.action != Action::Quarantine;
+        let block = immovable(stat)
+            .or(is_partial.then_some(PARTIAL))
+            .or_else(|| wrong_paths(&item.name, item.action, item.true_ending.as_deref(), target))
+            .map(String::from);
+        let block = block.or_else(|| {
+            self.obstacle(target)
+                .unwrap_or_else(|error| Some(format!("{} cannot be reached: {error}", target)))
+        });
+        match block {
+            Some(reason) => Some((Verdict::Block, reason)),
+            None => (stat.is_executable || name::role(&item.name) == Role::Program)
+                .then(|| (Verdict::Review, PROGRAM.into())),
+        }
+    }
+
+    /// What is in the way of `target`.
+    pub(crate) fn obstacle(&self, target: &Place) -> io::Result<Option<String>> {
+        // The deepest thing that can be reached tells about all above it.
+        for folder in target.folders().filter(|folder| !folder.is_root()) {
+            match self.disk.look(&folder)?.map(|stat| stat.file_type) {
+                None => {}
+                Some(FileType::Folder) => break,
+                Some(FileType::Link) => {
+                    return Ok(Some(format!("{} is a symbolic link", folder)));
+                }
+                Some(_) => {
+                    return Ok(Some(format!("{} is a file, not a folder", folder)));
+                }
+            }
+        }
+        Ok(self.disk.look(target)?.map(|_| taken(target)))
     }
 }
 
@@ -57,8 +84,9 @@ fn wrong_paths(
     name: &Path,
     action: Action,
     true_ending: Option<&str>,
-    target: &Path,
+    place: &Place,
 ) -> Option<&'static str> {
+    let target = place.path.as_path();
     let is_inside = |path: &Path| {
         path.components()
             .all(|part| matches!(part, Component::Normal(_)))
@@ -68,9 +96,9 @@ fn wrong_paths(
         Some("it is hidden, or outside the folder")
     } else if !is_inside(target) {
         Some("the target is outside the folder")
-    } else if target.iter().count() < 2 {
+    } else if place.is_loose() || place.is_root() {
         Some("the target is not in a subfolder")
-    } else if !is_visible(if action == Action::Quarantine {
+    } else if !is_visible(if action == Action::Quarantine && place.is_in(QUARANTINE) {
         target.strip_prefix(QUARANTINE).unwrap_or(target)
     } else {
         target
@@ -85,38 +113,17 @@ fn wrong_paths(
     }
 }
 
+/// A volume's number, or a word after a dot, is no file type.
 fn last_extension(path: &Path) -> String {
-    names::split(path)
-        .1
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .into()
-}
-
-/// What is in the way of `target`.
-pub(crate) fn obstacle(disk: &Disk, target: &Path) -> io::Result<Option<String>> {
-    // The deepest thing that can be reached tells about all above it.
-    for folder in folders_above(target) {
-        match disk.look(folder)?.map(|stat| stat.file_type) {
-            None => {}
-            Some(FileType::Directory) => break,
-            Some(FileType::Symlink) => {
-                return Ok(Some(format!("{} is a symbolic link", folder.display())));
-            }
-            Some(_) => {
-                return Ok(Some(format!(
-                    "{} is a file, not a folder",
-                    folder.display()
-                )));
-            }
-        }
+    if name::split(path).1.is_empty() {
+        String::new()
+    } else {
+        name::ending(path)
     }
-    Ok(disk.look(target)?.map(|_| taken(target)))
 }
 
-pub(crate) fn taken(target: &Path) -> String {
-    format!("the place {} is taken", target.display())
+pub(crate) fn taken(target: &Place) -> String {
+    format!("the place {target} is taken")
 }
 
 #[cfg(test)]
@@ -161,7 +168,7 @@ mod tests {
             ),
         ] {
             assert_eq!(
-                wrong_paths("a.pdf".as_ref(), action, None, target.as_ref()),
+                wrong_paths("a.pdf".as_ref(), action, None, &target.into()),
                 reason,
                 "{target}"
             );

@@ -5,31 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dz_types::{AnyKind, Place, Result};
 use jiff::Timestamp;
 
 use crate::{
-    Effort, Inbox, Result, Stay,
+    Effort, RunSummary, Stay,
     journal::{Run, State},
-    whereabouts::Finder,
+    site::Site,
+    whereabouts::{Finder, last_move_of},
 };
-
-/// One run.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RunSummary {
-    /// Names it in `dz undo --run`.
-    pub run: String,
-    /// When it began.
-    pub at: Timestamp,
-    /// Its files that have not been put back.
-    pub moved: usize,
-    /// Those that have.
-    pub returned: usize,
-    /// Those that the user sent from the quarantine to the trash.
-    pub trashed: usize,
-    /// Whether it, or its undo, was interrupted.
-    pub interrupted: bool,
-}
 
 /// A move that has not been undone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +34,7 @@ pub struct Filed {
     /// Whether it is still there.
     pub present: bool,
     /// The kind that it was filed as.
-    pub category: Option<String>,
+    pub category: Option<AnyKind>,
     /// The old name of the first file of the set that it moved with.
     pub set: Option<PathBuf>,
     /// Whether undoing it withdraws a correction.
@@ -59,10 +43,19 @@ pub struct Filed {
     pub is_refiling: bool,
 }
 
-impl Inbox<'_> {
+/// What has been done to one folder.
+pub struct History<'a> {
+    site: &'a Site<'a>,
+}
+
+impl<'a> History<'a> {
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
+    }
+
     /// The runs, newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
-        let runs = self.journal.runs()?.into_iter().rev();
+        let runs = self.site.journal.runs().all()?.into_iter().rev();
         runs.map(|run| self.summary(run)).collect()
     }
 
@@ -72,7 +65,7 @@ impl Inbox<'_> {
     }
 
     pub(crate) fn last_run_before(&self, mut before: i64) -> Result<Option<RunSummary>> {
-        while let Some(run) = self.journal.last_undoable(before)? {
+        while let Some(run) = self.site.journal.runs().last_undoable(before)? {
             before = run.id;
             let summary = self.summary(run)?;
             if summary.moved > 0 {
@@ -83,7 +76,7 @@ impl Inbox<'_> {
     }
 
     fn summary(&self, run: Run) -> Result<RunSummary> {
-        let tally = self.journal.tally(&run)?;
+        let tally = self.site.journal.runs().tally(&run)?;
         Ok(RunSummary {
             moved: tally.standing,
             returned: tally.returned,
@@ -97,9 +90,11 @@ impl Inbox<'_> {
     /// The files that the run called `name` could not move.
     pub fn failures_of(&self, name: &str) -> Result<Vec<Stay>> {
         let failed = self
+            .site
             .journal
-            .run_named(name)?
-            .map(|run| self.journal.failed(&run))
+            .runs()
+            .named(name)?
+            .map(|run| self.site.journal.moves().failed(&run))
             .transpose()?;
         let failed = failed.into_iter().flatten();
         Ok(failed
@@ -110,11 +105,11 @@ impl Inbox<'_> {
     /// The latest `limit` moves that have not been undone, newest first.
     pub fn recent(&self, limit: usize, effort: Effort) -> Result<Vec<Filed>> {
         let (mut finder, mut runs, mut recent) =
-            (Finder::new(self, effort), HashMap::new(), Vec::new());
-        for moved in self.journal.latest(limit)? {
+            (Finder::new(self.site, effort), HashMap::new(), Vec::new());
+        for moved in self.site.journal.moves().latest(limit)? {
             let run = match runs.entry(moved.run) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => place.insert(self.journal.run(moved.run)?),
+                Entry::Vacant(place) => place.insert(self.site.journal.runs().get(moved.run)?),
             };
             let ((found, current), item) = (finder.find(&moved)?, moved.item()?);
             recent.push(Filed {
@@ -122,13 +117,13 @@ impl Inbox<'_> {
                 run: run.name.clone(),
                 at: run.at,
                 present: found.is_some(),
-                current,
+                current: current.to_path(),
                 is_correction: item.as_ref().is_some_and(|item| item.amendment.is_some()),
                 is_refiling: moved.origin != moved.id,
                 set: item.as_ref().and_then(|item| item.set.clone()),
                 category: item.and_then(|item| item.category),
-                from: moved.source,
-                to: moved.target,
+                from: moved.source.to_path(),
+                to: moved.target.to_path(),
             });
         }
         finder.remember()?;
@@ -137,43 +132,44 @@ impl Inbox<'_> {
 
     /// The name that the file at `path` had before dz first moved it, unless the user has renamed it since.
     pub fn original_name(&self, path: &Path) -> Result<PathBuf> {
-        let last = self
-            .last_move_of(path)?
-            .filter(|last| last.target.file_name() == path.file_name());
+        let place = Place::from(path);
+        let last =
+            last_move_of(self.site, &place)?.filter(|last| last.target.name() == place.name());
         let first = last
-            .map(|last| self.journal.standing_move(last.origin))
+            .map(|last| self.site.journal.moves().get(last.origin))
             .transpose()?
             .flatten();
-        let name = first
-            .as_ref()
-            .map_or(path, |first| &first.source)
-            .file_name();
-        Ok(name.unwrap_or_default().into())
+        Ok(first.map_or(place, |first| first.source).name().into())
     }
 
     /// The follow-ups that are still there and have not been dismissed, oldest first.
     pub fn follow_ups(&self) -> Result<Vec<PathBuf>> {
         let files = self
+            .site
             .journal
+            .moves()
             .follow_ups()?
             .into_iter()
             .map(|follow_up| follow_up.target);
         Ok(files
-            .filter(|file| matches!(self.disk.look(file), Ok(Some(_))))
+            .filter(|file| self.site.disk.has(file))
+            .map(|file| file.to_path())
             .collect())
     }
 
     /// Stops listing a follow-up. Its file stays.
     pub fn dismiss(&self, file: &Path) -> Result<()> {
-        self.journal
+        self.site
+            .journal
+            .moves()
             .follow_ups()?
             .iter()
-            .filter(|follow_up| follow_up.target == file)
-            .try_for_each(|follow_up| self.journal.dismiss(follow_up))
+            .filter(|follow_up| follow_up.target.to_path() == file)
+            .try_for_each(|follow_up| self.site.journal.moves().dismiss(follow_up))
     }
 
     /// Whether it was filed before with a journal that is not this one.
-    pub fn has_lost_history(&self) -> Result<bool> {
-        self.journal.has_lost_history()
+    pub fn is_lost(&self) -> Result<bool> {
+        self.site.journal.folders().has_lost_history()
     }
 }

@@ -1,64 +1,17 @@
-//! A folder with its journal, locked against other dz processes.
+//! A folder that files are filed in, and the way to each part of filing.
 
-use std::{
-    cell::Cell,
-    collections::HashSet,
-    fs::{self, File, TryLockError},
-    io,
-    os::unix::fs::MetadataExt,
-    path::{Path, PathBuf},
+use std::path::{Path, PathBuf};
+
+use dz_types::{Cause, Result};
+
+use crate::{
+    Decisions, History, Host, Planner, Plans, Quarantine, Residents, Runner, Scanner, Undoer,
+    export, legacy, mover, probe::Probe, site::Site,
 };
-
-use jiff::Timestamp;
-use rustix::fs::OFlags;
-
-use crate::{Error, OWN_FOLDER, Result, disk::Disk, journal::Journal, probe::Probe};
-
-/// Ties a folder to its journal, wherever it is moved.
-const MARKER: &str = ".dropzone/id";
-
-/// What an [`Inbox`] tells while it works.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Notice<'a> {
-    /// A sentence for the user.
-    Note(&'a str),
-    /// So many files are done, out of so many.
-    Progress(usize, usize),
-}
-
-/// What an [`Inbox`] needs of the program around it. Paths are those within the folder.
-pub trait Host {
-    /// Hears what it tells.
-    fn tell(&self, notice: Notice);
-    /// Whether the file at `path` must be neither opened nor moved.
-    fn is_ignored(&self, path: &Path) -> bool;
-    /// Every file that is neither hidden nor ignored, with its size.
-    fn visible_files(&self) -> io::Result<Vec<(PathBuf, u64)>>;
-    /// The names in `folder` that a program has open for writing.
-    fn being_written(&self, folder: &Path) -> HashSet<PathBuf>;
-}
-
-/// What tells a file from every other.
-pub(crate) struct Birth {
-    /// A file keeps it through renames and edits, and a new file does not get it with a reused inode.
-    pub(crate) identity: String,
-    pub(crate) at: Timestamp,
-    pub(crate) size: i64,
-    pub(crate) modified: i64,
-}
 
 /// A folder that files are filed in. No other dz changes it while this lives.
 pub struct Inbox<'a> {
-    pub(crate) root: PathBuf,
-    pub(crate) disk: Disk,
-    pub(crate) journal: Journal,
-    pub(crate) host: Box<dyn Host + 'a>,
-    /// The file system cannot rename without replacing, so files are linked instead.
-    pub(crate) moves_by_link: Cell<bool>,
-    pub(crate) warned_of_durability: Cell<bool>,
-    is_marked: Cell<bool>,
-    _lock: Option<File>,
+    pub(crate) site: Site<'a>,
 }
 
 impl<'a> Inbox<'a> {
@@ -74,176 +27,84 @@ impl<'a> Inbox<'a> {
         host: Box<dyn Host + 'a>,
         probe: Probe,
     ) -> Result<Self> {
-        let root = folder.canonicalize().map_err(Error::disk(folder))?;
-        let disk = Disk::open(&root, probe.clone()).map_err(Error::disk(folder))?;
-        let mut journal = Journal::open(home, probe)?;
-        // Locking the folder itself writes nothing into it, and binds a dz with another DZ_HOME too.
-        // NFS only locks what is open for writing; there, one lock serves all of a user's folders.
-        let spare_lock = || {
-            File::create(home.join("folders.lock"))
-                .and_then(|spare| lock(&spare, &*host).map(|()| Some(spare)))
-        };
-        let _lock = lock(&disk.root, &*host)
-            .map(|()| None)
-            .or_else(|_| spare_lock())
-            .map_err(Error::disk(folder))?;
-
-        let metadata = disk.root.metadata().map_err(Error::disk(folder))?;
-        let born = metadata
-            .created()
-            .ok()
-            .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
-        let birth = format!("{} {}", metadata.ino(), born.unwrap_or_default().as_nanos());
-        let marker = marker_of(&disk).map_err(Error::disk(root.join(MARKER)))?;
-        journal.identify(&root, &birth, marker.as_deref(), |recorded| {
-            let is_alias = fs::metadata(recorded)
-                .is_ok_and(|other| (other.dev(), other.ino()) == (metadata.dev(), metadata.ino()));
-            match Disk::open(recorded, Probe::default()).and_then(|other| marker_of(&other)) {
-                Ok(other) => other == marker && !is_alias,
-                // What cannot be looked at may well be there.
-                Err(error) => !matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ),
-            }
-        })?;
-
-        let (moves_by_link, warned_of_durability, is_marked) = Default::default();
-        let inbox = Self {
-            root,
-            disk,
-            journal,
-            host,
-            moves_by_link,
-            warned_of_durability,
-            is_marked,
-            _lock,
-        };
-        inbox.recover()?;
-        inbox.import_legacy_journal()?;
-        Ok(inbox)
+        let site = Site::open(folder, home, host, probe)?;
+        mover::recover(&site)?;
+        legacy::import(&site)?;
+        Ok(Self { site })
     }
 
     /// Its absolute path.
     pub fn path(&self) -> &Path {
-        &self.root
+        &self.site.disk.path
     }
 
     /// Refuses a folder whose loose files are where they belong: a home folder, or a repository's root.
     pub fn check_is_meant_for_filing(&self) -> Result<()> {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-        let what = if home.is_some_and(|home| home.starts_with(&self.root)) {
+        let what = if home.is_some_and(|home| home.starts_with(self.path())) {
             "your home folder, or one above it"
         } else if [".git", ".hg", ".jj", ".svn"]
             .iter()
-            .any(|name| self.root.join(name).exists())
+            .any(|name| self.path().join(name).exists())
         {
             "the root of a repository"
         } else {
             return Ok(());
         };
-        Err(Error::Refused(format!(
+        Err(Cause::Refused.error(format!(
             "{} is {what}; --force files it all the same",
-            self.root.display()
+            self.path().display()
         )))
     }
 
-    pub(crate) fn note(&self, note: impl AsRef<str>) {
-        self.host.tell(Notice::Note(note.as_ref()));
+    /// Lists its loose files.
+    pub fn scanner(&self) -> Scanner<'_> {
+        Scanner::new(&self.site)
     }
 
-    pub(crate) fn birth(&self, path: &Path) -> Option<Birth> {
-        let metadata = self.root.join(path).symlink_metadata().ok()?;
-        let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
-        // Some file systems keep no birth time.
-        let born = metadata
-            .created()
-            .ok()
-            .and_then(|time| Timestamp::try_from(time).ok());
-        let at = born.unwrap_or(modified);
-        Some(Birth {
-            identity: format!("{} {}", metadata.ino(), at.as_nanosecond().max(0)),
-            at,
-            size: metadata.len().cast_signed(),
-            modified: modified.as_nanosecond() as i64,
-        })
+    /// Makes its plans.
+    pub fn planner(&self) -> Planner<'_> {
+        Planner::new(&self.site)
     }
 
-    pub(crate) fn identity(&self, path: &Path) -> Option<String> {
-        self.birth(path).map(|birth| birth.identity)
+    /// Its saved plans.
+    pub fn plans(&self) -> Plans<'_> {
+        Plans::new(&self.site)
     }
 
-    pub(crate) fn visible_files(&self) -> Result<Vec<(PathBuf, u64)>> {
-        self.host.visible_files().map_err(Error::disk(&self.root))
+    /// Carries its plans out.
+    pub fn runner(&self) -> Runner<'_> {
+        Runner::new(&self.site)
     }
 
-    /// Whether watchers are to file nothing by themselves.
-    pub fn is_paused(&self) -> Result<bool> {
-        self.journal.is_paused()
+    /// Puts its files back.
+    pub fn undoer(&self) -> Undoer<'_> {
+        Undoer::new(&self.site)
     }
 
-    /// Pauses or resumes every watcher of it, now and after a restart.
-    pub fn set_paused(&self, is_paused: bool) -> Result<()> {
-        self.journal.set_paused(is_paused)
+    /// What has been done to it.
+    pub fn history(&self) -> History<'_> {
+        History::new(&self.site)
     }
 
-    /// A path that the user typed, as seen from the folder.
-    pub(crate) fn relative(&self, typed: &Path) -> PathBuf {
-        let within = |(above, name): (&Path, _)| {
-            Some(
-                above
-                    .canonicalize()
-                    .ok()?
-                    .strip_prefix(&self.root)
-                    .ok()?
-                    .join(name),
-            )
-        };
-        let is_from_here = !typed.is_absolute() && self.root.join(typed).symlink_metadata().is_ok();
-        let found = typed
-            .parent()
-            .zip(typed.file_name())
-            .filter(|_| !is_from_here)
-            .and_then(within);
-        found.unwrap_or_else(|| typed.strip_prefix(".").unwrap_or(typed).into())
+    /// What the user made of its moves.
+    pub fn decisions(&self) -> Decisions<'_> {
+        Decisions::new(&self.site)
     }
 
-    /// Puts the marker in the folder, before anything in it moves. The inner error says why it cannot.
-    pub(crate) fn mark(&self) -> Result<io::Result<()>> {
-        if self.is_marked.get() {
-            return Ok(Ok(()));
-        }
-        let marker = self.journal.marker()?;
-        let write = || {
-            if marker_of(&self.disk)?.as_ref() != Some(&marker) {
-                let draft = Path::new(MARKER).with_extension("new");
-                self.disk
-                    .write(&draft, format!("{marker}\n").as_bytes(), OFlags::TRUNC)?;
-                self.disk.park(&draft, MARKER.as_ref())?;
-                self.disk.flush(OWN_FOLDER.as_ref())?;
-            }
-            self.is_marked.set(true);
-            Ok(())
-        };
-        Ok(write())
+    /// What the user has said about its loose files.
+    pub fn residents(&self) -> Residents<'_> {
+        Residents::new(&self.site)
     }
-}
 
-fn lock(file: &File, host: &dyn Host) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            host.tell(Notice::Note(
-                "Waiting for another dz, which is working on this folder.",
-            ));
-            file.lock()
-        }
-        outcome => Ok(outcome?),
+    /// Its quarantine.
+    pub fn quarantine(&self) -> Quarantine<'_> {
+        Quarantine::new(&self.site)
     }
-}
 
-fn marker_of(disk: &Disk) -> io::Result<Option<String>> {
-    let marker = disk
-        .read(MARKER.as_ref())?
-        .map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
-    Ok(marker.filter(|marker| !marker.is_empty()))
+    /// Writes `bytes` at `path` in it, or under the next free number. Gives the path used.
+    /// The file is never seen there half-written.
+    pub fn export(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+        export::write(&self.site.disk, &path.into(), bytes).map(|place| place.path)
+    }
 }

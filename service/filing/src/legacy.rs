@@ -5,15 +5,21 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use jiff::Timestamp;
+use dz_types::Result;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use crate::{
-    Error, Inbox, Result,
+    guard,
     journal::{ImportedMove, ImportedRun},
+    site::Site,
 };
 
 const FILE: &str = ".dropzone/journal.jsonl";
+/// A run wrote its follow-ups within this time of its start.
+const RUN: SignedDuration = SignedDuration::from_mins(10);
+/// A copy is written within this time of its birth.
+const COPY: SignedDuration = SignedDuration::from_secs(1);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -126,34 +132,55 @@ fn parse(text: &str, has_arrived: impl Fn(&Path) -> bool) -> (Vec<(String, Impor
     )
 }
 
-impl Inbox<'_> {
-    pub(crate) fn import_legacy_journal(&self) -> Result<()> {
-        let unreadable = || Error::disk(self.root.join(FILE));
-        let Some(stat) = self.disk.look(FILE.as_ref()).map_err(unreadable())? else {
-            return Ok(());
-        };
-        if stat.size == self.journal.imported_bytes()? {
-            return Ok(());
-        }
-        let bytes = self
-            .disk
-            .read(FILE.as_ref())
-            .map_err(unreadable())?
+pub(crate) fn import(site: &Site) -> Result<()> {
+    let Site { disk, journal, .. } = site;
+    let Some(stat) = disk.look(FILE).map_err(disk.error(FILE))? else {
+        return Ok(());
+    };
+    if stat.size != journal.imports().imported_bytes()? {
+        let bytes = disk
+            .read(FILE)
+            .map_err(disk.error(FILE))?
             .unwrap_or_default();
         let (runs, skipped) = parse(&encoding_rs::UTF_8.decode(&bytes).0, |path| {
-            !matches!(self.disk.look(path), Ok(None))
+            !matches!(disk.look(path), Ok(None))
         });
-        let added = self.journal.import(runs, stat.size)?;
+        let added = journal.imports().add(runs, stat.size)?;
         let damage = if skipped > 0 {
             format!("; lines that could not be used: {skipped}")
         } else {
             String::new()
         };
-        self.note(format!(
+        site.note(format!(
             "Imported the TypeScript version's journal (runs: {added}{damage})."
         ));
-        Ok(())
     }
+    hash_unedited(site)
+}
+
+/// Gives a move with no hash that of its file, if the file's time shows that it has not been edited
+/// since. Undo takes any other such file only as an edited one.
+fn hash_unedited(site: &Site) -> Result<()> {
+    let Site { disk, journal, .. } = site;
+    for moved in journal.moves().unhashed()? {
+        let Some((birth, stat)) = disk.birth(&moved.place) else {
+            continue;
+        };
+        let at = journal.runs().get(moved.run)?.at;
+        let since = |time| stat.modified_at().duration_since(time);
+        let is_unedited = match moved.follows {
+            Some(_) => since(at) < RUN || since(birth.at) < COPY,
+            None => !since(at).is_positive(),
+        };
+        if is_unedited
+            && guard::immovable(&stat).is_none()
+            && !site.is_ignored(&moved.place)
+            && let Ok((_, hash)) = disk.hash(&moved.place)
+        {
+            journal.moves().set_hash(&moved, hash)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

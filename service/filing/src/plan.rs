@@ -2,20 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use dz_os::stored_path::encode;
+use dz_types::{AnyKind, Decider, Hash, Place, name::fold};
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::{
-    Amendment, Condition, Loose, Occasion, Proposal,
-    names::fold,
-    stored_path::{self, bytes},
-};
+use crate::{Amendment, Condition, FollowUp, Loose, Proposal, stored};
 
 /// What happens to a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
+#[strum(serialize_all = "lowercase")]
 pub enum Action {
     /// It is filed.
     Move,
@@ -26,8 +23,11 @@ pub enum Action {
 }
 
 /// What the guard says, from the mildest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
     /// It may go ahead.
     Allow,
@@ -38,9 +38,9 @@ pub enum Verdict {
 }
 
 /// Who made a plan. Only a user's plan is run without naming it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
+#[strum(serialize_all = "lowercase")]
 pub enum Origin {
     /// The user asked for it.
     User,
@@ -58,7 +58,7 @@ pub enum Origin {
 #[non_exhaustive]
 pub struct Item {
     /// Its name in the folder.
-    #[serde(with = "stored_path")]
+    #[serde(with = "stored")]
     pub name: PathBuf,
     /// What happens to it.
     pub action: Action,
@@ -67,14 +67,15 @@ pub struct Item {
     /// Why, for the user.
     pub reason: String,
     /// Where it goes, unless it is skipped.
-    #[serde(with = "stored_path::optional")]
-    pub target: Option<PathBuf>,
+    #[serde(with = "stored")]
+    pub target: Option<Place>,
     /// Its kind, if it was classified.
-    pub category: Option<String>,
+    pub category: Option<AnyKind>,
     /// How sure the kind is.
     pub confidence: Option<f32>,
     /// What decided the kind.
-    pub engine: Option<String>,
+    #[serde(rename = "engine")]
+    pub decider: Option<Decider>,
     /// Its own date.
     pub date: Option<Date>,
     /// A reminder that comes with the move.
@@ -98,30 +99,17 @@ pub struct Item {
     pub(crate) amendment: Option<Amendment>,
     /// What its bytes are, such as `pdf`.
     pub(crate) file_type: Option<String>,
-    pub(crate) sha256: String,
+    /// The content that was planned, unless it could not be read.
+    #[serde(with = "stored")]
+    pub sha256: Option<Hash>,
     pub(crate) size: i64,
     pub(crate) modified: i64,
     /// The copy that stays, if this one is a duplicate.
-    #[serde(with = "stored_path::optional")]
+    #[serde(with = "stored")]
     pub(crate) keeper: Option<PathBuf>,
     /// The first file of the set that it moves with.
-    #[serde(with = "stored_path::optional")]
+    #[serde(with = "stored")]
     pub(crate) set: Option<PathBuf>,
-}
-
-/// A calendar file about a date that is still ahead.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct FollowUp {
-    /// Where it is written.
-    #[serde(with = "stored_path")]
-    pub target: PathBuf,
-    /// What happens on that date.
-    pub occasion: Occasion,
-    /// The date.
-    pub date: Date,
-    pub(crate) subject: String,
 }
 
 /// A saved plan.
@@ -137,7 +125,7 @@ pub struct Plan {
     pub origin: Origin,
     /// Its files, less those that have been moved since.
     pub items: Vec<Item>,
-    /// The [version](crate::Correction::version) of the corrections that it follows.
+    /// The [version](crate::Corrections::version) of the corrections that it follows.
     #[serde(default)]
     pub corrections: String,
     /// The id of the last run before it.
@@ -163,7 +151,7 @@ impl Item {
             target: None,
             category: proposal.map(|proposal| proposal.category.clone()),
             confidence: proposal.map(|proposal| proposal.confidence),
-            engine: proposal.map(|proposal| proposal.engine.clone()),
+            decider: proposal.map(|proposal| proposal.decider.clone()),
             date: proposal.and_then(|proposal| proposal.date),
             follow_up: None,
             approved: false,
@@ -174,7 +162,7 @@ impl Item {
             origin: None,
             amendment: None,
             file_type: proposal.map(|proposal| proposal.file_type.clone()),
-            sha256: file.sha256.clone().unwrap_or_default(),
+            sha256: file.sha256,
             size: file.stat.size,
             modified: file.stat.modified,
             keeper: match &file.condition {
@@ -240,23 +228,17 @@ impl Item {
         self.set.as_ref().unwrap_or(&self.name)
     }
 
-    /// The SHA-256 of the content that was planned; empty if it could not be read.
-    pub fn sha256(&self) -> &str {
-        &self.sha256
-    }
-
     /// What an approval is given for.
     pub(crate) fn fingerprint(&self) -> String {
-        let target = self.target.as_deref().map(bytes).unwrap_or_default();
-        hex::encode(Sha256::digest(
-            [bytes(&self.name), self.sha256.as_bytes(), target].join(&0),
-        ))
+        let target = self.target.as_ref().map(Place::to_path).unwrap_or_default();
+        let content = stored::Stored::spell(&self.sha256);
+        Hash::of([&*encode(&self.name), content.as_bytes(), &encode(&target)].join(&0)).into()
     }
 }
 
 /// Stands for a name where only text can be sent. Two names that are not UTF-8 may look alike.
 pub fn name_id(name: &Path) -> String {
-    hex::encode(&Sha256::digest(bytes(name))[..12])
+    format!("{:.24}", Hash::of(encode(name)))
 }
 
 /// Those of `candidates` that the user means by `wanted`: an old name, a path or a new name.

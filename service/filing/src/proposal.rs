@@ -1,5 +1,6 @@
 //! What a classifier tells the planner.
 
+use dz_types::{AnyKind, Decider};
 use jiff::civil::Date;
 
 use crate::Occasion;
@@ -9,11 +10,11 @@ use crate::Occasion;
 #[non_exhaustive]
 pub struct Proposal {
     /// Its kind.
-    pub category: String,
+    pub category: AnyKind,
     /// How sure that is, from 0 to 1.
     pub confidence: f32,
     /// What decided it.
-    pub engine: String,
+    pub decider: Decider,
     /// A title to name it by. With none it keeps its name.
     pub title: Option<String>,
     /// What its old name says that a new one must not lose.

@@ -6,16 +6,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dz_os::Stat;
+use dz_types::{Cause, Hash, Place, Result, Root};
 use jiff::Timestamp;
 
 use crate::{
-    Error, Inbox, QUARANTINE, Report, Result, Stay, Undo,
-    disk::Stat,
-    duplicates::hash_if_lasting,
+    Report, Stay, Undo, Undoer,
     journal::Move,
+    layout::QUARANTINE,
     plan::{meant, name_id},
+    planner::Targets,
     scan::Hasher,
-    targets::Targets,
+    site::Site,
 };
 
 /// A file in quarantine.
@@ -62,21 +64,20 @@ pub struct Emptied {
 }
 
 /// The quarantine of one folder.
-pub struct Quarantine<'a>(&'a Inbox<'a>);
-
-impl Inbox<'_> {
-    /// Its quarantine.
-    pub fn quarantine(&self) -> Quarantine<'_> {
-        Quarantine(self)
-    }
+pub struct Quarantine<'a> {
+    site: &'a Site<'a>,
 }
 
-impl Quarantine<'_> {
+impl<'a> Quarantine<'a> {
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
+    }
+
     /// The names in it.
     pub fn names(&self) -> Result<Vec<PathBuf>> {
-        let entries = self.0.disk.entries(QUARANTINE.as_ref());
+        let entries = self.site.disk.entries(QUARANTINE);
         let entries = entries
-            .map_err(Error::disk(self.0.root.join(QUARANTINE)))?
+            .map_err(self.site.disk.error(QUARANTINE))?
             .into_iter();
         Ok(entries
             .filter(|(_, is_folder)| !is_folder)
@@ -86,38 +87,39 @@ impl Quarantine<'_> {
 
     /// Its files, each compared with the rest of the folder as that is now.
     pub fn list(&self) -> Result<Vec<Quarantined>> {
-        let inbox = self.0;
-        let mut moves: HashMap<_, _> = inbox
+        let site = self.site;
+        let mut moves: HashMap<_, _> = site
             .journal
+            .moves()
             .quarantined()?
             .into_iter()
             .map(|moved| (moved.target.clone(), moved))
             .collect();
         let mut found = Vec::new();
         for name in self.names()? {
-            let path = Path::new(QUARANTINE).join(&name);
-            found.push((name, moves.remove(&path), inbox.disk.hash(&path).ok()));
+            let path = Place::from(QUARANTINE).join(&name);
+            found.push((name, moves.remove(&path), site.disk.hash(&path).ok()));
         }
         let sizes: HashSet<_> = found
             .iter()
             .filter_map(|(.., content)| Some(content.as_ref()?.0.size.unsigned_abs()))
             .collect();
-        let (mut copies, mut hasher) = (HashMap::new(), Hasher::new(inbox)?);
+        let (mut copies, mut hasher) = (HashMap::new(), Hasher::new(site)?);
         let others = if sizes.is_empty() {
             Vec::new()
         } else {
-            inbox.visible_files()?
+            site.visible_files(&Root::Inbox)?
         };
         for (path, _) in others
             .into_iter()
             .filter(|(_, size)| *size > 0 && sizes.contains(size))
         {
-            if let Some(hash) = hash_if_lasting(inbox, &path, &mut hasher) {
+            if let Some(hash) = hasher.hash_if_lasting(&path) {
                 copies.entry(hash).or_insert(path);
             }
         }
 
-        let describe = |(name, moved, content): (PathBuf, Option<Move>, Option<(Stat, String)>)| {
+        let describe = |(name, moved, content): (PathBuf, Option<Move>, Option<(Stat, Hash)>)| {
             let item = moved.as_ref().map(Move::item).transpose()?.flatten();
             let (bytes, hash) = content.map_or((0, None), |(stat, hash)| {
                 (stat.size.unsigned_abs(), Some(hash))
@@ -127,16 +129,19 @@ impl Quarantine<'_> {
                 (_, None) => Some("it cannot be read"),
                 _ if bytes == 0 || copy.is_some() => None,
                 (None, _) => Some("dz has no record of it, and it has no other copy"),
-                (Some(item), Some(hash)) if item.sha256 != *hash => {
+                (Some(item), Some(hash)) if item.sha256 != Some(*hash) => {
                     Some("it was edited in quarantine")
                 }
                 (Some(item), _) => item.keeper.as_ref().map(|_| "its other copy is gone"),
             };
             Ok(Quarantined {
-                from: moved.as_ref().map_or(&name, |moved| &moved.source).clone(),
+                from: moved
+                    .as_ref()
+                    .map_or(&name, |moved| &moved.source.path)
+                    .clone(),
                 at: moved
                     .as_ref()
-                    .map(|moved| inbox.journal.run(moved.run))
+                    .map(|moved| site.journal.runs().get(moved.run))
                     .transpose()?
                     .map(|run| run.at),
                 reason: item.map_or(
@@ -155,7 +160,7 @@ impl Quarantine<'_> {
 
     /// Puts the file called `name` back, with a number if its old name is taken. It then stays there.
     pub fn restore(&self, name: &Path) -> Result<Report> {
-        let (inbox, files) = (self.0, self.list()?);
+        let (site, files) = (self.site, self.list()?);
         let name = name.strip_prefix(QUARANTINE).unwrap_or(name);
         let exact = files
             .iter()
@@ -166,7 +171,7 @@ impl Quarantine<'_> {
         );
         let [file] = found[..] else {
             let name = name.display();
-            return Err(Error::Refused(match found.len() {
+            return Err(Cause::Refused.error(match found.len() {
                 0 => format!("the quarantine has no file {name}"),
                 _ => format!(
                     "several files in quarantine fit {name}; give the name that it has there"
@@ -176,23 +181,22 @@ impl Quarantine<'_> {
         let moved = match &file.moved {
             Some(moved) => moved.clone(),
             None => {
-                let path = Path::new(QUARANTINE).join(&file.name);
-                let (_, hash) = inbox.disk.hash(&path).map_err(Error::disk(&path))?;
-                inbox.journal.adopt(
-                    &inbox.journal.begin_run("quarantine", &[])?,
-                    &file.name,
+                let path = Place::from(QUARANTINE).join(&file.name);
+                let (_, hash) = site.disk.hash(&path).map_err(site.disk.error(&path))?;
+                site.journal.moves().adopt(
+                    &site.journal.runs().begin("quarantine", &[])?,
+                    &Place::from(&file.name),
                     &path,
-                    &hash,
+                    Some(hash),
                 )?
             }
         };
-        if let (Some(folder), Some(old)) = (moved.source.parent(), moved.source.file_name()) {
-            let free = Targets::new(&inbox.disk).claim_or_number(folder, old.as_ref());
-            if free != moved.source {
-                inbox.journal.redirect(&moved, &free)?;
-            }
+        let free =
+            Targets::new(&site.disk).claim_or_number(&moved.source.folder(), moved.source.name());
+        if free != moved.source {
+            site.journal.moves().redirect(&moved, &free)?;
         }
-        inbox.undo(&Undo {
+        Undoer::new(site).undo(&Undo {
             move_id: Some(moved.id),
             edited: true,
             ..Undo::default()
@@ -209,7 +213,8 @@ impl Quarantine<'_> {
         for file in self.list()?.into_iter().filter(|file| is_meant(&file.name)) {
             if let Some(reason) = file.kept_since {
                 emptied.kept.push(Stay::new(&file.name, reason));
-            } else if let Err(error) = trash(&self.0.root.join(QUARANTINE).join(&file.name)) {
+            } else if let Err(error) = trash(&self.site.disk.absolute(QUARANTINE).join(&file.name))
+            {
                 emptied.failures.push(Stay::new(
                     &file.name,
                     format!("the trash did not take it: {error}"),
@@ -217,7 +222,7 @@ impl Quarantine<'_> {
             } else {
                 file.moved
                     .iter()
-                    .try_for_each(|moved| self.0.journal.mark_trashed(moved))?;
+                    .try_for_each(|moved| self.site.journal.moves().mark_trashed(moved))?;
                 emptied.trashed.push(file.name);
             }
         }

@@ -1,11 +1,35 @@
 //! What a run or an undo did.
 
-use std::path::{Path, PathBuf};
+use std::{io, path::PathBuf};
 
-use crate::{RunSummary, journal::Move};
+use dz_types::Place;
+use jiff::Timestamp;
+
+use crate::journal::Move;
 
 pub(crate) const EDITED: &str = "it was edited since it was filed";
+pub(crate) const UNCHECKED: &str =
+    "its move was imported with no hash, and it may have been edited since";
+pub(crate) const IGNORED: &str = "it is now matched by .dropzoneignore";
 pub(crate) const GONE: &str = "it is no longer there";
+
+/// One run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// Names it in `dz undo --run`.
+    pub run: String,
+    /// When it began.
+    pub at: Timestamp,
+    /// Its files that have not been put back.
+    pub moved: usize,
+    /// Those that have.
+    pub returned: usize,
+    /// Those that the user sent from the quarantine to the trash.
+    pub trashed: usize,
+    /// Whether it, or its undo, was interrupted.
+    pub interrupted: bool,
+}
 
 /// What a run or an undo did.
 #[derive(Clone, Debug, Default)]
@@ -40,30 +64,34 @@ pub struct Stay {
 }
 
 impl Stay {
-    pub(crate) fn new(file: &Path, reason: impl Into<String>) -> Self {
+    pub(crate) fn new(file: impl Into<Place>, reason: impl Into<String>) -> Self {
         Self {
-            file: file.into(),
+            file: file.into().to_path(),
             reason: reason.into(),
         }
     }
 
     /// Whether [`Undo::edited`](crate::Undo::edited) would take it.
     pub fn is_edited(&self) -> bool {
-        self.reason == EDITED
+        [EDITED, UNCHECKED].contains(&self.reason.as_str())
     }
 }
 
 impl Report {
     /// `filed` is where the file of `moved` is, or was, while it is filed.
-    pub(crate) fn add(&mut self, moved: &Move, filed: &Path, result: Result<(), String>) {
+    pub(crate) fn add(&mut self, moved: &Move, filed: &Place, result: Result<(), String>) {
         let is_follow_up = moved.follows.is_some();
         match result {
-            Ok(()) if is_follow_up => self.follow_ups.push(filed.into()),
-            Ok(()) => self.moves.push((moved.source.clone(), filed.into())),
+            Ok(()) if is_follow_up => self.follow_ups.push(filed.to_path()),
+            Ok(()) => self.moves.push((moved.source.to_path(), filed.to_path())),
             Err(reason) if self.is_undo || is_follow_up => {
                 self.failures.push(Stay::new(filed, reason))
             }
             Err(reason) => self.failures.push(Stay::new(&moved.source, reason)),
         }
     }
+}
+
+pub(crate) fn unreadable(error: io::Error) -> String {
+    format!("it cannot be read: {error}")
 }

@@ -5,13 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use dz_types::{
+    Result,
+    name::{is_hidden, is_temporary},
+};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    Error, Inbox, Result,
-    journal::Resident,
-    names::{is_hidden, is_temporary},
+    journal::{Resident, Standing},
+    site::Site,
     sketch::may_be_an_edit,
+    whereabouts::notice_returns,
 };
 
 /// How long a file's name may be free in the middle of a save, and how long if the file was deleted.
@@ -21,24 +25,6 @@ const REWRITE: SignedDuration = SignedDuration::from_millis(500);
 const REMEMBERED: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// So many files do not come back unchanged at once by being downloaded again.
 const MASS_RETURN: usize = 3;
-
-/// What a watcher is to do with a loose file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Standing {
-    /// File it.
-    #[default]
-    New,
-    /// Leave it, since it was there before watching began.
-    Backlog,
-    /// Leave it, since the user put it back or said so.
-    Kept,
-    /// Move it only on an answer. The token names the question.
-    Asked(String),
-    /// The same, for a question about a batch.
-    Batched(String),
-    /// File it if the guard allows, since the user said yes to its batch.
-    Released,
-}
 
 /// What a watcher saw happen to a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +38,9 @@ pub enum Sighting {
 }
 
 /// The loose files of a folder, as its journal remembers them.
-pub struct Residents<'a>(&'a Inbox<'a>);
+pub struct Residents<'a> {
+    site: &'a Site<'a>,
+}
 
 /// The journal's residents, matched with the files that are there.
 #[derive(Default)]
@@ -62,19 +50,26 @@ struct Census {
     missing: Vec<Resident>,
 }
 
-impl Inbox<'_> {
-    /// What the user has said about its loose files.
-    pub fn residents(&self) -> Residents<'_> {
-        Residents(self)
+impl<'a> Residents<'a> {
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
     }
-}
 
-impl Residents<'_> {
+    /// Whether watchers are to file none of them by themselves.
+    pub fn is_paused(&self) -> Result<bool> {
+        self.site.journal.folders().is_paused()
+    }
+
+    /// Pauses or resumes every watcher of the folder, now and after a restart.
+    pub fn set_paused(&self, is_paused: bool) -> Result<()> {
+        self.site.journal.folders().set_paused(is_paused)
+    }
+
     /// Starts to watch. The first time, and after a restore, the loose files are the backlog, which
     /// a watcher leaves alone. With `include_existing` that is given up, though not what was put back.
     pub fn begin_watching(&self, include_existing: bool) -> Result<()> {
-        let journal = &self.0.journal;
-        if !include_existing && !journal.was_watched()? {
+        let journal = &self.site.journal;
+        if !include_existing && !journal.folders().was_watched()? {
             self.change(
                 |_| true,
                 |file| {
@@ -84,7 +79,7 @@ impl Residents<'_> {
                 },
             )?;
         }
-        journal.begin_watching(include_existing)
+        journal.folders().begin_watching(include_existing)
     }
 
     /// The loose files that a watcher is to file or ask about, unless they are ignored.
@@ -96,7 +91,7 @@ impl Residents<'_> {
         let now = Timestamp::now();
         let (mut arrivals, mut forgotten, mut stored) = (Vec::new(), Vec::new(), Vec::new());
         for (mut file, known) in present {
-            if known.is_none() && self.0.journal.was_moved(&file.identity)? {
+            if known.is_none() && self.site.journal.decisions().was_moved(&file.identity)? {
                 file.standing = Standing::Kept;
             }
             if !file.is_unticked && !matches!(file.standing, Standing::Backlog | Standing::Kept) {
@@ -109,7 +104,7 @@ impl Residents<'_> {
                     // Some editors rename a file aside, and then write its new version.
                     stored.extend(known.iter().filter(|known| known.name != file.name).map(
                         |known| Resident {
-                            identity: format!("{} before", known.identity),
+                            identity: known.identity.former(),
                             gone_at: Some(now),
                             was_deleted: !is_temporary(&file.name),
                             ..known.clone()
@@ -120,7 +115,8 @@ impl Residents<'_> {
                 }
             }
         }
-        self.0.notice_returns(
+        notice_returns(
+            self.site,
             stored
                 .iter()
                 .filter(|file| file.gone_at.is_none())
@@ -128,7 +124,7 @@ impl Residents<'_> {
         )?;
         for file in missing {
             let sighting = sightings.get(&file.name).copied();
-            let is_there = || matches!(self.0.disk.look(&file.name), Ok(Some(_)));
+            let is_there = || self.site.disk.has(&file.name);
             let is_past = file
                 .gone_at
                 .is_some_and(|gone| now.duration_since(gone) > REMEMBERED);
@@ -143,7 +139,7 @@ impl Residents<'_> {
                 });
             }
         }
-        self.0.journal.change_residents(&forgotten, &stored)?;
+        self.site.journal.residents().change(&forgotten, &stored)?;
         Ok(arrivals)
     }
 
@@ -182,7 +178,7 @@ impl Residents<'_> {
     }
 
     pub(crate) fn unticked(&self) -> Result<HashSet<PathBuf>> {
-        if !self.0.journal.has_unticked()? {
+        if !self.site.journal.residents().has_unticked()? {
             return Ok(HashSet::new());
         }
         let files = self
@@ -204,7 +200,7 @@ impl Residents<'_> {
         let (mut forgotten, mut stored) = (Vec::new(), Vec::new());
         for (mut file, known) in self.census(&HashMap::new())?.present {
             if is_meant(&file.name) {
-                if known.is_none() && self.0.journal.was_moved(&file.identity)? {
+                if known.is_none() && self.site.journal.decisions().was_moved(&file.identity)? {
                     file.standing = Standing::Kept;
                 }
                 change(&mut file);
@@ -212,36 +208,32 @@ impl Residents<'_> {
                 stored.push(self.sketched(file));
             }
         }
-        self.0
-            .notice_returns(stored.iter().map(|file| &file.name))?;
-        self.0.journal.change_residents(&forgotten, &stored)
+        notice_returns(self.site, stored.iter().map(|file| &file.name))?;
+        self.site.journal.residents().change(&forgotten, &stored)
     }
 
     fn sketched(&self, file: Resident) -> Resident {
-        let may_open = !self.0.host.is_ignored(&file.name);
+        let may_open = !self.site.is_ignored(&file.name);
         Resident {
             sketch: file
                 .sketch
                 .clone()
-                .or_else(|| self.0.disk.sketch(may_open.then_some(&file.name)?)),
+                .or_else(|| self.site.disk.sketch(may_open.then_some(&file.name)?)),
             ..file
         }
     }
 
     fn loose(&self) -> Result<Vec<Resident>> {
-        let Inbox { disk, root, .. } = self.0;
-        let entries = disk
-            .entries("".as_ref())
-            .map_err(Error::disk(root))?
-            .into_iter();
+        let disk = &self.site.disk;
+        let entries = disk.entries("").map_err(disk.error(""))?.into_iter();
         let files = entries.filter(|(name, is_folder)| !is_folder && !is_hidden(name.as_os_str()));
         let residents = files.filter_map(|(name, _)| {
-            let birth = self.0.birth(&name)?;
+            let (birth, stat) = disk.birth(&name)?;
             Some(Resident {
                 name,
                 identity: birth.identity,
-                size: birth.size,
-                modified: Some(birth.modified),
+                size: stat.size,
+                modified: Some(stat.modified),
                 ..Resident::default()
             })
         });
@@ -250,7 +242,7 @@ impl Residents<'_> {
 
     /// Changes nothing, since only a watcher has seen enough to call a file gone.
     fn census(&self, sightings: &HashMap<PathBuf, Sighting>) -> Result<Census> {
-        let known = self.0.journal.residents()?.into_iter();
+        let known = self.site.journal.residents().all()?.into_iter();
         let mut known: HashMap<_, _> = known.map(|file| (file.identity.clone(), file)).collect();
         let (mut census, mut strangers) = (Census::default(), Vec::new());
         let mut loose = self.loose()?;
@@ -283,7 +275,7 @@ impl Residents<'_> {
         let mut inherited = HashSet::new();
         for (file, old) in heirs {
             let (sighting, born) = (sightings.get(&file.name).copied(), || {
-                self.0.birth(&file.name).map(|birth| birth.at)
+                self.site.disk.birth(&file.name).map(|(birth, _)| birth.at)
             });
             match old.filter(|old| is_same(old, &file, sighting, born(), is_mass_return)) {
                 Some(old) => {
@@ -298,23 +290,6 @@ impl Residents<'_> {
         absent.retain(|old| !inherited.contains(&old.identity));
         census.missing = absent;
         Ok(census)
-    }
-}
-
-impl Resident {
-    fn inheriting(self, old: &Self) -> Self {
-        let is_unchanged = (self.size, self.modified) == (old.size, old.modified);
-        Self {
-            standing: old.standing.clone(),
-            is_unticked: old.is_unticked,
-            sketch: self.sketch.or(old.sketch.clone().filter(|_| is_unchanged)),
-            ..self
-        }
-    }
-
-    fn is_copy_of(&self, old: &Self) -> bool {
-        let sketches = self.sketch.as_ref().zip(old.sketch.as_ref());
-        sketches.is_some_and(|(new, old)| new.is_copy_of(old))
     }
 }
 

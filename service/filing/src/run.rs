@@ -1,37 +1,38 @@
 //! Carries out a plan, and finishes a run or an undo that was interrupted.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    io,
-};
+use std::collections::{HashMap, HashSet};
 
-use rustix::fs::OFlags;
+use dz_os::Open;
+use dz_types::Result;
 
 use crate::{
-    Error, Inbox, Item, Notice, Report, Result, Stay, Verdict,
-    disk::folders_above,
-    duplicates::hash_if_lasting,
-    guard,
+    Item, Notice, Plans, Report, Stay, Verdict,
+    guard::Guard,
     journal::{Move, Purpose, Run, State},
-    mover::{BATCH, Prepared, Transfer, all_or_none},
-    neighbours::{Neighbourhood, Neighbours},
-    report::GONE,
-    scan::Hasher,
+    mover::{BATCH, Mover, Prepared, Transfer, all_or_none},
+    report::{GONE, IGNORED, unreadable},
+    scan::{Hasher, Neighbourhood, Neighbours},
+    site::Site,
+    undo::Returner,
 };
 
-pub(crate) const IGNORED: &str = "it is now matched by .dropzoneignore";
+type Preparation = Result<Transfer, String>;
 
-type Preparation = std::result::Result<Transfer, String>;
+/// Carries out the plans of one folder.
+pub struct Runner<'a> {
+    site: &'a Site<'a>,
+}
 
-impl Inbox<'_> {
+impl<'a> Runner<'a> {
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
+    }
+
     /// Moves the files of the saved plan `id` that are allowed or approved, and `wanted` with all
     /// their set. Each is judged again. What an interrupted run or undo had left to do is given up.
     pub fn run(&self, id: &str, wanted: impl Fn(&Item) -> bool) -> Result<Report> {
         self.give_up_unfinished()?;
-        let items = self
-            .saved_plan(Some(id))?
-            .map(|plan| plan.items)
-            .unwrap_or_default();
+        let items = Plans::new(self.site).named(id)?.items;
         let staying = items
             .iter()
             .filter(|item| !item.is_ready() || !wanted(item));
@@ -43,7 +44,7 @@ impl Inbox<'_> {
         going.sort_by_key(|item| (item.keeper.is_none(), item.leader()));
         let mut report = match going[..] {
             [] => Report::default(),
-            _ => self.go_on(&self.journal.begin_run(id, &going)?)?,
+            _ => self.go_on(&self.site.journal.runs().begin(id, &going)?)?,
         };
         let stay = |item: &Item| {
             Stay::new(
@@ -61,10 +62,10 @@ impl Inbox<'_> {
 
     /// Finishes each run or undo that was interrupted, as part of the same run.
     pub fn finish(&self) -> Result<Vec<Report>> {
-        let unfinished = self.journal.unfinished()?.into_iter();
+        let unfinished = self.site.journal.runs().unfinished()?.into_iter();
         let (running, undoing): (Vec<_>, Vec<_>) =
             unfinished.partition(|run| run.state == State::Running);
-        let undone = (!undoing.is_empty()).then(|| self.go_back(&undoing));
+        let undone = (!undoing.is_empty()).then(|| Returner::new(self.site).go_back(&undoing));
         undone
             .into_iter()
             .chain(running.iter().map(|run| self.go_on(run)))
@@ -72,12 +73,12 @@ impl Inbox<'_> {
     }
 
     fn give_up_unfinished(&self) -> Result<()> {
-        let unfinished = self.journal.unfinished()?;
+        let unfinished = self.site.journal.runs().unfinished()?;
         unfinished
             .iter()
-            .try_for_each(|run| self.journal.give_up(run, true))?;
+            .try_for_each(|run| self.site.journal.runs().give_up(run, true))?;
         for (loose, filed) in self.finish()?.iter().flat_map(|report| &report.moves) {
-            self.note(format!(
+            self.site.note(format!(
                 "Reunited a set that an interruption had parted: {} and {}.",
                 loose.display(),
                 filed.display()
@@ -92,7 +93,7 @@ impl Inbox<'_> {
             ..Report::default()
         };
         let (mut files, mut follow_ups) = (Vec::new(), Vec::new());
-        for planned in self.journal.planned(run)? {
+        for planned in self.site.journal.moves().planned(run)? {
             match planned.item()? {
                 Some(item) => files.push((planned, item)),
                 None => follow_ups.push(planned),
@@ -102,9 +103,11 @@ impl Inbox<'_> {
         let sets: Vec<_> = files
             .chunk_by(|(_, a), (_, b)| a.set.is_some() && a.set == b.set)
             .collect();
-        let mut neighbourhood = Neighbourhood::new(self);
+        let mut neighbourhood = Neighbourhood::new(self.site);
         for (number, batch) in sets.chunks(BATCH).enumerate() {
-            self.host.tell(Notice::Progress(number * BATCH, sets.len()));
+            self.site
+                .host
+                .tell(Notice::Progress(number * BATCH, sets.len()));
             let mut prepared = Vec::new();
             for set in batch {
                 prepared.push(self.prepare_set(set, neighbourhood.around(&set[0].0.source)?));
@@ -112,11 +115,15 @@ impl Inbox<'_> {
             let moves = batch.iter().copied().flatten().map(|(planned, _)| planned);
             self.carry_forth(moves, prepared, &mut report)?;
         }
-        self.host.tell(Notice::Progress(sets.len(), sets.len()));
+        self.site
+            .host
+            .tell(Notice::Progress(sets.len(), sets.len()));
 
         if !follow_ups.is_empty() {
             let moved: HashSet<_> = self
+                .site
                 .journal
+                .moves()
                 .moved(run)?
                 .iter()
                 .map(|moved| Some(moved.id))
@@ -128,9 +135,9 @@ impl Inbox<'_> {
                     .map(|follow_up| vec![(follow_up.id, self.prepare_follow_up(follow_up))]);
                 self.carry_forth(batch.iter(), prepared.collect(), &mut report)?;
             }
-            self.journal.give_up(run, false)?;
+            self.site.journal.runs().give_up(run, false)?;
         }
-        self.close(run)?;
+        Mover::new(self.site).close(run)?;
         Ok(report)
     }
 
@@ -140,7 +147,9 @@ impl Inbox<'_> {
         sets: Vec<Vec<Prepared>>,
         report: &mut Report,
     ) -> Result<()> {
-        let outcomes = self.carry_sets(Purpose::Move, sets)?.into_iter();
+        let outcomes = Mover::new(self.site)
+            .carry_sets(Purpose::Move, sets)?
+            .into_iter();
         let mut results: HashMap<_, _> = outcomes
             .map(|outcome| (outcome.move_id, outcome.result))
             .collect();
@@ -153,14 +162,17 @@ impl Inbox<'_> {
     }
 
     fn prepare_set(&self, set: &[(Move, Item)], neighbours: &Neighbours) -> Vec<Prepared> {
-        let planned: HashSet<_> = set.iter().map(|(planned, _)| &planned.source).collect();
+        let planned: HashSet<_> = set
+            .iter()
+            .map(|(planned, _)| &planned.source.path)
+            .collect();
         let prepare = |(moved, item): &(Move, Item)| {
             let newcomer = neighbours
-                .set_of(&moved.source)
+                .set_of(&moved.source.path)
                 .iter()
                 .find(|other| !planned.contains(other));
-            match (neighbours.wait(&moved.source, item.size), newcomer) {
-                _ if self.host.is_ignored(&moved.source) => Err(IGNORED.into()),
+            match (neighbours.wait(&moved.source.path, item.size), newcomer) {
+                _ if self.site.is_ignored(&moved.source) => Err(IGNORED.into()),
                 (Some(reason), _) => Err(reason.into()),
                 (_, Some(other)) => Err(format!(
                     "it belongs with {}, which is not in this plan",
@@ -176,26 +188,27 @@ impl Inbox<'_> {
 
     fn prepare(&self, planned: &Move, item: &Item) -> Preparation {
         let seen = self
+            .site
             .disk
             .look(&planned.source)
             .map_err(unreadable)?
             .ok_or(GONE)?;
-        match guard::objection(&self.disk, item, &seen, &planned.target) {
+        match Guard::new(&self.site.disk).objection(item, &seen, &planned.target) {
             Some((Verdict::Review, _)) if item.approved => {}
             Some((_, reason)) => return Err(reason),
             None => {}
         }
-        let (stat, hash) = self.disk.hash(&planned.source).map_err(unreadable)?;
+        let (stat, hash) = self.site.disk.hash(&planned.source).map_err(unreadable)?;
         // An empty file is only known to be stale by its time.
-        if hash != planned.sha256
+        if Some(hash) != planned.sha256
             || !stat.is_as(&seen)
             || item.size == 0 && item.set.is_none() && stat.modified != item.modified
         {
             return Err("it changed after the preview".into());
         }
         if let Some(keeper) = &item.keeper
-            && (self.host.is_ignored(keeper)
-                || hash_if_lasting(self, keeper, &mut Hasher::afresh(self)).as_ref() != Some(&hash))
+            && (self.site.is_ignored(keeper)
+                || Hasher::afresh(self.site).hash_if_lasting(keeper) != Some(hash))
         {
             return Err(format!(
                 "it is no longer a duplicate of {}",
@@ -213,14 +226,17 @@ impl Inbox<'_> {
     /// A follow-up is written whole in dz's own folder, and then moved like any file.
     fn prepare_follow_up(&self, planned: &Move) -> Preparation {
         let write = || {
-            self.disk.write(
+            self.site.disk.write(
                 &planned.source,
                 planned.content.as_deref().unwrap_or_default().as_bytes(),
-                OFlags::TRUNC,
+                Open::Replace,
             )?;
-            self.disk.hash(&planned.source)
+            self.site.disk.hash(&planned.source)
         };
-        if let Some(obstacle) = guard::obstacle(&self.disk, &planned.target).map_err(unreadable)? {
+        if let Some(obstacle) = Guard::new(&self.site.disk)
+            .obstacle(&planned.target)
+            .map_err(unreadable)?
+        {
             return Err(obstacle);
         }
         let content = write().map_err(|error| format!("it cannot be written: {error}"))?;
@@ -231,36 +247,4 @@ impl Inbox<'_> {
             content,
         ))
     }
-
-    /// Removes the empty folders that dz made and `run` has left behind, and ends it.
-    pub(crate) fn close(&self, run: &Run) -> Result<()> {
-        let made: HashSet<_> = self.journal.made_folders()?.into_iter().collect();
-        let vacated = self.journal.vacated(run)?;
-        let refiled = self.journal.moved(run)?;
-        let places = vacated.iter().map(|moved| &moved.target).chain(
-            refiled
-                .iter()
-                .filter(|moved| moved.follows.is_none())
-                .map(|moved| &moved.source),
-        );
-        let folders: BTreeSet<_> = places
-            .flat_map(|place| folders_above(place))
-            .filter(|folder| made.contains(*folder))
-            .collect();
-        let mut removed = Vec::new();
-        for folder in folders.into_iter().rev() {
-            match self.disk.remove_empty_folder(folder) {
-                Ok(is_gone) => removed.extend(is_gone.then(|| folder.to_owned())),
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                    self.note(format!("Left the folder {}: {error}.", folder.display()))
-                }
-                Err(error) => return Err(Error::disk(self.root.join(folder))(error)),
-            }
-        }
-        self.journal.end_run(run, &removed)
-    }
-}
-
-pub(crate) fn unreadable(error: io::Error) -> String {
-    format!("it cannot be read: {error}")
 }

@@ -2,17 +2,14 @@
 
 use std::{collections::BTreeSet, path::Path};
 
+use dz_types::name::is_packed;
 use sha2::{Digest, Sha256};
-
-use crate::{names::fold, role::Role};
 
 /// So much of each end of a file is looked at.
 pub(crate) const END_BYTES: usize = 8 << 10;
 const SAMPLES: usize = 32;
 /// The share of the shorter file that the other must have, to count as a version of it.
 const ALIKE: f32 = 0.4;
-/// Formats that are compressed afresh at every save, like pictures.
-const PACKED: &str = "docm docx key numbers odg odp ods odt pages pptx psd xcf xlsb xlsm xlsx";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sketch {
@@ -87,10 +84,7 @@ impl Sketch {
 /// Whether `new` may be a later version of `old`, the file that was called `name` before it. Where
 /// that cannot be told, it may.
 pub(crate) fn may_be_an_edit(name: &Path, old: Option<&Sketch>, new: Option<&Sketch>) -> bool {
-    let ending = fold(name.extension().unwrap_or_default());
-    Role::of(name) == Role::Picture
-        || PACKED.split(' ').any(|packed| packed == ending)
-        || old.zip(new).is_none_or(|(old, new)| old.resembles(new))
+    is_packed(name) || old.zip(new).is_none_or(|(old, new)| old.resembles(new))
 }
 
 #[cfg(test)]

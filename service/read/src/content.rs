@@ -5,7 +5,9 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 /// What a file's bytes are, whatever its extension says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Format {
@@ -48,6 +50,13 @@ pub enum Format {
     /// Anything else.
     #[default]
     Unknown,
+}
+
+impl Format {
+    /// Its name, such as `WordProcessor`. Prompts and the journal hold it, so a renamed variant must keep it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 /// What a file says about itself, apart from its text.

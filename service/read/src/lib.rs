@@ -7,7 +7,6 @@ mod content;
 mod error;
 mod formats;
 mod limits;
-mod os;
 mod protocol;
 mod reader;
 mod sniff;

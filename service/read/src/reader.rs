@@ -8,8 +8,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::limits::{MAX_FILE_BYTES, TIME_LIMIT};
-use crate::{Content, ReadError, Want, identify, os, protocol};
+use crate::limits::{MAX_FILE_BYTES, MAX_MEMORY_BYTES, TIME_LIMIT};
+use crate::{Content, ReadError, Want, identify, protocol};
 
 /// How often a busy worker is looked at.
 const TICK: Duration = Duration::from_millis(250);
@@ -89,7 +89,8 @@ impl Worker {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        os::shield_from_terminal(&mut command);
+        // Ctrl-C would look like a crash caused by the file.
+        dz_os::process::shield_from_terminal(&mut command);
         let mut child = command.spawn()?;
         let input = child.stdin.take().expect("stdin is piped");
         let output = BufReader::new(child.stdout.take().expect("stdout is piped"));
@@ -125,7 +126,8 @@ impl Worker {
             let failure = loop {
                 match receiver.recv_timeout(left.min(TICK)) {
                     Ok(Ok(answer)) => return Ok(answer),
-                    Err(RecvTimeoutError::Timeout) if !os::is_over_memory(child) => {}
+                    Err(RecvTimeoutError::Timeout)
+                        if !dz_os::process::is_over_memory(child, MAX_MEMORY_BYTES) => {}
                     _ => break ReadError::Crashed,
                 }
                 left = left.saturating_sub(TICK);
@@ -133,7 +135,7 @@ impl Worker {
                     break ReadError::TimedOut(limit);
                 }
             };
-            os::kill(child);
+            dz_os::process::kill(child);
             Err(failure)
         })
     }

@@ -3,13 +3,17 @@
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 use std::{panic, thread};
 
 use crate::error::Result;
+use crate::limits::{MAX_MEMORY_BYTES, TIME_LIMIT};
 use crate::protocol::{self, Request};
-use crate::{Content, ReadError, Want, formats, os};
+use crate::{Content, ReadError, Want, formats};
 
 const STACK_BYTES: usize = 32 << 20;
+/// Lets a running parent act first.
+const MARGIN: Duration = Duration::from_secs(5);
 
 type Parser = fn(&[u8], &str, Want) -> Result<Content>;
 
@@ -21,7 +25,7 @@ pub fn serve() -> ExitCode {
 }
 
 pub(crate) fn serve_with(parser: Parser) -> ExitCode {
-    os::limit_own_memory();
+    dz_os::process::limit_own_memory(MAX_MEMORY_BYTES);
     let (sender, requests) = mpsc::channel();
     // Parsing has its own thread so that this one sees the parent go, even while a parser hangs.
     let parsing = thread::Builder::new()
@@ -48,7 +52,8 @@ fn answer(requests: &Receiver<Request>, parser: Parser) -> io::Result<()> {
     output.write_all(protocol::greeting().as_bytes())?;
     output.flush()?;
     for Request { bytes, name, want } in requests {
-        os::renew_own_processor_time();
+        // This ends a spinning worker whose parent is suspended.
+        dz_os::process::allow_own_processor_time(TIME_LIMIT + MARGIN);
         let reply = panic::catch_unwind(|| parser(&bytes, &name, want));
         protocol::send_reply(&mut output, &reply.unwrap_or(Err(ReadError::Crashed)))?;
     }

@@ -85,8 +85,7 @@ fn span(timing: &Timing, trace: &Value) -> Value {
             operation,
             model,
             has_picture,
-            input_tokens,
-            output_tokens,
+            tokens,
         } => {
             let mut data = json!({
                 "gen_ai.operation.name": operation,
@@ -96,7 +95,7 @@ fn span(timing: &Timing, trace: &Value) -> Value {
                 "gen_ai.cost.total_tokens": 0,
                 "dz.has_picture": has_picture,
             });
-            if timing.is_complete {
+            if let Some((input_tokens, output_tokens)) = tokens {
                 data["gen_ai.usage.input_tokens"] = json!(input_tokens);
                 data["gen_ai.usage.output_tokens"] = json!(output_tokens);
                 data["gen_ai.usage.total_tokens"] =

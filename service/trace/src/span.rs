@@ -12,7 +12,7 @@ static TASKS: Mutex<Vec<(&'static str, u64, Span)>> = Mutex::new(Vec::new());
 /// A task that fails never reports its end, and must not be remembered for ever.
 const MOST_TASKS: usize = 16;
 
-/// A call to a model. It is recorded when it is dropped, as failed unless it was given its tokens.
+/// A call to a model. It is recorded when it is dropped, as failed unless it was completed.
 #[must_use]
 pub struct Span(Option<(Instant, Timing)>);
 
@@ -33,8 +33,8 @@ pub(crate) enum Work {
         operation: &'static str,
         model: String,
         has_picture: bool,
-        input_tokens: usize,
-        output_tokens: usize,
+        /// Those read and those written, where the reply says.
+        tokens: Option<(usize, usize)>,
     },
 }
 
@@ -49,17 +49,25 @@ impl Span {
         Self::of_model("embeddings", model, false)
     }
 
-    /// Notes that the model answered, and how many tokens it read and wrote.
-    pub fn tokens(&mut self, input: usize, output: usize) {
-        if let Some((_, timing)) = &mut self.0
-            && let Work::Model {
-                input_tokens,
-                output_tokens,
-                ..
-            } = &mut timing.work
-        {
-            (*input_tokens, *output_tokens) = (input, output);
+    /// Notes that the model answered.
+    pub fn complete(&mut self) {
+        if let Some((_, timing)) = &mut self.0 {
             timing.is_complete = true;
+        }
+    }
+
+    /// The same, with how many tokens it read and wrote.
+    pub fn tokens(&mut self, input: usize, output: usize) {
+        self.complete();
+        if let Some((
+            _,
+            Timing {
+                work: Work::Model { tokens, .. },
+                ..
+            },
+        )) = &mut self.0
+        {
+            *tokens = Some((input, output));
         }
     }
 
@@ -69,8 +77,7 @@ impl Span {
             // A full name is `host/user/model`.
             model: model.rsplit('/').next().unwrap_or_default().into(),
             has_picture,
-            input_tokens: 0,
-            output_tokens: 0,
+            tokens: None,
         })
     }
 

@@ -96,9 +96,6 @@ pub(crate) struct Undo {
     /// Do not ask first
     #[arg(long, short)]
     pub(crate) yes: bool,
-    /// Accepted as by `run`; undo works in any folder
-    #[arg(long, hide = true)]
-    pub(crate) force: bool,
 }
 
 #[derive(Args)]
@@ -168,9 +165,6 @@ pub(crate) struct Correct {
     /// The folder that it is filed in [default: the one that holds it]
     #[arg(long)]
     pub(crate) folder: Option<PathBuf>,
-    /// Accepted as by `run`; nothing is asked
-    #[arg(long, short, hide = true)]
-    pub(crate) yes: bool,
     #[command(flatten)]
     pub(crate) force: Force,
 }

@@ -28,9 +28,6 @@ pub(crate) struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Accepted from older scripts, and not needed
-    #[arg(long, global = true, hide = true)]
-    pub(crate) temporal: bool,
 }
 
 #[derive(Subcommand)]

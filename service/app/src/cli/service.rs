@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{
+    Args, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use dz_os::autostart::System;
+use strum::VariantNames;
 
 use super::{FolderArg, Force};
 
@@ -70,13 +75,7 @@ pub(crate) enum AutostartAction {
         #[command(flatten)]
         folder: FolderArg,
         /// For this system [default: this one]
-        #[arg(long)]
+        #[arg(long, value_parser = PossibleValuesParser::new(System::VARIANTS).try_map(|name| name.parse::<System>()))]
         system: Option<System>,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum System {
-    Linux,
-    Macos,
 }

@@ -4,27 +4,23 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::{
-    Outcome,
-    autostart::Launch,
-    cli::{AutostartAction, System},
-    daemon::Record,
-    terminal, wire,
-};
+use crate::{Outcome, cli::AutostartAction, launch, terminal};
+use dz_daemon::{Record, wire};
+use dz_os::autostart::{Launch, System};
 
 pub(super) fn autostart(context: &Context, action: AutostartAction) -> Result<Outcome> {
     match action {
         AutostartAction::Show { folder, system } => {
             return show(
                 context,
-                &Launch::new(&context.folder(folder)?)?,
+                &launch::from_this_shell(&context.folder(folder)?)?,
                 system.unwrap_or(System::HERE),
             );
         }
         AutostartAction::Enable(folder) => {
             let folder = context.folder(folder)?;
-            context.engine.inbox(&folder)?.check_is_meant_for_filing()?;
-            if let Err(cause) = System::HERE.enable(&Launch::new(&folder)?)? {
+            context.engine.filer(&folder).check()?;
+            if let Err(cause) = System::HERE.enable(&launch::from_this_shell(&folder)?)? {
                 terminal::note(&format!(
                     "The daemon starts at your next login, but could not be started now: {cause:#}"
                 ));

@@ -3,27 +3,32 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
-use dz_core::Classified;
+use dz_core::{Classified, Input};
+use dz_daemon::wire;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::{Outcome, terminal, wire};
+use crate::{Outcome, terminal};
 
 pub(super) fn classify(context: &Context, files: &[PathBuf]) -> Result<Outcome> {
     let (mut all_read, mut printed) = (true, Ok(()));
-    context.engine.classify(files, |classified| {
-        all_read &= classified.error.is_none();
-        for text in classified.error.iter().chain(&classified.notes) {
-            terminal::note(&format!("{}: {text}", terminal::path(&classified.file)));
-        }
-        if printed.is_ok() {
-            printed = if context.json {
-                terminal::json(&as_json(&classified))
-            } else {
-                print(&classified)
-            };
-        }
-    })?;
+    let inputs: Vec<_> = files.iter().map(Input::file).collect();
+    context
+        .engine
+        .classifier()
+        .classify(&inputs, |classified| {
+            all_read &= classified.error.is_none();
+            for text in classified.error.iter().chain(&classified.notes) {
+                terminal::note(&format!("{}: {text}", terminal::path(&classified.file)));
+            }
+            if printed.is_ok() {
+                printed = if context.json {
+                    terminal::json(&as_json(&classified))
+                } else {
+                    print(&classified)
+                };
+            }
+        })?;
     printed?;
     Ok(Outcome::done_if(all_read))
 }
@@ -37,7 +42,7 @@ fn print(classified: &Classified) -> io::Result<()> {
     let total = answer
         .total
         .as_ref()
-        .map(|total| format!("{total} {}", answer.currency.as_deref().unwrap_or_default()));
+        .map(|total| format!("{total} {}", total.currency().unwrap_or_default()));
     let facts = [
         Some(answer.title.clone()),
         answer.date.map(|date| date.to_string()),

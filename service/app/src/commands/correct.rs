@@ -3,6 +3,7 @@
 use std::{iter::once, path::PathBuf};
 
 use anyhow::{Result, ensure};
+use dz_daemon::wire;
 use dz_filing::{Correction, Stay};
 
 use super::{
@@ -11,16 +12,17 @@ use super::{
     moving,
     table::{self, row},
 };
-use crate::{Outcome, cli::Correct, terminal, wire};
+use crate::{Outcome, cli::Correct, terminal};
 
 pub(super) fn correct(context: &Context, arguments: &Correct) -> Result<Outcome> {
     let (folder, path) = context
         .engine
         .locate(&arguments.file, arguments.folder.as_deref())?;
-    let corrected =
-        context
-            .engine
-            .correct(&folder, &path, &arguments.kind, arguments.force.force)?;
+    let corrected = context
+        .engine
+        .filer(&folder)
+        .forced(arguments.force.force)
+        .correct(&path, &arguments.kind)?;
     let Correction { id, kind, .. } = &corrected.correction;
     let path = terminal::path(&path);
     terminal::note(&format!(
@@ -46,19 +48,21 @@ pub(super) fn corrections(context: &Context, remove: &[PathBuf]) -> Result<Outco
     let is_meant = |correction: &Correction, typed: &PathBuf| {
         typed.as_os_str() == correction.id.to_string().as_str() || *typed == correction.name
     };
-    let all = context.engine.corrections()?;
+    let all = context.engine.corrections().all()?;
     for typed in remove {
         ensure!(
             all.iter().any(|correction| is_meant(correction, typed)),
-            "there is no correction {}; `dz corrections` lists them",
-            terminal::path(typed)
+            dz_types::Cause::Missing.error(format!(
+                "there is no correction {}; `dz corrections` lists them",
+                terminal::path(typed)
+            ))
         );
     }
     let (removed, kept): (Vec<_>, Vec<_>) = all
         .into_iter()
         .partition(|correction| remove.iter().any(|typed| is_meant(correction, typed)));
     for correction in &removed {
-        context.engine.remove_correction(correction)?;
+        context.engine.corrections().remove(correction.id)?;
         terminal::note(&format!("Removed correction {}.", correction.id));
     }
     if context.json {

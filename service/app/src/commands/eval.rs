@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 use dz_core::Engine;
 use dz_eval::{Cases, NewFile, Queries, Replies, Report, SearchReport};
+use dz_types::count;
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,7 +13,7 @@ use super::{Context, scores};
 use crate::{
     Outcome,
     cli::{Eval, Provider},
-    terminal::{self, count},
+    terminal,
 };
 
 #[derive(Serialize)]
@@ -72,7 +73,7 @@ fn measure(engine: &Engine, arguments: &Eval) -> Result<Output> {
     } = arguments;
     ensure!(
         *provider != Some(Provider::Live) || replies.is_none(),
-        "`--replies` goes with `--provider replay`"
+        dz_types::Cause::Invalid.error("`--replies` goes with `--provider replay`")
     );
     let names_cases =
         arguments.cases.is_some() || split.is_some() || replies.is_some() || save_replies.is_some();

@@ -2,30 +2,27 @@
 
 use std::{io, iter::once, path::PathBuf};
 
-use anyhow::{Context as _, Result};
-use dz_core::{Classification, Classified};
+use anyhow::Result;
+use dz_core::{Classification, Classified, Input};
 use dz_read::Content;
+use dz_types::count;
 use serde_json::{Value, json};
 
 use super::{
     Context, classify,
     table::{self, row},
 };
-use crate::{
-    Outcome,
-    terminal::{self, count},
-};
+use crate::{Outcome, terminal};
 
 /// The text report shows this much; `--json` has everything.
 const MOST_ROWS: usize = 60;
 const LONGEST_ROW: usize = 160;
 
 pub(super) fn explain(context: &Context, file: PathBuf) -> Result<Outcome> {
-    let mut result = None;
-    context
+    let classified = context
         .engine
-        .classify(&[file], |classified| result = Some(classified))?;
-    let classified = result.context("the file got no answer")?;
+        .classifier()
+        .classify_one(Input::file(file))?;
     if let Some(error) = &classified.error {
         terminal::note(&format!("{}: {error}", terminal::path(&classified.file)));
     }

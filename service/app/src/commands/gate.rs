@@ -16,7 +16,7 @@ pub(super) fn score(context: &Context, folder: Option<PathBuf>) -> Result<Outcom
     let engine = &context.engine;
     let scores = match &folder {
         Some(folder) => {
-            let history = engine.inbox(folder)?.decisions()?;
+            let history = engine.filer(folder).open()?.decisions().all()?;
             GateScore::replayed(engine, &history)
         }
         None => GateScore::simulated(engine),

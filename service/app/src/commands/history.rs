@@ -3,7 +3,10 @@
 use std::iter::once;
 
 use anyhow::Result;
+use dz_daemon::wire;
 use dz_filing::Effort;
+use dz_os::desktop;
+use dz_types::count;
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::{Value, json};
 
@@ -14,9 +17,7 @@ use super::{
 use crate::{
     Outcome,
     cli::{FolderArg, Recent},
-    desktop,
-    terminal::{self, count},
-    wire,
+    terminal,
 };
 
 /// The text report lists this many runs; `--json` has all.
@@ -25,15 +26,15 @@ const LOST_HISTORY: &str = "This folder was filed with a journal that is not in 
 
 pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
     let folder = context.folder(folder)?;
-    let inbox = context.engine.inbox(&folder)?;
-    let plan = inbox.saved_plan(None).unwrap_or_else(|error| {
+    let inbox = context.engine.filer(&folder).open()?;
+    let plan = inbox.plans().latest().unwrap_or_else(|error| {
         terminal::note(&error.to_string());
         None
     });
     let (runs, quarantined, has_lost_history) = (
-        inbox.runs()?,
+        inbox.history().runs()?,
         inbox.quarantine().names()?.len(),
-        inbox.has_lost_history()?,
+        inbox.history().is_lost()?,
     );
     if has_lost_history {
         terminal::note(LOST_HISTORY);
@@ -81,9 +82,10 @@ pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
 }
 
 pub(super) fn recent(context: &Context, arguments: Recent) -> Result<Outcome> {
-    let inbox = context.engine.inbox(&context.folder(arguments.folder)?)?;
-    let recent = inbox.recent(arguments.limit, Effort::Always)?;
-    let has_lost_history = inbox.has_lost_history()?;
+    let folder = context.folder(arguments.folder)?;
+    let inbox = context.engine.filer(&folder).open()?;
+    let recent = inbox.history().recent(arguments.limit, Effort::Always)?;
+    let has_lost_history = inbox.history().is_lost()?;
     if has_lost_history {
         terminal::note(LOST_HISTORY);
     }

@@ -60,7 +60,7 @@ impl Context {
 
 fn new_engine(settings: Settings) -> Engine {
     Engine::new(settings, |event| {
-        trace::event(event);
+        trace::event(dz_daemon::Event::Core(event));
         terminal::show(event);
     })
 }
@@ -70,15 +70,10 @@ pub(crate) fn run(cli: Cli) -> Result<Outcome> {
         engine: new_engine(Settings::from_env()?),
         json: cli.json,
     };
-    if cli.temporal {
-        terminal::note(
-            "--temporal is not needed: every run is durable, and `dz worker` finishes an interrupted one.",
-        );
-    }
     let unlisted = unlisted_folder(&context, &cli.command);
     let outcome = dispatch(&context, cli.command);
     if let Some(folder) = unlisted.filter(|_| outcome.is_ok())
-        && let Err(error) = context.engine.forget_what_is_gone(&folder)
+        && let Err(error) = context.engine.indexer().forget_what_is_gone(&folder)
     {
         terminal::note(&format!("The index may still hold deleted files: {error}."));
     }

@@ -3,34 +3,36 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use dz_core::{Filer, Scope};
+use dz_daemon::wire;
 use dz_filing::{Item, Plan, Report, Stay};
+use dz_types::Cause;
+use dz_types::count;
 
 use super::{Context, plan};
 use crate::{
     Outcome,
     cli::{FolderArg, Run, Tidy, Undo},
-    terminal::{self, count},
-    wire,
+    terminal,
 };
 
 pub(super) fn tidy(context: &Context, Tidy { part, yes, force }: Tidy) -> Result<Outcome> {
     let folder = context.folder(part.folder.clone())?;
-    if !force.force {
-        context.engine.inbox(&folder)?.check_is_meant_for_filing()?;
-    }
-    let mut preview = plan::make(context, &folder, &part)?;
+    let filer = context.engine.filer(&folder).forced(force.force);
+    filer.check()?;
+    let mut preview = plan::make(filer, &part)?;
     if !context.json {
         plan::print(&preview, part.summary)?;
     }
     if !yes && terminal::can_ask() {
-        review(context, &folder, &mut preview.plan)?;
+        review(filer, &mut preview.plan)?;
     }
     // The plan has just said why each file stays.
-    carry_out(context, &folder, &preview.plan, yes, force.force)
+    carry_out(context, &folder, filer, &preview.plan, yes)
 }
 
 /// Asks about each held file. The folder is not locked while the user thinks.
-fn review(context: &Context, folder: &Path, plan: &mut Plan) -> Result<()> {
+fn review(filer: Filer, plan: &mut Plan) -> Result<()> {
     let held: Vec<_> = plan
         .items
         .iter()
@@ -52,13 +54,8 @@ fn review(context: &Context, folder: &Path, plan: &mut Plan) -> Result<()> {
         ))?
         .as_str()
         {
-            "y" | "yes" => drop(
-                context
-                    .engine
-                    .inbox(folder)?
-                    .approve(plan, Some(&[item.name]))?,
-            ),
-            "n" | "no" => context.engine.inbox(folder)?.refuse(&set)?,
+            "y" | "yes" => drop(filer.approve(plan, Some(&[item.name]))?),
+            "n" | "no" => filer.open()?.decisions().refuse(&set)?,
             "q" => break,
             _ => {}
         }
@@ -68,18 +65,20 @@ fn review(context: &Context, folder: &Path, plan: &mut Plan) -> Result<()> {
 
 pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
     let folder = context.folder(arguments.folder)?;
-    let inbox = context.engine.inbox(&folder)?;
-    if !arguments.force.force {
-        inbox.check_is_meant_for_filing()?;
-    }
-    let is_interrupted = inbox.runs()?.iter().any(|run| run.interrupted);
-    drop(inbox);
-    let plan = plan::saved(context, &folder, arguments.plan.as_deref())?;
+    let filer = context.engine.filer(&folder).forced(arguments.force.force);
+    filer.check()?;
+    let is_interrupted = filer
+        .open()?
+        .history()
+        .runs()?
+        .iter()
+        .any(|run| run.interrupted);
+    let plan = filer.plan(arguments.plan.as_deref())?;
     if is_interrupted && arguments.plan.is_none() && !plan.items.iter().any(Item::is_ready) {
         if !confirm("Finish the run that was interrupted?", arguments.yes)? {
             return report(context, &folder, &[]);
         }
-        return report(context, &folder, &context.engine.finish(&folder)?);
+        return report(context, &folder, &filer.finish()?);
     }
     if !arguments.yes {
         terminal::note(&plan::headline(&plan));
@@ -95,28 +94,31 @@ pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
             item.reason
         ));
     }
-    carry_out(
-        context,
-        &folder,
-        &plan,
-        arguments.yes,
-        arguments.force.force,
-    )
+    carry_out(context, &folder, filer, &plan, arguments.yes)
 }
 
 fn carry_out(
     context: &Context,
     folder: &Path,
+    filer: Filer,
     plan: &Plan,
     yes: bool,
-    force: bool,
 ) -> Result<Outcome> {
     let number = |test: fn(&Item) -> bool| plan.items.iter().filter(|item| test(item)).count();
     let (ready, held) = (number(Item::is_ready), number(Item::is_held));
     let goes_ahead = ready > 0 && confirm(&format!("Move {}?", count(ready, "file")), yes)?;
     // With nothing to move, a run only says why.
     let done = (goes_ahead || ready == 0 && context.json)
-        .then(|| context.engine.run(folder, &plan.id, |_| goes_ahead, force))
+        .then(|| {
+            filer.run(&dz_core::Run::of(
+                plan,
+                if goes_ahead {
+                    Scope::Ready
+                } else {
+                    Scope::Only(Default::default())
+                },
+            ))
+        })
         .transpose()?;
     let outcome = report(context, folder, done.as_slice())?;
     if held > 0 {
@@ -131,12 +133,12 @@ fn carry_out(
 
 pub(super) fn undo(context: &Context, arguments: Undo) -> Result<Outcome> {
     let folder = context.folder(arguments.folder)?;
+    let filer = context.engine.filer(&folder);
     let mut undo = dz_filing::Undo::default();
     (undo.run, undo.files) = (arguments.run, arguments.file);
     (undo.move_id, undo.edited) = (arguments.move_id, arguments.edited);
     loop {
-        let undoable =
-            (!arguments.yes).then(|| anyhow::Ok(context.engine.inbox(&folder)?.undoable(&undo)?));
+        let undoable = (!arguments.yes).then(|| filer.open()?.undoer().undoable(&undo));
         if let Some((run, files)) = undoable.transpose()?.flatten() {
             if !confirm(
                 &format!("Put back {} of run {run}?", count(files, "file")),
@@ -148,7 +150,7 @@ pub(super) fn undo(context: &Context, arguments: Undo) -> Result<Outcome> {
                 undo.run = Some(run);
             }
         }
-        let done = context.engine.undo(&folder, &undo)?;
+        let done = filer.undo(&undo)?;
         let outcome = report(context, &folder, std::slice::from_ref(&done))?;
         if done.failures.iter().any(Stay::is_edited) {
             terminal::note("To put back an edited file all the same, add --edited.");
@@ -171,21 +173,19 @@ pub(super) fn undo(context: &Context, arguments: Undo) -> Result<Outcome> {
 
 pub(super) fn worker(context: &Context, folder: FolderArg) -> Result<Outcome> {
     let folder = context.folder(folder)?;
-    report(context, &folder, &context.engine.finish(&folder)?)
+    report(context, &folder, &context.engine.filer(&folder).finish()?)
 }
 
 pub(super) fn confirm(question: &str, yes: bool) -> Result<bool> {
     if !yes && !terminal::can_ask() {
-        bail!(
-            "nothing was moved, since there is no terminal to ask in; --yes goes ahead without asking"
-        );
+        bail!(Cause::Refused.error("nothing was moved, since there is no terminal to ask in; --yes goes ahead without asking"));
     }
     Ok(yes || ["y", "yes"].contains(&terminal::ask(&format!("{question} [y/N]"))?.as_str()))
 }
 
 pub(super) fn report(context: &Context, folder: &Path, reports: &[Report]) -> Result<Outcome> {
     for report in reports {
-        crate::trace::event(dz_core::Event::Moved(report));
+        crate::trace::event(dz_daemon::Event::Moved(report));
         note_stays(&report.failures);
         report
             .remarks

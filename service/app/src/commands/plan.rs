@@ -1,10 +1,12 @@
 //! `dz scan`, `dz preview` and `dz approve`: everything before a move.
 
-use std::{collections::BTreeMap, io, iter::once, path::Path};
+use std::{collections::BTreeMap, io, iter::once};
 
-use anyhow::{Context as _, Result};
-use dz_core::{GateEngine, Selection};
+use anyhow::Result;
+use dz_core::{Filer, GateEngine, Selection};
+use dz_daemon::wire;
 use dz_filing::{Action, Condition, Item, Loose, Plan, Verdict};
+use dz_types::count;
 use indicatif::DecimalBytes;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -16,12 +18,11 @@ use super::{
 use crate::{
     Outcome,
     cli::{Approve, FolderArg, Part, Preview},
-    terminal::{self, count},
-    wire,
+    terminal,
 };
 
 pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
-    let files = context.engine.scan(&context.folder(folder)?)?;
+    let files = context.engine.filer(&context.folder(folder)?).scan()?;
     let days = |file: &Loose| {
         Timestamp::now()
             .duration_since(file.modified())
@@ -52,7 +53,10 @@ pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
         DecimalBytes(files.iter().map(Loose::size).sum())
     ))?;
     let rows = files.iter().map(|file| {
-        let hash = file.sha256.as_deref().map_or("", |hash| &hash[..12]);
+        let hash = file
+            .sha256
+            .map(|hash| format!("{hash:.12}"))
+            .unwrap_or_default();
         row![
             terminal::path(&file.name),
             DecimalBytes(file.size()),
@@ -83,13 +87,15 @@ fn remark(file: &Loose) -> Option<String> {
 
 pub(super) fn preview(context: &Context, Preview { part, force }: Preview) -> Result<Outcome> {
     let folder = context.folder(part.folder.clone())?;
-    if let (false, Err(refusal)) = (
-        force.force,
-        context.engine.inbox(&folder)?.check_is_meant_for_filing(),
-    ) {
+    let filer = context.engine.filer(&folder).forced(force.force);
+    if let Some(refusal) = filer
+        .check()
+        .err()
+        .filter(|error| error.cause() == dz_types::Cause::Refused)
+    {
         terminal::note(&format!("`dz run` will refuse this plan: {refusal}."));
     }
-    let preview = make(context, &folder, &part)?;
+    let preview = make(filer, &part)?;
     let items = &preview.plan.items;
     if context.json {
         let mut object = json!(wire::Plan::from(&preview));
@@ -116,17 +122,17 @@ pub(super) fn preview(context: &Context, Preview { part, force }: Preview) -> Re
     Ok(Outcome::Done)
 }
 
-pub(super) fn make(context: &Context, folder: &Path, part: &Part) -> Result<dz_core::Preview> {
+pub(super) fn make(filer: Filer, part: &Part) -> Result<dz_core::Preview> {
     let mut selection = Selection::default();
     (selection.limit, selection.kind) = (part.limit.map(usize::from), part.kind.clone());
-    Ok(context.engine.preview(folder, &selection)?)
+    Ok(filer.preview(&selection)?)
 }
 
 fn by_kind(items: &[Item]) -> BTreeMap<&str, usize> {
     let mut kinds = BTreeMap::new();
     for item in items.iter().filter(|item| item.action == Action::Move) {
         *kinds
-            .entry(item.category.as_deref().unwrap_or_default())
+            .entry(item.category.as_ref().map_or("", dz_types::AnyKind::as_str))
             .or_default() += 1;
     }
     kinds
@@ -180,7 +186,7 @@ pub(super) fn print(
         _ if gate.decisions == 0 => return Ok(()),
         GateEngine::TabPfn => "TabPFN v2 (Built with PriorLabs-TabPFN)",
         GateEngine::Builtin => "builtin",
-        _ => return Ok(()),
+        GateEngine::Off => return Ok(()),
     };
     terminal::line(&format!(
         "Review gate: {engine}, from {} of which {} rejected.",
@@ -226,7 +232,7 @@ pub(super) fn lines(set: &[&Item]) -> Vec<String> {
         Some(target) => format!(
             "{lead}{} -> {}",
             terminal::path(&item.name),
-            terminal::path(target)
+            terminal::path(&target.to_path())
         ),
         None => format!("{lead}{}", terminal::path(&item.name)),
     };
@@ -246,19 +252,11 @@ pub(super) fn lines(set: &[&Item]) -> Vec<String> {
     lines
 }
 
-/// The plan called `id`, or the user's latest.
-pub(super) fn saved(context: &Context, folder: &Path, id: Option<&str>) -> Result<Plan> {
-    context
-        .engine
-        .saved_plan(folder, id)?
-        .context("this folder has no plan yet; `dz preview` makes one, and `dz tidy` does it all")
-}
-
 pub(super) fn approve(context: &Context, arguments: Approve) -> Result<Outcome> {
     let folder = context.folder(arguments.folder)?;
-    let mut plan = saved(context, &folder, arguments.plan.as_deref())?;
-    let inbox = context.engine.inbox(&folder)?;
-    let approved = inbox.approve(&mut plan, (!arguments.all).then_some(&arguments.file))?;
+    let filer = context.engine.filer(&folder);
+    let mut plan = filer.plan(arguments.plan.as_deref())?;
+    let approved = filer.approve(&mut plan, (!arguments.all).then_some(&arguments.file))?;
     if context.json {
         let names: Vec<_> = approved.iter().map(|item| wire::text(&item.name)).collect();
         terminal::json(&json!({ "plan": plan.id, "approved": approved.len(), "files": names }))?;

@@ -3,7 +3,9 @@
 use std::{collections::HashSet, iter::once, path::Path};
 
 use anyhow::Result;
+use dz_daemon::wire;
 use dz_filing::Emptied;
+use dz_types::count;
 use indicatif::DecimalBytes;
 
 use super::{
@@ -13,8 +15,7 @@ use super::{
 use crate::{
     Outcome,
     cli::{Quarantine, QuarantineAction},
-    terminal::{self, count},
-    wire,
+    terminal,
 };
 
 pub(super) fn quarantine(context: &Context, arguments: Quarantine) -> Result<Outcome> {
@@ -27,7 +28,7 @@ pub(super) fn quarantine(context: &Context, arguments: Quarantine) -> Result<Out
 }
 
 fn list(context: &Context, folder: &Path) -> Result<Outcome> {
-    let files = context.engine.inbox(folder)?.quarantine().list()?;
+    let files = context.engine.filer(folder).open()?.quarantine().list()?;
     if context.json {
         terminal::json(&wire::Quarantine::from(&files[..]))?;
     } else if files.is_empty() {
@@ -51,7 +52,12 @@ fn list(context: &Context, folder: &Path) -> Result<Outcome> {
 }
 
 fn restore(context: &Context, folder: &Path, name: &Path) -> Result<Outcome> {
-    let report = context.engine.inbox(folder)?.quarantine().restore(name)?;
+    let report = context
+        .engine
+        .filer(folder)
+        .open()?
+        .quarantine()
+        .restore(name)?;
     for (loose, from) in report.moves.iter().filter(|_| !context.json) {
         terminal::line(&format!(
             "{} -> {}",
@@ -63,7 +69,7 @@ fn restore(context: &Context, folder: &Path, name: &Path) -> Result<Outcome> {
 }
 
 fn empty(context: &Context, folder: &Path, yes: bool) -> Result<Outcome> {
-    let files = context.engine.inbox(folder)?.quarantine().list()?;
+    let files = context.engine.filer(folder).open()?.quarantine().list()?;
     let going = files
         .iter()
         .filter(|file| file.kept_since.is_none())
@@ -74,7 +80,8 @@ fn empty(context: &Context, folder: &Path, yes: bool) -> Result<Outcome> {
     let emptied = if going == 0 || moving::confirm(&question, yes)? {
         context
             .engine
-            .empty_quarantine(folder, |name| listed.contains(name))?
+            .filer(folder)
+            .empty_quarantine(|name| listed.contains(name))?
     } else {
         Emptied::default()
     };

@@ -1,24 +1,19 @@
 //! `dz receipts`.
 
 use std::{
-    fs::Permissions,
     io::{self, Write},
-    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
 use anyhow::{Context as _, Result, ensure};
 use dz_core::Receipt;
+use dz_daemon::wire;
+use dz_types::count;
 use jiff::ZonedDateTime;
 use serde_json::json;
 
 use super::Context;
-use crate::{
-    Outcome,
-    cli::Receipts,
-    terminal::{self, count},
-    wire,
-};
+use crate::{Outcome, cli::Receipts, terminal};
 
 pub(super) fn receipts(
     context: &Context,
@@ -29,11 +24,13 @@ pub(super) fn receipts(
     if let Some(out) = out.as_ref().filter(|_| !prints) {
         ensure!(
             out.symlink_metadata().is_err(),
-            "{} exists, and dz never overwrites; name a new file",
-            terminal::path(out)
+            dz_types::Cause::Refused.error(format!(
+                "{} exists, and dz never overwrites; name a new file",
+                terminal::path(out)
+            ))
         );
     }
-    let rows = context.engine.receipts(
+    let rows = context.engine.books().receipts(
         &folder,
         dates.after.map(|period| period.first),
         dates.before.map(|period| period.last),
@@ -49,7 +46,13 @@ pub(super) fn receipts(
         None if rows.is_empty() => None,
         None => {
             let name = format!("Finance/receipts-{}.csv", ZonedDateTime::now().date());
-            Some(context.engine.inbox(&folder)?.export(name.as_ref(), &csv)?)
+            Some(
+                context
+                    .engine
+                    .filer(&folder)
+                    .open()?
+                    .export(name.as_ref(), &csv)?,
+            )
         }
     };
 
@@ -72,9 +75,7 @@ pub(super) fn receipts(
 /// The file is never seen half-written, and replaces none.
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
-    let mut draft = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
+    let mut draft = dz_os::files::draft_in(&folder)?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft

@@ -3,9 +3,10 @@
 use std::{collections::BTreeSet, io, iter::once};
 
 use dz_eval::{Latency, Report, SearchReport, SearchScore};
+use dz_types::count;
 
 use super::table::{self, row};
-use crate::terminal::{self, count};
+use crate::terminal;
 
 pub(super) fn classification(report: &Report, cached: bool) -> io::Result<()> {
     terminal::line(&format!(

@@ -4,19 +4,20 @@ use std::{io, path::Path};
 
 use anyhow::Result;
 use dz_core::{Search, Wait};
+use dz_daemon::Record;
+use dz_daemon::wire;
+use dz_types::count;
 use serde_json::json;
 
 use super::Context;
 use crate::{
     Outcome,
     cli::{Find, FolderArg},
-    daemon::Record,
-    terminal::{self, count},
-    wire,
+    terminal,
 };
 
 pub(super) fn index(context: &Context, folder: FolderArg) -> Result<Outcome> {
-    let indexed = context.engine.index(&context.folder(folder)?)?;
+    let indexed = context.engine.indexer().index(&context.folder(folder)?)?;
     if context.json {
         terminal::json(&indexed)?;
     } else {
@@ -64,8 +65,13 @@ pub(super) fn find(context: &Context, arguments: Find) -> Result<Outcome> {
                 |wait| if wait { Wait::Always } else { Wait::Never },
             );
             let found = folder.map_or_else(
-                || context.engine.find_everywhere(&search, named.as_deref()),
-                |folder| context.engine.find(&search, &folder),
+                || {
+                    context
+                        .engine
+                        .searcher()
+                        .find_everywhere(&search, named.as_deref())
+                },
+                |folder| context.engine.searcher().find(&search, &[folder]),
             );
             found?.into()
         }

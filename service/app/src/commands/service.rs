@@ -1,58 +1,41 @@
 //! `dz watch` and `dz daemon`.
 
-use std::{
-    env, io,
-    net::{Ipv4Addr, TcpListener},
-    process,
-    sync::mpsc,
-    thread,
-};
+use std::{env, io, sync::mpsc, thread};
 
-use anyhow::{Context as _, Result};
-use dz_core::{Answer, Event, Question, Service, Task};
+use anyhow::Result;
+use dz_core::{Event::Progress, Task};
+use dz_daemon::{Answer, Event, Question, Server, Service, wire};
 use dz_filing::Report;
+use dz_types::count;
 use serde_json::json;
-use tokio::{
-    runtime::{self, Runtime},
-    signal::unix::{SignalKind, signal},
-};
+use tokio::runtime::{self, Runtime};
 
 use super::{Context, moving, plan};
 use crate::{
     Outcome,
     cli::{Daemon, Watch},
-    daemon::{Record, Seat, secret},
-    desktop, phone,
-    server::{self, Keys},
-    terminal::{self, count},
-    wire,
+    phone, terminal,
 };
 
-const DEFAULT_PORT: u16 = 47623;
-
 pub(super) fn watch(context: &Context, arguments: Watch) -> Result<Outcome> {
-    let mut watch = dz_core::Watch::default();
-    (watch.auto, watch.include_existing, watch.force) = (
-        arguments.auto,
-        arguments.include_existing,
-        arguments.force.force,
-    );
+    let watch = dz_daemon::Watch {
+        auto: arguments.auto,
+        include_existing: arguments.include_existing,
+        no_move: false,
+        force: arguments.force.force,
+    };
     let (runtime, stopped) = until_stopped()?;
     let (asked, questions) = mpsc::channel();
     let as_json = context.json;
-    let service = Service::start(
-        context.engine.settings().clone(),
-        &context.folder(arguments.folder)?,
-        watch,
-        move |event| {
-            show(event, as_json);
-            if let Event::Asked(questions) = event {
-                questions
-                    .iter()
-                    .for_each(|question| drop(asked.send(question.clone())));
-            }
-        },
-    )?;
+    let daemon = dz_daemon::Daemon::new(context.engine.settings().clone(), move |_, event| {
+        show(event, as_json);
+        if let Event::Asked(questions) = event {
+            questions
+                .iter()
+                .for_each(|question| drop(asked.send(question.clone())));
+        }
+    });
+    let service = daemon.watch(&context.folder(arguments.folder)?, watch)?;
     terminal::note(&format!(
         "Watching {}. Ctrl-C stops.",
         terminal::path(service.folder())
@@ -83,7 +66,6 @@ pub(super) fn watch(context: &Context, arguments: Watch) -> Result<Outcome> {
         terminal::note(&format!("There is no terminal to ask in, so {unasked}."));
     }
     runtime.block_on(stopped);
-    service.stop();
     Ok(Outcome::Done)
 }
 
@@ -113,75 +95,34 @@ fn ask(service: &Service, question: &Question) -> io::Result<()> {
 }
 
 pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
-    let mut watch = dz_core::Watch::default();
-    (watch.auto, watch.no_move) = (true, arguments.no_move);
-    (watch.include_existing, watch.force) = (arguments.include_existing, arguments.force.force);
-    let (runtime, stopped) = until_stopped()?;
-    let seat = Seat::take()?;
-    let listener = bind()?;
-    let (changed, changes) = tokio::sync::watch::channel(());
-    let bell = dz_phone::Bell::default();
-    let ringer = bell.clone();
-    let as_json = context.json;
-    let service = Service::start(
-        context.engine.settings().clone(),
-        &context.folder(arguments.folder)?,
-        watch,
-        move |event| match event {
-            Event::Changed => changed.send_replace(()),
-            Event::Asked(_) => {
-                ringer.ring();
-                show(event, as_json);
-            }
-            event => show(event, as_json),
-        },
-    )?;
-
-    let port = listener.local_addr()?.port();
-    let record = Record {
-        port,
-        token: secret(),
-        read_token: secret(),
-        pid: process::id(),
-        folder: wire::text(service.folder()),
+    let watch = dz_daemon::Watch {
+        auto: true,
+        include_existing: arguments.include_existing,
+        no_move: arguments.no_move,
+        force: arguments.force.force,
     };
-    let keys = Keys::new(&record);
-    seat.publish(&record).context("cannot write daemon.json")?;
+    let (runtime, stopped) = until_stopped()?;
+    let (server, bell) = (Server::bind()?, dz_phone::Bell::default());
+    let (ringer, as_json) = (bell.clone(), context.json);
+    let daemon = dz_daemon::Daemon::new(context.engine.settings().clone(), move |_, event| {
+        if matches!(event, Event::Asked(_)) {
+            ringer.ring();
+        }
+        show(event, as_json);
+    });
+    let service = daemon.watch(&context.folder(arguments.folder)?, watch)?;
+    let record = runtime.block_on(async { server.serve(service.clone()) })?;
     terminal::note(&format!(
         "Watching {}, and answering at {}. `dz ui` opens the page.",
         record.folder,
         record.address()
     ));
     phone::start(&service, &bell);
-    runtime.block_on(async {
-        tokio::spawn(server::serve(
-            tokio::net::TcpListener::from_std(listener)?,
-            service.clone(),
-            keys,
-            changes,
-        ));
-        stopped.await;
-        io::Result::Ok(())
-    })?;
-    service.stop();
+    runtime.block_on(stopped);
+    drop(daemon);
     // A request that is still running a model changes nothing, and need not be waited for.
     runtime.shutdown_background();
     Ok(Outcome::Done)
-}
-
-fn bind() -> Result<TcpListener> {
-    let port = match env::var("DZ_DAEMON_PORT").unwrap_or_default().trim() {
-        "" => DEFAULT_PORT,
-        port => port
-            .parse()
-            .with_context(|| format!("DZ_DAEMON_PORT must be a port number, not {port:?}"))?,
-    };
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let listener = listener.with_context(|| {
-        format!("cannot listen on port {port} (DZ_DAEMON_PORT names another; 0 picks a free one)")
-    })?;
-    listener.set_nonblocking(true)?;
-    Ok(listener)
 }
 
 /// From this call on, SIGTERM and Ctrl-C end the future instead of the process.
@@ -191,17 +132,9 @@ fn until_stopped() -> io::Result<(Runtime, impl Future<Output = ()>)> {
         .max_blocking_threads(64)
         .build()?;
     let entered = runtime.enter();
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let stopped = dz_os::process::stop_request()?;
     drop(entered);
-    Ok((runtime, async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    }))
+    Ok((runtime, stopped))
 }
 
 /// A closed stdout is no reason to stop watching.
@@ -210,8 +143,9 @@ fn show(event: Event, as_json: bool) {
     let _ = match event {
         Event::Moved(report) => show_moves(report, as_json),
         Event::Asked(questions) => show_questions(questions, as_json),
-        Event::Progress(task, ..) if !matches!(task, Task::Download(_)) => Ok(()),
-        event => return terminal::show(event),
+        Event::Trouble(error) => return terminal::error(error),
+        Event::Core(Progress(task, ..)) if !matches!(task, Task::Download(_)) => Ok(()),
+        Event::Core(event) => return terminal::show(event),
     };
 }
 
@@ -220,8 +154,8 @@ fn show_moves(report: &Report, as_json: bool) -> io::Result<()> {
     match &report.moves[..] {
         _ if report.is_undo => {}
         [] => {}
-        [(from, to)] => desktop::notify(&format!("Filed {} as {}", from.display(), to.display())),
-        moves => desktop::notify(&format!("Filed {}.", count(moves.len(), "file"))),
+        [(from, to)] => notify(&format!("Filed {} as {}", from.display(), to.display())),
+        moves => notify(&format!("Filed {}.", count(moves.len(), "file"))),
     }
     if as_json {
         return terminal::json(&wire::Done::from(report));
@@ -237,7 +171,7 @@ fn show_moves(report: &Report, as_json: bool) -> io::Result<()> {
 }
 
 fn show_questions(questions: &[Question], as_json: bool) -> io::Result<()> {
-    desktop::notify(&match questions {
+    notify(&match questions {
         [question] => format!(
             "A question waits about {}: {}.",
             question.title(),
@@ -265,4 +199,10 @@ fn show_questions(questions: &[Question], as_json: bool) -> io::Result<()> {
                 question.detail()
             )),
         })
+}
+
+fn notify(text: &str) {
+    if !env::var("DZ_NOTIFY").is_ok_and(|value| value.trim().eq_ignore_ascii_case("off")) {
+        dz_os::desktop::notify(text);
+    }
 }

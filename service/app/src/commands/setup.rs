@@ -3,16 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
-use dz_core::{Error, Health};
+use dz_core::Health;
+use dz_daemon::wire;
+use dz_daemon::{Record, state_folder};
+use dz_types::Cause;
 use serde_json::json;
 
 use super::Context;
-use crate::{
-    Outcome,
-    cli::ModelsAction,
-    daemon::{Record, state_folder},
-    terminal, wire,
-};
+use crate::{Outcome, cli::ModelsAction, terminal};
 
 pub(super) fn demo(context: &Context, dir: &Path, history: bool) -> Result<Outcome> {
     let shown = terminal::path(dir);
@@ -20,8 +18,10 @@ pub(super) fn demo(context: &Context, dir: &Path, history: bool) -> Result<Outco
     if history {
         context
             .engine
-            .inbox(dir)?
-            .invent_decisions(dz_demo::history())?;
+            .filer(dir)
+            .open()?
+            .decisions()
+            .invent(dz_demo::history())?;
     }
     if context.json {
         terminal::json(&json!({ "files": files }))?;
@@ -41,19 +41,20 @@ pub(super) fn demo(context: &Context, dir: &Path, history: bool) -> Result<Outco
 
 pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<Outcome> {
     let engine = &context.engine;
+    let downloads = &engine.models().downloads;
     let mut all_fetched = true;
     if let Some(ModelsAction::Fetch { mut names }) = action {
         if names.is_empty() {
-            names = engine
-                .model_statuses()
+            names = downloads
+                .statuses()
                 .iter()
                 .map(|model| model.name.into())
                 .collect();
         }
         for name in names {
-            match engine.fetch_model(&name) {
-                Err(Error::Model(cause)) => {
-                    terminal::note(&cause);
+            match downloads.fetch(&name) {
+                Err(error) if error.cause() == Cause::Model => {
+                    terminal::note(&error.to_string());
                     all_fetched = false;
                 }
                 outcome => outcome?,
@@ -61,7 +62,7 @@ pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<
         }
     }
 
-    let (folder, models) = (&engine.settings().models, engine.model_statuses());
+    let (folder, models) = (&engine.settings().models, downloads.statuses());
     if context.json {
         terminal::json(&json!({ "folder": folder.to_string_lossy(), "models": models }))?;
     } else {
@@ -80,12 +81,15 @@ pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<
 
 pub(super) fn forget(context: &Context, folder: &Path) -> Result<Outcome> {
     if let Some(daemon) = Record::of_live_daemon().filter(|daemon| daemon.has(folder)) {
-        bail!(
+        bail!(Cause::Busy.error(format!(
             "the daemon (pid {}) is watching that folder, and would index it again; stop it first",
             daemon.pid
-        );
+        )));
     }
-    let (files, settings) = (context.engine.forget(folder)?, context.engine.settings());
+    let (files, settings) = (
+        context.engine.indexer().forget(folder)?,
+        context.engine.settings(),
+    );
     if context.json {
         terminal::json(
             &json!({ "removed": files, "home": wire::text(&settings.home), "models": wire::text(&settings.models) }),
@@ -95,7 +99,7 @@ pub(super) fn forget(context: &Context, folder: &Path) -> Result<Outcome> {
     let lines = [
         format!(
             "Removed {} from the index. No file was touched. Still kept:",
-            terminal::count(files, "file")
+            dz_types::count(files, "file")
         ),
         format!(
             "  {}: the journal, with the names of moved and planned files, and your corrections",
@@ -128,7 +132,7 @@ pub(super) fn doctor(context: &Context) -> Result<Outcome> {
             let mark = match check.health {
                 Health::Ok => "ok",
                 Health::Broken => "BROKEN",
-                _ => "absent",
+                Health::Absent => "absent",
             };
             terminal::line(&format!("{mark:<6} {}: {}", check.name, check.detail))?;
         }

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
+
 use crate::terminal;
 
 /// Prints a blank line and `rows`. The first `text_columns` are set left, and the rest right.
@@ -9,32 +11,24 @@ pub(super) fn print(
     text_columns: usize,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> io::Result<()> {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &String| width(cell))
-            .max()
-    };
-    let widths: Vec<_> = (0..columns).filter_map(widest).collect();
-    terminal::line("")?;
-    for row in &rows {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .enumerate()
-            .map(|(column, (cell, widest))| {
-                let gap = " ".repeat(widest - width(cell));
-                if column < text_columns {
-                    format!("{cell}{gap}")
-                } else {
-                    format!("{gap}{cell}")
-                }
-            });
-        terminal::line(cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    let mut table = Table::new();
+    // Cells are made harmless first, so that their widths are those that are printed.
+    let rows = rows
+        .into_iter()
+        .map(|row| Vec::from_iter(row.iter().map(|cell| terminal::harmless(cell))));
+    table.load_style(NOTHING).add_rows(rows);
+    for (position, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if position < text_columns {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
     }
-    Ok(())
+    terminal::line("")?;
+    table
+        .lines()
+        .try_for_each(|line| terminal::line(line.trim_end()))
 }
 
 /// A row of cells, each from anything that can be displayed.
@@ -42,7 +36,3 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 pub(super) use row;
-
-fn width(cell: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(cell)
-}

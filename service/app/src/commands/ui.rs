@@ -1,8 +1,7 @@
 //! `dz ui`.
 
 use std::{
-    fs::{self, File},
-    os::unix::{fs::OpenOptionsExt, process::CommandExt},
+    fs,
     path::Path,
     process::{Command, Stdio},
     thread,
@@ -13,12 +12,14 @@ use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::{
-    Outcome,
-    cli::Ui,
-    daemon::{Record, state_file, write_private},
-    desktop, terminal,
+use crate::{Outcome, cli::Ui, terminal};
+use dz_daemon::{Record, state_file};
+use dz_os::{
+    desktop,
+    files::{privately, write_private},
+    process::shield_from_terminal,
 };
+use dz_types::Cause;
 
 pub(super) fn ui(context: &Context, Ui { folder, no_open }: Ui) -> Result<Outcome> {
     let named = folder.folder.clone();
@@ -28,9 +29,10 @@ pub(super) fn ui(context: &Context, Ui { folder, no_open }: Ui) -> Result<Outcom
     };
     ensure!(
         named.is_none_or(|named| daemon.has(&named)),
-        "the daemon (pid {}) is watching {}; stop it, or set another DZ_HOME",
-        daemon.pid,
-        daemon.folder
+        Cause::Busy.error(format!(
+            "the daemon (pid {}) is watching {}; stop it, or set another DZ_HOME",
+            daemon.pid, daemon.folder
+        ))
     );
     let reply: Value = daemon
         .post("/session-code", &json!({}))
@@ -77,12 +79,7 @@ fn open(address: &str) -> Result<()> {
 
 fn start_daemon(folder: &Path) -> Result<Record> {
     let log_path = state_file("daemon.log")?;
-    let log = File::options()
-        .create(true)
-        .write(true)
-        .truncate(true)
-        .mode(0o600)
-        .open(&log_path)?;
+    let log = privately().create(true).truncate(true).open(&log_path)?;
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg("daemon")
@@ -91,11 +88,8 @@ fn start_daemon(folder: &Path) -> Result<Record> {
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
         .stderr(log);
-    // In a group of its own, it outlives this terminal.
-    let mut child = command
-        .process_group(0)
-        .spawn()
-        .context("cannot start the daemon")?;
+    shield_from_terminal(&mut command);
+    let mut child = command.spawn().context("cannot start the daemon")?;
     loop {
         let has_ended = child.try_wait()?.is_some();
         if let Some(daemon) = Record::of_live_daemon() {
@@ -105,14 +99,11 @@ fn start_daemon(folder: &Path) -> Result<Record> {
             ));
             return Ok(daemon);
         } else if has_ended {
-            let log = fs::read_to_string(&log_path).unwrap_or_default();
-            bail!(
-                "the daemon did not start: {}",
-                log.lines()
-                    .last()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ")
-            );
+            fs::read_to_string(&log_path)
+                .unwrap_or_default()
+                .lines()
+                .for_each(terminal::note);
+            bail!(Cause::Refused.error("the daemon did not start, for the reason above"));
         }
         thread::sleep(Duration::from_millis(50));
     }

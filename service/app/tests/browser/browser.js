@@ -8,7 +8,7 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { Daemon, PATIENCE_MS } from "./daemon.js";
 
-const WEB = new URL("../../web/", import.meta.url);
+const WEB = new URL("../../../daemon/web/", import.meta.url);
 export const WIDE = { width: 1280, height: 800 };
 export const COMPACT = { width: 360, height: 640 };
 

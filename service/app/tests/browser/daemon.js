@@ -45,7 +45,8 @@ export class Daemon {
       fs.writeFileSync(path.join(bin, opener), '#!/bin/sh\nprintf "%s\\n" "$@" >> "$(dirname "$0")/opened"\n', { mode: 0o755 });
     }
     const own = { DZ_HOME: home, DZ_DAEMON_PORT: "0", DZ_MODEL: "builtin", DZ_NOTIFY: "off", XDG_DATA_HOME: path.join(this.root, "data"), PATH: `${bin}:${process.env.PATH}` };
-    this.env = { ...process.env, ...own, ...settings };
+    // With a session bus, a real file manager would open.
+    this.env = { ...process.env, ...own, DBUS_SESSION_BUS_ADDRESS: `unix:path=${this.root}/no-bus`, ...settings };
   }
 
   async dz(...args) {

@@ -1,4 +1,4 @@
-// Paths are relative to `service/app`, where the `lint` script runs ESLint.
+// Paths are relative to `service`, where the `lint` script runs ESLint.
 
 import js from "@eslint/js";
 import globals from "globals";
@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["web/*.js"],
+    files: ["daemon/web/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-alert": "error",
@@ -18,5 +18,5 @@ export default [
     },
   },
   // Tests also hold functions that run in the page.
-  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["app/tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

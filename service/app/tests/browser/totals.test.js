@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { monthsOf, totalsOf } from "../../web/totals.js";
+import { monthsOf, totalsOf } from "../../../daemon/web/totals.js";
 
 const paid = (date, total, currency = "USD", hasReceipt = false) => ({ date, total, currency, hasReceipt });
 
@@ -15,9 +15,10 @@ test("sums are exact, keep currencies apart, and count a payment once", () => {
     paid("2025-04-01", "-0.05"),
     paid("2025-04-02", null),
     paid("2025-04-03", "9.00", null),
+    paid("2025-04-03", "1.235", "KWD"),
   ]);
-  assert.deepEqual(totals.map(({ currency, sum }) => [currency, sum]), [["USD", 25], ["EUR", 700]]);
-  assert.deepEqual([...totals[0].months], [["2025-03", 30], ["2025-04", -5]]);
+  assert.deepEqual(totals.map(({ currency, sum }) => [currency, sum]), [["USD", 250], ["EUR", 7000], ["KWD", 1235]]);
+  assert.deepEqual([...totals[0].months], [["2025-03", 300], ["2025-04", -50]]);
 });
 
 test("empty months are drawn, unless there are years of them", () => {

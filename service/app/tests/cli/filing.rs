@@ -24,7 +24,7 @@ fn the_demo_is_filed_once_and_comes_back_exactly() {
     assert!(!sandbox.dz(&["preview"]).stdout.contains('\x1b'));
     assert!(!sandbox.has(".dropzone"));
 
-    let moved = sandbox.json(&["run", "--yes", "--temporal"])["moved"].clone();
+    let moved = sandbox.json(&["run", "--yes"])["moved"].clone();
     assert!(moved.as_u64() > Some(20) && sandbox.has(".dropzone/quarantine/document (1).pdf"));
     assert!(sandbox.has("tidepool_1.4.2_all.deb") && sandbox.has("Unconfirmed 482913.crdownload"));
     let filed = sandbox.tree();

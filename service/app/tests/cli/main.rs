@@ -1,5 +1,6 @@
 //! Runs the real binary, as a user or a script would.
 
+mod agreement;
 mod api;
 mod bad_input;
 mod classify;
@@ -14,6 +15,9 @@ mod gate;
 mod healing;
 mod index;
 mod manual;
+#[path = "../outside/mock.rs"]
+#[allow(dead_code, reason = "the tests of the outside use the rest")]
+mod mock;
 mod names;
 mod ollama;
 mod peers;
@@ -21,4 +25,7 @@ mod receipts;
 mod rules;
 mod sandbox;
 mod simulation;
+mod snapshots;
+#[cfg(target_os = "linux")]
+mod upgrade;
 mod watching;

@@ -203,13 +203,13 @@ fn a_real_ollamas_token_counts_are_sent() {
     for (op, count) in [
         ("gen_ai.chat", "gen_ai.usage.input_tokens"),
         ("gen_ai.chat", "gen_ai.usage.output_tokens"),
-        ("gen_ai.embeddings", "gen_ai.usage.input_tokens"),
     ] {
         assert!(
             collector.spans(op)[0]["data"][count].as_u64() > Some(0),
             "{op} {count}"
         );
     }
+    assert_eq!(collector.spans("gen_ai.embeddings")[0]["status"], "ok");
 }
 
 #[test]

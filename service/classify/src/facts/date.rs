@@ -6,12 +6,14 @@ use dz_read::Format;
 use jiff::{Span, civil::Date};
 use regex::Regex;
 
-use super::dates::Dated;
-use super::{Ballot, STRUCTURED, label, pattern};
-use crate::lexicon::{DateRole, Strength, Tag};
+use super::ballot::{Ballot, STRUCTURED, label};
 use crate::reading::Reading;
-use crate::row::word_count;
-use crate::{Evidence, Field, Kind};
+use crate::text::dates::Dated;
+use crate::text::lexicon::{DateRole, Strength, Tag};
+use crate::text::pattern::pattern;
+use crate::text::row::word_count;
+use crate::{Evidence, Field};
+use dz_types::Kind;
 
 /// The rows in which an unlabelled date can be a letterhead's.
 const HEAD_ROWS: usize = 20;

@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Ballot, amounts::Money, pattern, spelling};
-use crate::lexicon::{Mark, Strength, Tag};
+use super::ballot::Ballot;
 use crate::reading::Reading;
-use crate::row::Row;
-use crate::{Evidence, Field, Kind};
+use crate::text::lexicon::{Mark, Strength, Tag};
+use crate::text::row::Row;
+use crate::text::{amounts::Figure, pattern::pattern, spelling};
+use crate::{Evidence, Field};
+use dz_types::Kind;
 
 /// The rows in which a title can stand.
 const HEAD_ROWS: usize = 15;
@@ -146,7 +148,7 @@ fn code(text: &str, may_be_letters: bool) -> Option<String> {
     let is_date = spelling::find(text)
         .iter()
         .any(|date| date.span.start == found.start() && date.span.end >= found.end());
-    let is_amount = (code.contains('.') && Money::parse(code).is_some())
+    let is_amount = (code.contains('.') && Figure::parse(code).is_some())
         || text[found.end()..]
             .strip_prefix(',')
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::amounts::{Amount, Money};
-use crate::lexicon::AmountRole::{
+use crate::text::amounts::{Amount, Figure};
+use crate::text::lexicon::AmountRole::{
     self, Cash, Change, Discount, Due, Fee, Grand, Net, Paid, Plain, Rounding, Subtotal, Tax, Total,
 };
-use crate::lexicon::Tag;
-use crate::row::Row;
+use crate::text::lexicon::Tag;
+use crate::text::row::Row;
 
 /// How many rows of taxes, fees and discounts may lie between a sum and the next.
 const STEPS: usize = 6;
@@ -15,22 +15,22 @@ const STEPS: usize = 6;
 /// What the other amounts of a document say about each.
 pub(super) struct Sums {
     /// What is left of the cash after the change.
-    kept: HashSet<Money>,
+    kept: HashSet<Figure>,
     /// The cash that was handed over, where change was given.
-    tendered: Option<Money>,
+    tendered: Option<Figure>,
     /// Paid by card, or in cash with no change.
-    paid: HashSet<Money>,
+    paid: HashSet<Figure>,
     /// An earlier sum with its taxes, fees and discounts.
-    reached: HashSet<Money>,
+    reached: HashSet<Figure>,
     /// Sums that a later total builds on.
-    superseded: HashSet<Money>,
+    superseded: HashSet<Figure>,
     /// The sum of the run of rows above it.
-    itemised: HashSet<Money>,
-    repeats: HashMap<Money, usize>,
+    itemised: HashSet<Figure>,
+    repeats: HashMap<Figure, usize>,
     /// How often each value is called a total.
-    totals: HashMap<Money, usize>,
-    largest_total: Option<Money>,
-    only_price: Option<Money>,
+    totals: HashMap<Figure, usize>,
+    largest_total: Option<Figure>,
+    only_price: Option<Figure>,
 }
 
 impl Sums {
@@ -81,7 +81,7 @@ impl Sums {
                 continue;
             }
             for (distance, cash) in column[..index].iter().rev().take(3).enumerate() {
-                let kept = Money(cash.value.abs().0 - change.value.abs().0);
+                let kept = Figure(cash.value.abs().0 - change.value.abs().0);
                 let fits = if is_labelled {
                     distance == 0 || matches!(cash.role, Some(Cash | Paid))
                 } else {
@@ -174,7 +174,7 @@ impl Sums {
     }
 }
 
-fn counted(values: impl Iterator<Item = Money>) -> HashMap<Money, usize> {
+fn counted(values: impl Iterator<Item = Figure>) -> HashMap<Figure, usize> {
     let mut counts = HashMap::new();
     for value in values {
         *counts.entry(value).or_default() += 1;
@@ -183,7 +183,7 @@ fn counted(values: impl Iterator<Item = Money>) -> HashMap<Money, usize> {
 }
 
 /// The amounts that equal the sum of two or more rows right above them.
-fn itemised(column: &[&Amount]) -> HashSet<Money> {
+fn itemised(column: &[&Amount]) -> HashSet<Figure> {
     let mut found = HashSet::new();
     let mut starts = HashSet::new();
     let (mut before_last, mut sum) = (0_i64, 0_i64);

@@ -1,12 +1,16 @@
 //! Choosing the total.
 
-use super::amounts::{Amount, Money};
+use dz_types::Money;
+
+use super::ballot::{Ballot, label};
+use super::currency;
 use super::sums::Sums;
-use super::{Ballot, label};
-use crate::lexicon::{AmountRole, Tag};
 use crate::reading::Reading;
-use crate::row::word_count;
-use crate::{Evidence, Field, Kind};
+use crate::text::amounts::Amount;
+use crate::text::lexicon::{AmountRole, Tag};
+use crate::text::row::word_count;
+use crate::{Evidence, Field};
+use dz_types::Kind;
 
 /// The score that a candidate must pass, by its label or by the arithmetic around it.
 const THRESHOLD: f32 = 1.2;
@@ -20,16 +24,14 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
         return None;
     }
     let refund = is_refund(reading);
-    let signed = |value: Money| if refund { value.abs().negated() } else { value };
+    let signed = |value: Money| if refund { value.refunded() } else { value };
     let mut ballot = Ballot::new(Field::Total);
-    ballot.add_stated(
-        reading
-            .metadata
-            .invoice
-            .as_ref()
-            .and_then(|invoice| Money::parse(invoice.total.as_deref()?))
-            .map(signed),
-    );
+    let stated = reading
+        .metadata
+        .invoice
+        .as_ref()
+        .and_then(|invoice| Money::from_decimal(invoice.total.as_deref()?));
+    ballot.add_stated(stated.map(signed));
     let sums = Sums::of(&reading.rows, &reading.amounts);
     let with_cents = reading
         .amounts
@@ -58,13 +60,20 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             amount.value
         };
         ballot.add(
-            signed(value),
+            signed(value.into()),
             score,
             label(amount.role),
             &reading.rows[amount.row].text,
         );
     }
-    ballot.choose(evidence)
+    ballot
+        .choose(evidence)
+        .map(|total| with_currency(reading, total))
+}
+
+pub(crate) fn with_currency(reading: &Reading, total: Money) -> Money {
+    let currency = currency::of_total(reading, &total);
+    total.in_currency(currency)
 }
 
 /// Whether the heading calls it a credit note or refund. A returns policy does not.

@@ -5,13 +5,15 @@ use std::{ops::Range, sync::LazyLock};
 use dz_read::Format;
 use regex::Regex;
 
-use super::{Ballot, pattern, spelling};
-use crate::lexicon::{AmountRole, Mark, Party, Strength, Tag, fold, is_cjk};
-use crate::name::is_shared_host;
+use super::ballot::Ballot;
 use crate::reading::Reading;
-use crate::repair::with_letters;
-use crate::row::{Row, word_count};
-use crate::{Evidence, Field, Kind};
+use crate::text::lexicon::{AmountRole, Mark, Party, Strength, Tag, fold, is_cjk};
+use crate::text::name::is_shared_host;
+use crate::text::repair::with_letters;
+use crate::text::row::{Row, word_count};
+use crate::text::{pattern::pattern, spelling};
+use crate::{Evidence, Field};
+use dz_types::Kind;
 
 /// The rows that can be a letterhead.
 const HEAD_ROWS: usize = 8;

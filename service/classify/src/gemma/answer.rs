@@ -3,8 +3,9 @@
 use jiff::civil::Date;
 use serde_json::{Deserializer, Value};
 
-use crate::facts::amounts::Money;
-use crate::{CustomKind, Kind};
+use crate::CustomKind;
+use crate::text::amounts::Figure;
+use dz_types::Kind;
 
 /// How many opening braces are tried as the start of the answer.
 const ATTEMPTS: usize = 8;
@@ -17,7 +18,7 @@ pub(super) struct Answer {
     pub(super) title: String,
     pub(super) date: Option<Date>,
     pub(super) vendor: Option<String>,
-    pub(super) total: Option<Money>,
+    pub(super) total: Option<Figure>,
     pub(super) description: Option<String>,
 }
 
@@ -88,7 +89,7 @@ impl Answer {
             date: text("date").and_then(|date| date.parse().ok()),
             vendor: text("vendor"),
             total: total.and_then(|total| {
-                Money::parse(total.trim_matches(|c: char| !c.is_ascii_digit() && c != '-'))
+                Figure::parse(total.trim_matches(|c: char| !c.is_ascii_digit() && c != '-'))
             }),
             description: text("description"),
         })

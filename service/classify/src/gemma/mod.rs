@@ -1,57 +1,36 @@
-//! The engine that asks Gemma, or another chat model, through Ollama.
+//! What Gemma, or another chat model, is asked, and what comes of its reply.
 //!
-//! [`ask`] gets a reply, which is worth caching. [`judge`] holds a reply to the file's own
+//! A [`Question`] gets a reply, which is worth caching. [`judge`] holds a reply to the file's own
 //! evidence: the model proposes, and nothing that the file does not support is reported.
 
 mod answer;
-mod messages;
 mod prompt;
+mod question;
 
-use dz_ml::ollama::{Chat, ChatModel, Error};
+use dz_types::{Decider, Money};
 use jiff::civil::Date;
 
-use crate::facts::{self, amounts::Money, vendor::squeezed};
-use crate::lexicon::{AmountRole, DateRole};
-use crate::reading::Reading;
-use crate::signals::{self, Verdict};
 use crate::{
-    Candidate, Classification, DOUBTFUL, Field, Kind, Prototypes, Reason, Subject, Unverified,
-    describe, title,
+    Candidate, Classification, Field, Prototypes, Reason, Subject, Unverified,
+    builtin::describe,
+    classification::DOUBTFUL,
+    facts::{self, ballot::STRUCTURED, vendor::squeezed},
+    reading::Reading,
+    signals::{self, Verdict},
+    text::{
+        amounts::Figure,
+        lexicon::{AmountRole, DateRole},
+    },
+    title,
 };
 use answer::{Answer, Category};
-pub use messages::messages;
+use dz_types::Kind;
+
+pub use question::Question;
 
 /// Rises whenever the prompt changes, so that cached replies can be renewed. A reply also depends
 /// on [`Subject::custom_kinds`].
 pub const PROMPT_VERSION: u32 = 1;
-
-/// Asks `model` about a file, once more if its reply is not valid, and returns the last reply.
-/// The first picture is shown if the model can see.
-pub fn ask(model: &ChatModel, subject: &Subject) -> Result<String, Error> {
-    let picture = match subject.content.pictures.first() {
-        Some(picture) if model.sees()? => Some(&picture.pixels),
-        _ => None,
-    };
-    let schema = prompt::schema(subject.custom_kinds);
-    let send = |user: &str| match model.chat(&Chat {
-        system: prompt::INSTRUCTIONS,
-        user,
-        picture,
-        schema: &schema,
-    }) {
-        Err(Error::BadReply { .. }) => Ok(String::new()),
-        outcome => outcome,
-    };
-    let question = prompt::question(subject, picture.is_some());
-    let reply = send(&question)?;
-    match Answer::parse(&reply, subject.custom_kinds) {
-        Ok(_) => Ok(reply),
-        // At temperature 0 the same question would get the same reply.
-        Err(fault) => send(&format!(
-            "{question}\nYour last reply was refused: {fault}. Reply with the JSON object alone."
-        )),
-    }
-}
 
 /// Turns the `reply` of the model named `model` into a classification.
 ///
@@ -68,7 +47,7 @@ pub fn judge(
         Ok(answer) => {
             let builtin = signals::weigh(&reading, prototypes);
             let mut result = describe(&reading, verdict(&reading, builtin, &answer, model));
-            result.engine = model.to_owned();
+            result.decider = Decider::Model(model.into());
             adopt(&reading, answer, &mut result);
             result
         }
@@ -141,10 +120,9 @@ fn adopt(reading: &Reading, answer: Answer, result: &mut Classification) {
         }
         if let Some(proposed) = total {
             let printed = printed_total(reading, proposed);
-            let total = printed.unwrap_or(proposed);
-            if accept(result, Field::Total, total, printed.is_some()) {
-                result.total = Some(total.to_string());
-                result.currency = facts::currency::of_total(reading, total);
+            let total = Money::from(printed.unwrap_or(proposed));
+            if accept(result, Field::Total, &total, printed.is_some()) {
+                result.total = Some(facts::total::with_currency(reading, total));
             }
         }
         if let Some(vendor) = vendor
@@ -155,12 +133,12 @@ fn adopt(reading: &Reading, answer: Answer, result: &mut Classification) {
     } else if is_picture && (date.is_some() || total.is_some() || vendor.is_some()) {
         result.unverified = Some(Unverified {
             date,
-            total: total.map(|total| total.to_string()),
+            total: total.map(Money::from),
             vendor,
         });
         result.confidence = result.confidence.min(DOUBTFUL);
     }
-    let title = title::slug(&crate::name::without_date(&answer.title).0);
+    let title = title::slug(&crate::text::name::without_date(&answer.title).0);
     if !title.is_empty() && !title::keeps_name(reading, kind) {
         result.title = title;
         result
@@ -185,7 +163,7 @@ fn accept(
     let candidates = &mut result.evidence.candidates;
     let stated = candidates
         .iter()
-        .any(|other| other.field == field && other.score >= facts::STRUCTURED);
+        .any(|other| other.field == field && other.score >= STRUCTURED);
     let chosen = supported && !stated;
     candidates
         .iter_mut()
@@ -225,7 +203,7 @@ fn prints_date(reading: &Reading, kind: Kind, date: Date) -> bool {
 }
 
 /// The total with the sign that the document gives it, if it is printed and not labelled as something else.
-fn printed_total(reading: &Reading, total: Money) -> Option<Money> {
+fn printed_total(reading: &Reading, total: Figure) -> Option<Figure> {
     use AmountRole::{Cash, Change, Discount, Fee, Other, Paid, Subtotal, Tax};
     let printed = reading.amounts.iter().find(|amount| {
         amount.value.abs() == total.abs()

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{CustomKind, Kind, Subject};
+use crate::{CustomKind, Subject};
+use dz_types::Kind;
 
 /// The same for every file, so that the server can reuse its work on it.
 pub(super) const INSTRUCTIONS: &str = include_str!("../../data/prompt.txt");
@@ -45,9 +46,9 @@ pub(super) fn question(subject: &Subject, with_picture: bool) -> String {
         "There is no picture, so the description is null."
     };
     format!(
-        "{}Format: {:?}\nBEGIN FILE\n{quoted}END FILE\n{picture}",
+        "{}Format: {}\nBEGIN FILE\n{quoted}END FILE\n{picture}",
         further_categories(subject.custom_kinds),
-        subject.content.format
+        subject.content.format.name()
     )
 }
 

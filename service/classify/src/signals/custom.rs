@@ -2,11 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Prototypes, Tally, Verdict, is_settled};
+use super::{
+    embedding::Prototypes,
+    tally::Tally,
+    verdict::{Verdict, ceiling, is_settled},
+};
+use crate::CustomKind;
 use crate::custom::terms;
 use crate::reading::Reading;
-use crate::row::word_count;
-use crate::{CustomKind, Kind};
+use crate::text::row::word_count;
+use dz_types::Kind;
 
 /// The weight of one standard deviation by which its description is nearer than any built-in one.
 const NEARNESS: f32 = 3.0;
@@ -38,7 +43,7 @@ pub(super) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>, verdict:
     let (_, custom, tally) = scored.swap_remove(0);
     let saw_picture = custom.vector.is_some() && reading.subject.picture_vector.is_some();
     verdict.confidence =
-        (1.0 / (rivals + (-best).exp())).min(super::ceiling(reading, verdict.kind, saw_picture));
+        (1.0 / (rivals + (-best).exp())).min(ceiling(reading, verdict.kind, saw_picture));
     verdict.custom = Some(custom.name.clone());
     verdict.reasons.splice(..0, tally.0);
 }

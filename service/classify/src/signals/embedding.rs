@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use super::Tally;
+use super::tally::Tally;
 use crate::reading::Reading;
-use crate::{CustomKind, Kind, lexicon};
+use crate::{CustomKind, text::lexicon};
+use dz_types::Kind;
 
 /// The weight of one standard deviation of similarity. A picture with no text has little else.
 const TEXT_WEIGHT: f32 = 1.3;

@@ -2,12 +2,12 @@
 
 use dz_read::Format;
 
-use super::Tally;
-use crate::Kind::{
+use super::tally::Tally;
+use crate::reading::Reading;
+use dz_types::Kind::{
     self, Booking, Calendar, Document, Image, Installer, Invoice, Note, Other, Photo, Presentation,
     Receipt, Screenshot, Spreadsheet, Temp,
 };
-use crate::reading::Reading;
 
 /// More than all other signals together can give.
 const DECISIVE: f32 = 40.0;

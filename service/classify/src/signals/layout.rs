@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use dz_read::Format;
 use regex::Regex;
 
-use super::Tally;
-use crate::Kind::{
+use super::tally::Tally;
+use crate::reading::Reading;
+use crate::text::lexicon::{AmountRole, Column, DateRole, Tag};
+use crate::text::row::word_count;
+use crate::{facts::date::has_time, text::pattern::pattern};
+use dz_types::Kind::{
     Booking, Document, Invoice, Manual, Note, Receipt, Spreadsheet, Statement, Warranty,
 };
-use crate::facts::{date::has_time, pattern};
-use crate::lexicon::{AmountRole, Column, DateRole, Tag};
-use crate::reading::Reading;
-use crate::row::word_count;
 
 /// A date, an amount or an account number. A heading may have a small number, as in "Details 2".
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9][0-9.,/-][0-9]"));

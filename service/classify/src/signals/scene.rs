@@ -2,10 +2,10 @@
 
 use dz_read::Format;
 
-use super::Tally;
-use crate::Kind::{self, Booking, Invoice, Photo, Receipt, Screenshot};
+use super::tally::Tally;
 use crate::facts::date::has_time;
 use crate::reading::Reading;
+use dz_types::Kind::{self, Booking, Invoice, Photo, Receipt, Screenshot};
 
 /// The score from wording and layout alone at which text is plainly a receipt, invoice or ticket.
 const PLAIN: f32 = 7.5;

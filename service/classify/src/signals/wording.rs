@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Tally;
-use crate::Kind;
-use crate::lexicon::{Mark, Strength, Tag};
+use super::tally::Tally;
 use crate::reading::Reading;
-use crate::row::{Row, word_count};
+use crate::text::lexicon::{Mark, Strength, Tag};
+use crate::text::row::{Row, word_count};
+use dz_types::Kind;
 
 /// The most that typical phrases can add to one kind, however many there are.
 const CEILING: f32 = 8.0;

@@ -1,7 +1,6 @@
-use dz_classify::{
-    Classification, CustomKind, Kind, Prototypes, Subject, classify, classify_as, gemma,
-};
+use dz_classify::{Classification, CustomKind, Prototypes, Subject, classify, classify_as, gemma};
 use dz_read::Format;
+use dz_types::Kind;
 
 use crate::{RECEIPT, content, shown};
 
@@ -81,11 +80,14 @@ fn a_rule_s_kind_gets_its_own_facts_and_title() {
     let content = content(Format::Pdf, RECEIPT);
     let answer = classify_as(
         &Subject::new("scan0001.pdf", &content),
-        "warranty",
-        "rule",
+        &Kind::Warranty.into(),
+        dz_types::Decider::Rule,
         "rule 2",
     );
-    assert_eq!((answer.confidence, answer.engine.as_str()), (1.0, "rule"));
+    assert_eq!(
+        (answer.confidence, answer.decider.to_string().as_str()),
+        (1.0, "rule")
+    );
     assert_eq!(
         (answer.title.as_str(), answer.total),
         ("juniper-market-warranty", None)

@@ -7,8 +7,8 @@ use crate::{RECEIPT, content, named, pdf, shown};
 pub(crate) fn summary(answer: Classification) -> String {
     let facts = [
         shown(answer.date),
-        shown(answer.total),
-        shown(answer.currency),
+        shown(answer.total.as_ref()),
+        shown(answer.total.as_ref().and_then(dz_types::Money::currency)),
         shown(answer.vendor),
         shown(answer.due_date),
         shown(answer.document_number),

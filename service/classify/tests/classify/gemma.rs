@@ -1,8 +1,9 @@
 use std::io::Write;
 
-use dz_classify::{Classification, Kind, Subject, gemma};
-use dz_ml::ollama::Client;
+use dz_classify::{Classification, Subject, gemma};
+use dz_ml::ollama::{Chat, Client};
 use dz_read::{Content, Format};
+use dz_types::Kind;
 use serde_json::json;
 
 use crate::{RECEIPT, content, shown};
@@ -30,7 +31,7 @@ fn an_answer_is_found_in_a_fence_or_among_prose() {
             (Kind::Receipt, 0.9, false)
         );
         assert_eq!(
-            (result.title.as_str(), result.engine.as_str()),
+            (result.title.as_str(), result.decider.to_string().as_str()),
             ("oat-milk", "gemma4:e4b")
         );
     }
@@ -50,7 +51,7 @@ fn an_invalid_reply_gives_the_built_in_answer_for_review() {
             (
                 result.category,
                 result.invalid_answer,
-                result.engine.as_str()
+                result.decider.to_string().as_str()
             ),
             (Kind::Receipt, true, "builtin"),
             "{reply}"
@@ -136,7 +137,16 @@ fn a_real_ollama_s_reply_is_held_to_the_text() {
         .unwrap();
     let receipt = content(Format::Pdf, RECEIPT);
     let subject = Subject::new("scan0001.pdf", &receipt);
-    let reply = gemma::ask(&model, &subject).unwrap();
+    let reply = gemma::Question::about(&subject, false)
+        .ask(|question| {
+            model.chat(&Chat {
+                system: question.system,
+                user: &question.user,
+                picture: None,
+                schema: &question.schema,
+            })
+        })
+        .unwrap();
     // The stand-in model knows nothing, but the server holds it to the schema.
     let object: serde_json::Value = serde_json::from_str(&reply).expect(&reply);
     assert!(
@@ -144,7 +154,10 @@ fn a_real_ollama_s_reply_is_held_to_the_text() {
         "{reply}"
     );
     let result = gemma::judge(&subject, None, &reply, model.name());
-    assert!(result.total.is_none_or(|total| total == "4.20"), "{reply}");
+    assert!(
+        result.total.is_none_or(|total| total.to_string() == "4.20"),
+        "{reply}"
+    );
     assert!(
         result
             .date

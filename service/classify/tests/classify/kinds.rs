@@ -1,7 +1,8 @@
-use dz_classify::{Classification, Kind, Prototypes, Subject, classify};
+use dz_classify::{Prototypes, Subject, classify};
 use dz_read::{Content, Format};
+use dz_types::Kind;
 
-use crate::{RECEIPT, content, named, pdf};
+use crate::{RECEIPT, content, named};
 
 #[test]
 fn some_formats_settle_the_kind() {
@@ -93,17 +94,11 @@ fn vectors_of_another_model_are_ignored() {
 }
 
 #[test]
-fn kinds_and_answers_survive_being_stored() {
+fn kinds_survive_being_stored() {
     for kind in Kind::ALL {
         assert_eq!(kind.to_string().parse(), Ok(kind));
         assert_eq!(serde_json::to_value(kind).unwrap(), kind.as_str());
     }
-    let answer = pdf(RECEIPT);
-    let stored = serde_json::to_string(&answer).unwrap();
-    assert_eq!(
-        serde_json::from_str::<Classification>(&stored).unwrap(),
-        answer
-    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
-use dz_classify::{Kind, Subject, classify_as, gemma};
+use dz_classify::{Subject, classify_as, gemma};
 use dz_read::Format;
+use dz_types::Kind;
 use jiff::civil::date;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -76,7 +77,7 @@ proptest! {
         content.metadata.heading = Some(name.clone());
         content.metadata.size = Some((u32::MAX, text.len() as u32));
         let subject = Subject::new(&name, &content);
-        let ruled = [Kind::Receipt, Kind::Invoice, Kind::Booking, Kind::Manual].map(|kind| classify_as(&subject, kind.as_str(), "rule", ""));
+        let ruled = [Kind::Receipt, Kind::Invoice, Kind::Booking, Kind::Manual].map(|kind| classify_as(&subject, &kind.into(), dz_types::Decider::Rule, ""));
         for answer in [named(&name, &content), gemma::judge(&subject, None, &text, "model")].into_iter().chain(ruled) {
             prop_assert!((0.0..=1.0).contains(&answer.confidence));
             prop_assert!((1..=80).contains(&answer.title.len()));
@@ -99,6 +100,6 @@ proptest! {
         (group, point) in prop::sample::select(&[(",", "."), (".", ","), (" ", ","), ("\u{202f}", ","), ("'", "."), ("", ".")][..]),
     ) {
         let answer = pdf(&format!("Invoice\nAmount due  {thousands}{group}{units:03}{point}{cents:02}"));
-        prop_assert_eq!(answer.total, Some(format!("{thousands}{units:03}.{cents:02}")));
+        prop_assert_eq!(answer.total.map(|total| total.to_string()), Some(format!("{thousands}{units:03}.{cents:02}")));
     }
 }

@@ -1,7 +1,8 @@
 //! Pictures whose text came from OCR.
 
-use dz_classify::{Kind, Subject, gemma};
+use dz_classify::{Subject, gemma};
 use dz_read::{Content, Format};
+use dz_types::Kind;
 
 use crate::facts::{cases, summary};
 use crate::{RECEIPT, content, named, shown};

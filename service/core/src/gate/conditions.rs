@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use dz_filing::Traits;
+use dz_types::{AnyKind, Decider, Kind, count};
 
 const STEPS: [u64; 3] = [1, 2, 5];
 const DAYS: [u64; 10] = [1, 3, 7, 14, 30, 60, 90, 180, 365, 730];
@@ -11,11 +12,11 @@ const DAYS: [u64; 10] = [1, 3, 7, 14, 30, 60, 90, 180, 365, 730];
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Condition {
     Any,
-    Kind(String),
+    Kind(AnyKind),
     Extension(String),
     FileType(String),
     Quarantine,
-    Engine(String),
+    Decider(Decider),
     Unsure,
     Undated,
     Depth(usize),
@@ -50,7 +51,7 @@ impl Condition {
             let named = [
                 traits.category.clone().map(Self::Kind),
                 traits.file_type.clone().map(Self::FileType),
-                traits.engine.clone().map(Self::Engine),
+                traits.decider.clone().map(Self::Decider),
             ];
             all.extend(named.into_iter().flatten());
         }
@@ -65,7 +66,7 @@ impl Condition {
             Self::Extension(extension) => traits.extension == *extension,
             Self::FileType(file_type) => traits.file_type.as_ref() == Some(file_type),
             Self::Quarantine => traits.is_quarantine,
-            Self::Engine(engine) => traits.engine.as_ref() == Some(engine),
+            Self::Decider(decider) => traits.decider.as_ref() == Some(decider),
             Self::Unsure => traits
                 .confidence
                 .is_some_and(|confidence| confidence < 0.75),
@@ -85,7 +86,7 @@ impl Condition {
             Self::Extension(_) => 0.03,
             Self::Over(_) | Self::Older(_) => 0.025,
             Self::Any | Self::FileType(_) | Self::Unsure | Self::Undated => 0.01,
-            Self::Under(_) | Self::Newer(_) | Self::Engine(_) | Self::Depth(_) => 0.003,
+            Self::Under(_) | Self::Newer(_) | Self::Decider(_) | Self::Depth(_) => 0.003,
         }
     }
 
@@ -112,27 +113,27 @@ impl Condition {
             1_000_000.. => format!("{} MB", bytes / 1_000_000),
             _ => format!("{} kB", bytes / 1000),
         };
-        let age = |days: &u64| crate::engine::count(*days as usize, "day");
+        let age = |days: &u64| count(*days as usize, "day");
         match self {
             Self::Any => files.into(),
-            Self::Kind(kind) if ["other", "calendar"].contains(&kind.as_str()) => {
+            Self::Kind(kind) if matches!(kind.built_in(), Some(Kind::Other | Kind::Calendar)) => {
                 format!("{kind} files")
             }
-            Self::Kind(kind) if kind == "warranty" => "warranties".into(),
-            Self::Kind(kind) => format!("{}s", kind.strip_suffix('s').unwrap_or(kind)),
+            Self::Kind(kind) if *kind == Kind::Warranty => "warranties".into(),
+            Self::Kind(kind) => format!(
+                "{}s",
+                kind.as_str().strip_suffix('s').unwrap_or(kind.as_str())
+            ),
             Self::Extension(extension) if extension.is_empty() => {
                 format!("{files} with no extension")
             }
             Self::Extension(extension) => format!(".{extension} {files}"),
             Self::FileType(file_type) => format!("{file_type} {files}"),
             Self::Quarantine => format!("{files} that went to quarantine"),
-            Self::Engine(engine) => format!("{files} classified by {engine}"),
+            Self::Decider(decider) => format!("{files} classified by {decider}"),
             Self::Unsure => format!("{files} whose kind was not sure"),
             Self::Undated => format!("{files} with no date"),
-            Self::Depth(depth) => format!(
-                "{files} filed {} deep",
-                crate::engine::count(*depth, "folder")
-            ),
+            Self::Depth(depth) => format!("{files} filed {} deep", count(*depth, "folder")),
             Self::Over(bytes) => format!("{files} over {}", size(bytes)),
             Self::Under(bytes) => format!("{files} up to {}", size(bytes)),
             Self::Older(days) => format!("{files} over {} old", age(days)),

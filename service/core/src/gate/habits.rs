@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use dz_filing::{Decision, Traits};
 
-use super::{conditions::Condition, context};
+use super::{conditions::Condition, sample::sample};
 
 const MOST_DECISIONS: usize = 1024;
 /// Imagined rejections and acceptances, before any real one, for covered moves and for the rest.
@@ -63,7 +63,7 @@ struct Habit {
     rows: Rows,
     has_ended: bool,
     /// The only kinds that it is taken to be about, if it is broad and has shown itself in few.
-    kinds: Option<BTreeSet<Option<String>>>,
+    kinds: Option<BTreeSet<Option<dz_types::AnyKind>>>,
 }
 
 impl Habit {
@@ -102,7 +102,7 @@ pub(super) struct Habits<'a> {
 
 impl<'a> Habits<'a> {
     pub(super) fn learn(decisions: &'a [Decision]) -> Self {
-        let decisions = context(decisions, MOST_DECISIONS);
+        let decisions = sample(decisions, MOST_DECISIONS);
         let rejected = Rows::of((0..decisions.len()).filter(|&at| decisions[at].rejected));
         let tables = [UNCOVERED, COVERED]
             .map(|(a, b)| [a, b, a + b].map(|start| log_rising(start, decisions.len())));

@@ -2,19 +2,17 @@
 
 mod conditions;
 mod habits;
+mod sample;
 mod tabpfn;
 
 use dz_filing::{Decision, Risk, Traits};
-use serde::Serialize;
 
-use crate::Engine;
+use crate::context::Context;
 use habits::Habits;
-pub(crate) use tabpfn::CHECKPOINT;
 
 /// What estimates the risk of an undo.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum GateEngine {
     /// Nothing: `DZ_REVIEW_GATE` is `off`.
     Off,
@@ -25,8 +23,7 @@ pub enum GateEngine {
 }
 
 /// The gate that looked at a plan, and what it had to go by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Gate {
     /// The engine that answered.
@@ -37,7 +34,12 @@ pub struct Gate {
     pub rejected: usize,
 }
 
-impl Engine {
+/// Estimates how likely the user is to undo a move.
+pub struct ReviewGate<'a> {
+    pub(crate) context: &'a Context,
+}
+
+impl ReviewGate<'_> {
     /// The risk that `engine` gives each of `moves` after `decisions`, which are oldest first.
     /// `None` if it is unavailable, or has too little to go by.
     pub fn undo_risks(
@@ -48,7 +50,7 @@ impl Engine {
     ) -> Option<Vec<f32>> {
         match engine {
             GateEngine::Off => None,
-            GateEngine::TabPfn => self.tabpfn_risks(decisions, moves),
+            GateEngine::TabPfn => tabpfn::risks(self.context, decisions, moves),
             GateEngine::Builtin => {
                 let habits = Habits::learn(decisions);
                 Some(moves.iter().map(|traits| habits.risk(traits)).collect())
@@ -56,9 +58,9 @@ impl Engine {
         }
     }
 
-    pub(crate) fn gate_over(&self, decisions: &[Decision]) -> Gate {
+    pub(crate) fn over(&self, decisions: &[Decision]) -> Gate {
         Gate {
-            engine: if self.settings.gate {
+            engine: if self.context.settings.gate {
                 GateEngine::Builtin
             } else {
                 GateEngine::Off
@@ -72,7 +74,7 @@ impl Engine {
     }
 
     /// Gives a risk for each of `moves` or for none, and notes in `gate` which engine answered.
-    pub(crate) fn ask_gate(
+    pub(crate) fn ask(
         &self,
         gate: &mut Gate,
         decisions: &[Decision],
@@ -82,7 +84,7 @@ impl Engine {
             return Vec::new();
         }
         let habits = Habits::learn(decisions);
-        let risks = match self.tabpfn_risks(decisions, moves) {
+        let risks = match tabpfn::risks(self.context, decisions, moves) {
             Some(risks) => {
                 gate.engine = GateEngine::TabPfn;
                 risks
@@ -101,24 +103,6 @@ impl Engine {
         };
         risks.into_iter().zip(moves).map(explained).collect()
     }
-}
-
-/// At most `most` of `decisions`, in their order: the latest, with up to half kept for rejections.
-fn context(decisions: &[Decision], most: usize) -> Vec<&Decision> {
-    let rejected = decisions
-        .iter()
-        .filter(|decision| decision.rejected)
-        .count();
-    let accepted = (decisions.len() - rejected).min(most - rejected.min(most / 2));
-    let mut room = [accepted, most - accepted];
-    let mut kept: Vec<_> = (decisions.iter().rev())
-        .filter(|decision| {
-            let room = &mut room[usize::from(decision.rejected)];
-            room.checked_sub(1).map(|left| *room = left).is_some()
-        })
-        .collect();
-    kept.reverse();
-    kept
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use dz_filing::{Decision, Traits};
 use jiff::Timestamp;
 
-use super::{Habits, context};
+use super::{Habits, sample::sample};
 
 const USUAL: [&str; 5] = ["receipt", "invoice", "photo", "note", "manual"];
 
@@ -101,7 +101,7 @@ fn approvals_unlearn_a_habit() {
 fn a_capped_context_keeps_old_rejections_and_the_latest_of_the_rest() {
     let mut decisions = history(100, &[]);
     decisions[0].rejected = true;
-    let times: Vec<_> = context(&decisions, 4)
+    let times: Vec<_> = sample(&decisions, 4)
         .iter()
         .map(|decision| decision.at.as_second())
         .collect();

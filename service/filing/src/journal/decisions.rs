@@ -1,10 +1,15 @@
 //! Which moves the user kept, put back or turned down.
 
+use dz_os::Identity;
+use dz_types::Result;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Journal, execute};
-use crate::{Decision, Item, Result};
+use super::{
+    columns::{json, json_in, parsed_in},
+    db::{Db, execute},
+};
+use crate::{Decision, Item};
 
 /// Far more than any gate looks at.
 const MOST: u32 = 2000;
@@ -16,7 +21,11 @@ pub(crate) struct PastMove {
     pub(crate) rejected: bool,
 }
 
-impl Journal {
+pub(crate) struct DecisionTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl DecisionTable<'_> {
     /// The latest moves that were rejected, and the latest others, newest first.
     pub(crate) fn past_moves(&self) -> Result<Vec<PastMove>> {
         let latest = |condition| {
@@ -32,52 +41,31 @@ impl Journal {
             latest("IS NULL"),
             latest("IS NOT NULL")
         );
-        let rows = self.rows(sql, params![self.folder, MOST], |row| {
-            Ok((
-                row.get::<_, String>(0)?,
-                row.get::<_, String>(1)?,
-                row.get(2)?,
-                row.get(3)?,
-            ))
-        })?;
-        let moves = rows.into_iter().map(|(item, at, stands, rejected)| {
+        self.db.rows(sql, params![self.db.folder, MOST], |row| {
             Ok(PastMove {
-                item: serde_json::from_str(&item)?,
-                at: at.parse().unwrap_or_default(),
-                stands,
-                rejected,
+                item: json_in(row, 0)?,
+                at: parsed_in(row, 1)?,
+                stands: row.get(2)?,
+                rejected: row.get(3)?,
             })
-        });
-        moves.collect()
+        })
     }
 
     /// The decisions that no move records.
-    pub(crate) fn other_decisions(&self) -> Result<Vec<Decision>> {
+    pub(crate) fn others(&self) -> Result<Vec<Decision>> {
         let sql = "SELECT traits, at, rejected FROM decisions WHERE folder = ? ORDER BY rowid";
-        let rows = self.rows(sql, [self.folder], |row| {
-            Ok((
-                row.get::<_, String>(0)?,
-                row.get::<_, String>(1)?,
+        self.db.rows(sql, [self.db.folder], |row| {
+            Ok(Decision::new(
+                json_in(row, 0)?,
+                parsed_in(row, 1)?,
                 row.get(2)?,
             ))
-        })?;
-        rows.into_iter()
-            .map(|(traits, at, rejected)| {
-                Ok(Decision::new(
-                    serde_json::from_str(&traits)?,
-                    at.parse().unwrap_or_default(),
-                    rejected,
-                ))
-            })
-            .collect()
+        })
     }
 
     /// Each decision replaces any earlier one, or approval, with its fingerprint.
-    pub(crate) fn put_decisions(
-        &self,
-        decisions: impl Iterator<Item = (String, Decision)>,
-    ) -> Result<()> {
-        self.write(|db| {
+    pub(crate) fn put(&self, decisions: impl Iterator<Item = (String, Decision)>) -> Result<()> {
+        self.db.write(|db| {
             for (
                 fingerprint,
                 Decision {
@@ -90,17 +78,17 @@ impl Journal {
                 execute(
                     db,
                     "DELETE FROM approvals WHERE folder = ? AND fingerprint = ?",
-                    params![self.folder, fingerprint],
+                    params![self.db.folder, fingerprint],
                 )?;
                 let sql = "REPLACE INTO decisions VALUES (?, ?, ?, ?, ?)";
                 execute(
                     db,
                     sql,
                     params![
-                        self.folder,
+                        self.db.folder,
                         fingerprint,
                         at.to_string(),
-                        serde_json::to_string(&traits)?,
+                        json(&traits),
                         rejected
                     ],
                 )?;
@@ -109,10 +97,11 @@ impl Journal {
         })
     }
 
-    pub(crate) fn was_moved(&self, identity: &str) -> Result<bool> {
+    pub(crate) fn was_moved(&self, identity: &Identity) -> Result<bool> {
         let sql = "SELECT 1 FROM moves CROSS JOIN runs ON runs.id = run
                    WHERE identity = ? AND folder = ? AND moves.state IN ('moved', 'returning', 'returned')";
-        self.exists(sql, params![identity, self.folder])
+        self.db
+            .exists(sql, params![identity.as_str(), self.db.folder])
     }
 
     /// Records that the user moved the files of the chains with these origins back by hand.
@@ -124,7 +113,7 @@ impl Journal {
             "UPDATE moves SET state = 'returned', rejected_at = iif(id = ?2, ?1, NULL) WHERE (id = ?2 OR origin = ?2) AND state = 'moved'",
             Timestamp::now().to_string(),
         );
-        self.write(|db| {
+        self.db.write(|db| {
             origins
                 .iter()
                 .try_for_each(|id| execute(db, sql, params![now, id]).map(drop))

@@ -55,3 +55,26 @@ ALTER TABLE residents ADD is_restored INTEGER NOT NULL DEFAULT 0;
 UPDATE residents SET standing = 'backlog' WHERE is_backlog;
 ALTER TABLE residents DROP is_backlog;
 CREATE INDEX residents_by_name ON residents (folder, name);
+
+-- A place is a root and a path. A root is the absolute path of a tree, or empty for the folder itself.
+ALTER TABLE moves ADD source_root BLOB NOT NULL DEFAULT x'';
+ALTER TABLE moves ADD target_root BLOB NOT NULL DEFAULT x'';
+ALTER TABLE moves ADD found_root BLOB;
+ALTER TABLE intents ADD source_root BLOB NOT NULL DEFAULT x'';
+ALTER TABLE intents ADD target_root BLOB NOT NULL DEFAULT x'';
+
+ALTER TABLE made_folders RENAME TO made_folders_1;
+-- Undo may remove these when they are empty, and no others.
+CREATE TABLE made_folders (
+    folder INTEGER NOT NULL REFERENCES folders,
+    root BLOB NOT NULL,
+    path BLOB NOT NULL,
+    PRIMARY KEY (folder, root, path)
+);
+INSERT INTO made_folders SELECT folder, x'', path FROM made_folders_1;
+DROP TABLE made_folders_1;
+
+-- The number of a file is text, since not every system has inodes of 64 bits.
+ALTER TABLE intents ADD serial TEXT NOT NULL DEFAULT '';
+UPDATE intents SET serial = inode;
+ALTER TABLE intents DROP inode;

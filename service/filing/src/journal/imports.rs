@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use dz_types::Result;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Journal, execute, runs::follow_up_store};
-use crate::{Result, stored_path::bytes};
+use super::{
+    columns::bytes,
+    db::{Db, execute},
+    runs::follow_up_store,
+};
 
 #[derive(Debug, Default)]
 pub(crate) struct ImportedRun {
@@ -25,27 +29,30 @@ pub(crate) struct ImportedMove {
     pub(crate) follow_up: Option<PathBuf>,
 }
 
-impl Journal {
+pub(crate) struct ImportTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl ImportTable<'_> {
     pub(crate) fn imported_bytes(&self) -> Result<i64> {
-        Ok(self.db.query_row(
+        self.db.value(
             "SELECT imported_bytes FROM folders WHERE id = ?",
-            [self.folder],
-            |row| row.get(0),
-        )?)
+            [self.db.folder],
+        )
     }
 
     /// Adds those of `runs` that are new, and gives their number.
-    pub(crate) fn import(
+    pub(crate) fn add(
         &self,
         runs: impl IntoIterator<Item = (String, ImportedRun)>,
         size: i64,
     ) -> Result<usize> {
-        self.write(|db| {
+        self.db.write(|db| {
             let mut added = 0;
             for (name, imported) in runs {
                 let at = imported.at.to_string();
                 let sql = "INSERT OR IGNORE INTO runs (folder, name, at, state) VALUES (?, ?, ?, 'done')";
-                if execute(db, sql, params![self.folder, name, at])? == 0 {
+                if execute(db, sql, params![self.db.folder, name, at])? == 0 {
                     continue;
                 }
                 added += 1;
@@ -60,10 +67,10 @@ impl Journal {
                     }
                 }
                 for path in &imported.folders {
-                    execute(db, "INSERT OR IGNORE INTO made_folders VALUES (?, ?)", params![self.folder, bytes(path)])?;
+                    execute(db, "INSERT OR IGNORE INTO made_folders VALUES (?, x'', ?)", params![self.db.folder, bytes(path)])?;
                 }
             }
-            db.execute("UPDATE folders SET imported_bytes = ? WHERE id = ?", [size, self.folder])?;
+            db.execute("UPDATE folders SET imported_bytes = ? WHERE id = ?", [size, self.db.folder])?;
             Ok(added)
         })
     }

@@ -1,33 +1,23 @@
 //! Renames that are about to happen, and what came of them.
 
-use std::path::PathBuf;
-
+use dz_os::{Identity, Serial};
+use dz_types::{Hash, Place, Result};
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 
-use super::{Journal, execute};
-use crate::{
-    Result,
-    sketch::Sketch,
-    stored_path::{bytes, path_in},
+use super::{
+    columns::{bytes, parsed_in, place_in, root_bytes},
+    db::{Db, execute},
 };
+use crate::{sketch::Sketch, stored::Stored};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Purpose {
     Move,
     Return,
     /// Taking back a file that was swapped in just before a rename.
     Repair,
-}
-
-impl Purpose {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Move => "move",
-            Self::Return => "return",
-            Self::Repair => "repair",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,10 +26,11 @@ pub(crate) struct Intent {
     pub(crate) token: String,
     pub(crate) move_id: i64,
     pub(crate) purpose: Purpose,
-    pub(crate) source: PathBuf,
-    pub(crate) target: PathBuf,
-    pub(crate) inode: i64,
-    pub(crate) sha256: String,
+    pub(crate) source: Place,
+    pub(crate) target: Place,
+    pub(crate) serial: Serial,
+    /// A repair has none.
+    pub(crate) sha256: Option<Hash>,
     pub(crate) by_link: bool,
 }
 
@@ -52,68 +43,56 @@ pub(crate) struct Outcome {
     pub(crate) result: std::result::Result<(), String>,
 }
 
-impl Journal {
+pub(crate) struct IntentTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl IntentTable<'_> {
     /// Commits intents, each with its file's identity and sketch, and the folders that they will make.
-    pub(crate) fn intend<'a>(
+    pub(crate) fn commit<'a>(
         &self,
-        intents: impl Iterator<Item = (&'a Intent, Option<String>, Option<Sketch>)>,
-        new_folders: &[PathBuf],
+        intents: impl Iterator<Item = (&'a Intent, Option<Identity>, Option<Sketch>)>,
+        new_folders: &[Place],
     ) -> Result<()> {
-        self.write(|db| {
+        self.db.write(|db| {
             for (it, identity, sketch) in intents {
                 execute(
                     db,
                     "UPDATE moves SET identity = coalesce(?, identity), sketch = coalesce(?, sketch) WHERE id = ?",
-                    params![identity, sketch.as_ref().map(Sketch::to_bytes), it.move_id],
+                    params![identity.as_ref().map(Identity::as_str), sketch.as_ref().map(Sketch::to_bytes), it.move_id],
                 )?;
-                let sql = "REPLACE INTO intents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-                execute(
-                    db,
-                    sql,
-                    params![
-                        it.token,
-                        self.folder,
-                        it.move_id,
-                        it.purpose.name(),
-                        bytes(&it.source),
-                        bytes(&it.target),
-                        it.inode,
-                        it.sha256,
-                        it.by_link
-                    ],
-                )?;
+                let sql = "REPLACE INTO intents (token, folder, move, purpose, source_root, source, target_root, target, serial, sha256, by_link)
+                           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                let Intent { token, move_id, source, target, by_link, .. } = it;
+                let (purpose, serial, hash) = (<&str>::from(it.purpose), it.serial.to_string(), it.sha256.spell());
+                execute(db, sql, params![token, self.db.folder, move_id, purpose, root_bytes(source), bytes(&source.path), root_bytes(target), bytes(&target.path), serial, hash, by_link])?;
             }
-            let sql = "INSERT OR IGNORE INTO made_folders VALUES (?, ?)";
-            new_folders
-                .iter()
-                .try_for_each(|path| execute(db, sql, params![self.folder, bytes(path)]).map(drop))
+            let sql = "INSERT OR IGNORE INTO made_folders VALUES (?, ?, ?)";
+            new_folders.iter().try_for_each(|place| execute(db, sql, params![self.db.folder, root_bytes(place), bytes(&place.path)]).map(drop))
         })
     }
 
     /// The open intents, repairs first: they put right what the others are judged by.
-    pub(crate) fn intents(&self) -> Result<Vec<Intent>> {
-        let sql = "SELECT token, move, purpose, source, target, inode, sha256, by_link FROM intents WHERE folder = ? ORDER BY purpose != 'repair', rowid";
-        self.rows(sql, [self.folder], |row| {
-            let purpose = row.get_ref(2)?.as_str()?;
+    pub(crate) fn open(&self) -> Result<Vec<Intent>> {
+        let sql = "SELECT token, move, purpose, source_root, source, target_root, target, serial, sha256, by_link
+                   FROM intents WHERE folder = ? ORDER BY purpose != 'repair', rowid";
+        self.db.rows(sql, [self.db.folder], |row| {
             Ok(Intent {
                 token: row.get(0)?,
                 move_id: row.get(1)?,
-                purpose: [Purpose::Move, Purpose::Return]
-                    .into_iter()
-                    .find(|known| known.name() == purpose)
-                    .unwrap_or(Purpose::Repair),
-                source: path_in(row, 3)?,
-                target: path_in(row, 4)?,
-                inode: row.get(5)?,
-                sha256: row.get(6)?,
-                by_link: row.get(7)?,
+                purpose: parsed_in(row, 2)?,
+                source: place_in(row, 3)?,
+                target: place_in(row, 5)?,
+                serial: parsed_in(row, 7)?,
+                sha256: Stored::read(row.get(8)?),
+                by_link: row.get(9)?,
             })
         })
     }
 
     /// Closes every open intent. A move with no outcome is still to be done.
     pub(crate) fn conclude(&self, outcomes: &[Outcome]) -> Result<()> {
-        self.write(|db| {
+        self.db.write(|db| {
             for Outcome {
                 move_id,
                 purpose,
@@ -137,23 +116,23 @@ impl Journal {
                     _ => {}
                 }
             }
-            execute(db, "DELETE FROM intents WHERE folder = ?", [self.folder]).map(drop)
+            execute(db, "DELETE FROM intents WHERE folder = ?", [self.db.folder]).map(drop)
         })
     }
 
     /// What was said about a loose file must not pass to the next one of its name.
-    fn forget_resident(&self, db: &Connection, move_id: i64) -> Result<()> {
+    fn forget_resident(&self, db: &Connection, move_id: i64) -> rusqlite::Result<()> {
         let sql = "DELETE FROM residents WHERE folder = ? AND name = (SELECT source FROM moves WHERE id = ?)";
-        execute(db, sql, [self.folder, move_id]).map(drop)
+        execute(db, sql, [self.db.folder, move_id]).map(drop)
     }
 }
 
 /// The later moves of the file are undone with it, and the earlier ones learn where it is.
-fn conclude_return(db: &Connection, move_id: i64) -> Result<()> {
+fn conclude_return(db: &Connection, move_id: i64) -> rusqlite::Result<()> {
     let sql = "UPDATE moves SET rejected_at = ? WHERE id = ? AND return_rejects";
     execute(db, sql, params![Timestamp::now().to_string(), move_id])?;
-    let sql = "UPDATE moves SET state = iif(moves.id > back.id, 'returned', moves.state), found_at = back.source, identity = back.identity
-               FROM (SELECT id, source, identity FROM moves WHERE id = ?1) AS back
+    let sql = "UPDATE moves SET state = iif(moves.id > back.id, 'returned', moves.state), found_root = back.source_root, found_at = back.source, identity = back.identity
+               FROM (SELECT id, source_root, source, identity FROM moves WHERE id = ?1) AS back
                WHERE moves.id IN (
                    SELECT origin FROM moves WHERE id = ?1
                    UNION SELECT id FROM moves WHERE origin = (SELECT coalesce(origin, id) FROM moves WHERE id = ?1)

@@ -1,15 +1,15 @@
 //! Each move of each run. A file's first move and its refilings make a chain.
 
-use std::path::{Path, PathBuf};
-
+use dz_os::Identity;
+use dz_types::{Hash, Place, Result};
 use rusqlite::{Row, ToSql, params};
 
-use super::{Journal, Run, execute};
-use crate::{
-    Item, QUARANTINE, Result,
-    sketch::Sketch,
-    stored_path::{bytes, path_in},
+use super::{
+    columns::{bytes, place_in, root_bytes},
+    db::{Db, execute, unusable},
+    runs::Run,
 };
+use crate::{Item, layout::QUARANTINE, sketch::Sketch, stored::Stored};
 
 /// Of a move whose file is still where dz can put it back from.
 pub(super) const STANDS: &str = "moves.state IN ('moved', 'returning') AND NOT is_trashed";
@@ -18,10 +18,10 @@ pub(super) const STANDS: &str = "moves.state IN ('moved', 'returning') AND NOT i
 pub(crate) struct Move {
     pub(crate) id: i64,
     pub(crate) run: i64,
-    pub(crate) source: PathBuf,
-    pub(crate) target: PathBuf,
-    /// Empty for a follow-up that the TypeScript version wrote.
-    pub(crate) sha256: String,
+    pub(crate) source: Place,
+    pub(crate) target: Place,
+    /// An imported move may have none.
+    pub(crate) sha256: Option<Hash>,
     item: Option<String>,
     approved: bool,
     /// The move that this follow-up belongs to.
@@ -31,38 +31,41 @@ pub(crate) struct Move {
     pub(crate) error: Option<String>,
     /// The first move of its chain, which may be itself.
     pub(crate) origin: i64,
-    pub(crate) identity: Option<String>,
+    pub(crate) identity: Option<Identity>,
     pub(crate) sketch: Option<Sketch>,
     /// Where its file was last found.
-    pub(crate) place: PathBuf,
+    pub(crate) place: Place,
     pub(crate) is_lost: bool,
 }
 
-/// What a search for a move's file came to: its path and identity, or nothing.
-pub(crate) type Finding = (i64, Option<(PathBuf, Option<String>)>);
+/// What a search for a move's file came to: its place and identity, or nothing.
+pub(crate) type Finding = (i64, Option<(Place, Option<Identity>)>);
 
 impl Move {
+    const COLUMNS: &str = "moves.id, run, source_root, source, target_root, target, coalesce(found_root, target_root), coalesce(found_at, target),
+                           sha256, item, approved, follows, content, return_edited, error, coalesce(origin, moves.id), identity, sketch, is_lost";
+
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get(0)?,
             run: row.get(1)?,
-            source: path_in(row, 2)?,
-            target: path_in(row, 3)?,
-            sha256: row.get(4)?,
-            item: row.get(5)?,
-            approved: row.get(6)?,
-            follows: row.get(7)?,
-            content: row.get(8)?,
-            return_edited: row.get(9)?,
-            error: row.get(10)?,
-            origin: row.get(11)?,
-            identity: row.get(12)?,
+            source: place_in(row, 2)?,
+            target: place_in(row, 4)?,
+            place: place_in(row, 6)?,
+            sha256: Stored::read(row.get(8)?),
+            item: row.get(9)?,
+            approved: row.get(10)?,
+            follows: row.get(11)?,
+            content: row.get(12)?,
+            return_edited: row.get(13)?,
+            error: row.get(14)?,
+            origin: row.get(15)?,
+            identity: row.get::<_, Option<String>>(16)?.map(Identity::from),
             sketch: row
-                .get_ref(13)?
+                .get_ref(17)?
                 .as_blob_or_null()?
                 .and_then(Sketch::from_bytes),
-            place: path_in(row, 14)?,
-            is_lost: row.get(15)?,
+            is_lost: row.get(18)?,
         })
     }
 
@@ -71,7 +74,8 @@ impl Move {
             .item
             .as_deref()
             .map(serde_json::from_str::<Item>)
-            .transpose()?;
+            .transpose()
+            .map_err(unusable)?;
         Ok(item.map(|item| Item {
             approved: self.approved,
             ..item
@@ -79,26 +83,30 @@ impl Move {
     }
 }
 
-impl Journal {
+pub(crate) struct MoveTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl MoveTable<'_> {
     /// The folder's moves for which `condition` holds. It may use `value` as `?2`, and must order them.
-    fn moves(&self, condition: &str, value: impl ToSql) -> Result<Vec<Move>> {
+    fn select(&self, condition: &str, value: impl ToSql) -> Result<Vec<Move>> {
         let sql = format!(
-            "SELECT moves.id, run, source, target, sha256, item, approved, follows, content, return_edited, error,
-                    coalesce(origin, moves.id), identity, sketch, coalesce(found_at, target), is_lost
-             FROM moves CROSS JOIN runs ON runs.id = run WHERE folder = ?1 AND {condition}"
+            "SELECT {} FROM moves CROSS JOIN runs ON runs.id = run WHERE folder = ?1 AND {condition}",
+            Move::COLUMNS
         );
-        self.rows(&sql, params![self.folder, value], Move::from_row)
+        self.db
+            .rows(&sql, params![self.db.folder, value], Move::from_row)
     }
 
     fn of_run(&self, run: &Run, condition: &str) -> Result<Vec<Move>> {
-        self.moves(
+        self.select(
             &format!("run = ?2 AND {condition} ORDER BY moves.id"),
             run.id,
         )
     }
 
     fn standing(&self, condition: &str, value: impl ToSql) -> Result<Vec<Move>> {
-        self.moves(&format!("{STANDS} AND {condition}"), value)
+        self.select(&format!("{STANDS} AND {condition}"), value)
     }
 
     pub(crate) fn planned(&self, run: &Run) -> Result<Vec<Move>> {
@@ -129,7 +137,8 @@ impl Journal {
         self.standing("follows IS NULL ORDER BY moves.id DESC LIMIT ?2", limit)
     }
 
-    pub(crate) fn standing_move(&self, id: i64) -> Result<Option<Move>> {
+    /// The move with this id, if it stands.
+    pub(crate) fn get(&self, id: i64) -> Result<Option<Move>> {
         Ok(self.standing("moves.id = ?2", id)?.pop())
     }
 
@@ -139,14 +148,28 @@ impl Journal {
         self.standing(condition, moved.origin)
     }
 
-    /// The standing moves to `path`, oldest first.
-    pub(crate) fn moves_to(&self, path: &Path) -> Result<Vec<Move>> {
-        self.standing("target = ?2 ORDER BY moves.id", bytes(path))
+    /// The standing moves to `place`, oldest first.
+    pub(crate) fn to(&self, place: &Place) -> Result<Vec<Move>> {
+        let mut moves = self.standing("target = ?2 ORDER BY moves.id", bytes(&place.path))?;
+        moves.retain(|moved| moved.target == *place);
+        Ok(moves)
+    }
+
+    /// The standing moves that have no hash.
+    pub(crate) fn unhashed(&self) -> Result<Vec<Move>> {
+        self.standing("length(sha256) != ?2", 64)
+    }
+
+    pub(crate) fn set_hash(&self, moved: &Move, hash: Hash) -> Result<()> {
+        self.db.write_one(
+            "UPDATE moves SET sha256 = ? WHERE id = ?",
+            params![hash.to_string(), moved.id],
+        )
     }
 
     /// The standing moves of the file with this identity, oldest first.
-    pub(crate) fn moves_of(&self, identity: &str) -> Result<Vec<Move>> {
-        self.standing("identity = ?2 ORDER BY moves.id", identity)
+    pub(crate) fn of_file(&self, identity: &Identity) -> Result<Vec<Move>> {
+        self.standing("identity = ?2 ORDER BY moves.id", identity.as_str())
     }
 
     /// The standing moves into quarantine, oldest first.
@@ -166,24 +189,24 @@ impl Journal {
     }
 
     pub(crate) fn dismiss(&self, follow_up: &Move) -> Result<()> {
-        self.write_one(
+        self.db.write_one(
             "UPDATE moves SET dismissed = 1 WHERE id = ?",
             [follow_up.id],
         )
     }
 
     pub(crate) fn mark_trashed(&self, moved: &Move) -> Result<()> {
-        self.write_one(
+        self.db.write_one(
             "UPDATE moves SET is_trashed = 1 WHERE id = ?1 OR origin = ?1",
             [moved.origin],
         )
     }
 
     /// Makes an undo of `moved` give its file another name.
-    pub(crate) fn redirect(&self, moved: &Move, source: &Path) -> Result<()> {
-        self.write_one(
-            "UPDATE moves SET source = ? WHERE id = ?",
-            params![bytes(source), moved.id],
+    pub(crate) fn redirect(&self, moved: &Move, source: &Place) -> Result<()> {
+        self.db.write_one(
+            "UPDATE moves SET source_root = ?, source = ? WHERE id = ?",
+            params![root_bytes(source), bytes(&source.path), moved.id],
         )
     }
 
@@ -192,13 +215,24 @@ impl Journal {
         if findings.is_empty() {
             return Ok(());
         }
-        let sql = "UPDATE moves SET is_lost = ?2 IS NULL, found_at = coalesce(?2, found_at), identity = coalesce(?3, identity)
+        let sql = "UPDATE moves SET is_lost = ?2 IS NULL, found_root = coalesce(?4, found_root), found_at = coalesce(?2, found_at), identity = coalesce(?3, identity)
                    WHERE (id = ?1 OR origin = ?1) AND state IN ('moved', 'returning')";
-        self.write(|db| {
+        self.db.write(|db| {
             findings.iter().try_for_each(|(origin, found)| {
-                let place = found.as_ref().map(|(place, _)| bytes(place));
-                let identity = found.as_ref().and_then(|(_, identity)| identity.as_ref());
-                execute(db, sql, params![origin, place, identity]).map(drop)
+                let (place, identity) = found
+                    .as_ref()
+                    .map(|(place, identity)| (place, identity.as_ref()))
+                    .unzip();
+                let (path, identity) = (
+                    place.map(|place| bytes(&place.path)),
+                    identity.flatten().map(Identity::as_str),
+                );
+                execute(
+                    db,
+                    sql,
+                    params![origin, path, identity, place.map(root_bytes)],
+                )
+                .map(drop)
             })
         })
     }
@@ -207,15 +241,22 @@ impl Journal {
     pub(crate) fn adopt(
         &self,
         run: &Run,
-        source: &Path,
-        target: &Path,
-        sha256: &str,
+        source: &Place,
+        target: &Place,
+        sha256: Option<Hash>,
     ) -> Result<Move> {
-        let sql = "INSERT INTO moves (run, source, target, sha256, state) VALUES (?, ?, ?, ?, 'moved') RETURNING id";
-        let values = params![run.id, bytes(source), bytes(target), sha256];
-        let id = self.write(|db| Ok(db.query_row(sql, values, |row| row.get(0))?))?;
-        Ok(self
-            .standing_move(id)?
-            .ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+        let sql = "INSERT INTO moves (run, source_root, source, target_root, target, sha256, state) VALUES (?, ?, ?, ?, ?, ?, 'moved') RETURNING id";
+        let values = params![
+            run.id,
+            root_bytes(source),
+            bytes(&source.path),
+            root_bytes(target),
+            bytes(&target.path),
+            sha256.spell()
+        ];
+        let id = self
+            .db
+            .write(|db| db.query_row(sql, values, |row| row.get(0)))?;
+        self.get(id)?.ok_or_else(|| unusable("a move is missing"))
     }
 }

@@ -1,21 +1,41 @@
-//! The loose files that the user has said something about, and whether the folder is watched.
+//! The loose files that the user has said something about.
 
 use std::path::PathBuf;
 
+use dz_os::Identity;
+use dz_types::Result;
 use jiff::Timestamp;
 use rusqlite::params;
 
-use super::{Journal, execute};
-use crate::{
-    Result, Standing,
-    sketch::Sketch,
-    stored_path::{bytes, path_in},
+use super::{
+    columns::{bytes, path_in},
+    db::{Db, execute},
 };
+use crate::sketch::Sketch;
+
+/// What a watcher is to do with a loose file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Standing {
+    /// File it.
+    #[default]
+    New,
+    /// Leave it, since it was there before watching began.
+    Backlog,
+    /// Leave it, since the user put it back or said so.
+    Kept,
+    /// Move it only on an answer. The token names the question.
+    Asked(String),
+    /// The same, for a question about a batch.
+    Batched(String),
+    /// File it if the guard allows, since the user said yes to its batch.
+    Released,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Resident {
     pub(crate) name: PathBuf,
-    pub(crate) identity: String,
+    pub(crate) identity: Identity,
     pub(crate) size: i64,
     /// Format 1 kept neither this nor a sketch.
     pub(crate) modified: Option<i64>,
@@ -29,38 +49,52 @@ pub(crate) struct Resident {
     pub(crate) is_restored: bool,
 }
 
+impl Resident {
+    pub(crate) fn inheriting(self, old: &Self) -> Self {
+        let is_unchanged = (self.size, self.modified) == (old.size, old.modified);
+        Self {
+            standing: old.standing.clone(),
+            is_unticked: old.is_unticked,
+            sketch: self.sketch.or(old.sketch.clone().filter(|_| is_unchanged)),
+            ..self
+        }
+    }
+
+    pub(crate) fn is_copy_of(&self, old: &Self) -> bool {
+        let sketches = self.sketch.as_ref().zip(old.sketch.as_ref());
+        sketches.is_some_and(|(new, old)| new.is_copy_of(old))
+    }
+}
+
 impl Standing {
-    fn stored(&self) -> (&'static str, Option<&str>) {
+    fn token(&self) -> Option<&str> {
         match self {
-            Self::New => ("new", None),
-            Self::Backlog => ("backlog", None),
-            Self::Kept => ("kept", None),
-            Self::Asked(token) => ("asked", Some(token)),
-            Self::Batched(token) => ("batched", Some(token)),
-            Self::Released => ("released", None),
+            Self::Asked(token) | Self::Batched(token) => Some(token),
+            _ => None,
         }
     }
 
     fn from_stored(word: &str, token: Option<String>) -> Self {
-        match (word, token) {
-            ("new", _) => Self::New,
-            ("backlog", _) => Self::Backlog,
-            ("asked", Some(token)) => Self::Asked(token),
-            ("batched", Some(token)) => Self::Batched(token),
-            ("released", _) => Self::Released,
-            _ => Self::Kept,
+        match (word.parse(), token) {
+            (Ok(Self::Asked(_)), Some(token)) => Self::Asked(token),
+            (Ok(Self::Batched(_)), Some(token)) => Self::Batched(token),
+            (standing, _) => standing.unwrap_or(Self::Kept),
         }
     }
 }
 
-impl Journal {
-    pub(crate) fn residents(&self) -> Result<Vec<Resident>> {
+pub(crate) struct ResidentTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl ResidentTable<'_> {
+    pub(crate) fn all(&self) -> Result<Vec<Resident>> {
         let sql = "SELECT name, identity, size, modified, sketch, standing, question, is_unticked, gone_at, was_deleted, is_restored
                    FROM residents WHERE folder = ?";
-        self.rows(sql, [self.folder], |row| {
+        self.db.rows(sql, [self.db.folder], |row| {
             Ok(Resident {
                 name: path_in(row, 0)?,
-                identity: row.get(1)?,
+                identity: row.get::<_, String>(1)?.into(),
                 size: row.get(2)?,
                 modified: row.get(3)?,
                 sketch: row
@@ -80,58 +114,29 @@ impl Journal {
     }
 
     pub(crate) fn has_unticked(&self) -> Result<bool> {
-        self.exists(
+        self.db.exists(
             "SELECT 1 FROM residents WHERE folder = ? AND is_unticked",
-            [self.folder],
+            [self.db.folder],
         )
     }
 
-    pub(crate) fn change_residents(&self, forgotten: &[String], stored: &[Resident]) -> Result<()> {
+    pub(crate) fn change(&self, forgotten: &[Identity], stored: &[Resident]) -> Result<()> {
         if forgotten.is_empty() && stored.is_empty() {
             return Ok(());
         }
-        self.write(|db| {
+        self.db.write(|db| {
             for identity in forgotten {
                 let sql = "DELETE FROM residents WHERE folder = ? AND identity = ?";
-                execute(db, sql, params![self.folder, identity])?;
+                execute(db, sql, params![self.db.folder, identity.as_str()])?;
             }
             for it in stored {
                 let sql = "REPLACE INTO residents (folder, name, identity, size, modified, sketch, standing, question, is_unticked, gone_at, was_deleted, is_restored)
                            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-                let (standing, question) = it.standing.stored();
+                let (standing, question) = (<&str>::from(&it.standing), it.standing.token());
                 let (sketch, gone_at) = (it.sketch.as_ref().map(Sketch::to_bytes), it.gone_at.map(|at| at.to_string()));
-                execute(db, sql, params![self.folder, bytes(&it.name), it.identity, it.size, it.modified, sketch, standing, question, it.is_unticked, gone_at, it.was_deleted, it.is_restored])?;
+                execute(db, sql, params![self.db.folder, bytes(&it.name), it.identity.as_str(), it.size, it.modified, sketch, standing, question, it.is_unticked, gone_at, it.was_deleted, it.is_restored])?;
             }
             Ok(())
         })
-    }
-
-    pub(crate) fn was_watched(&self) -> Result<bool> {
-        self.exists(
-            "SELECT 1 FROM folders WHERE id = ? AND was_watched",
-            [self.folder],
-        )
-    }
-
-    pub(crate) fn begin_watching(&self, gives_up_backlog: bool) -> Result<()> {
-        self.write(|db| {
-            execute(db, "UPDATE folders SET was_watched = 1 WHERE id = ?", [self.folder])?;
-            let sql = "UPDATE residents SET standing = 'new' WHERE folder = ? AND standing = 'backlog' AND ?";
-            execute(db, sql, params![self.folder, gives_up_backlog]).map(drop)
-        })
-    }
-
-    pub(crate) fn is_paused(&self) -> Result<bool> {
-        self.exists(
-            "SELECT 1 FROM folders WHERE id = ? AND is_paused",
-            [self.folder],
-        )
-    }
-
-    pub(crate) fn set_paused(&self, is_paused: bool) -> Result<()> {
-        self.write_one(
-            "UPDATE folders SET is_paused = ? WHERE id = ?",
-            params![is_paused, self.folder],
-        )
     }
 }

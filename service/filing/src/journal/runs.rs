@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use dz_types::{Hash, Place, Result};
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Row, params};
-use sha2::{Digest, Sha256};
 
-use super::{Journal, Move, execute};
-use crate::{
-    Item, OWN_FOLDER, Result,
-    stored_path::{bytes, path_in},
+use super::{
+    columns::{bytes, json, parsed_in, place_in, root_bytes},
+    db::{Db, execute, unusable},
 };
+use crate::{Item, layout::OWN_FOLDER, stored::Stored};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
@@ -20,7 +20,8 @@ pub(crate) struct Run {
     pub(crate) state: State,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
     Running,
     Undoing,
@@ -46,35 +47,35 @@ impl Run {
             id: row.get(0)?,
             name: row.get(1)?,
             at: row.get::<_, String>(2)?.parse().unwrap_or_default(),
-            state: match row.get_ref(3)?.as_str()? {
-                "running" => State::Running,
-                "undoing" => State::Undoing,
-                _ => State::Done,
-            },
+            state: parsed_in(row, 3)?,
         })
     }
 }
 
-impl Journal {
+pub(crate) struct RunTable<'a> {
+    pub(super) db: &'a Db,
+}
+
+impl RunTable<'_> {
     /// They are in the order of their ids, since a clock can be wrong.
     fn runs_where(&self, condition: &str, value: impl rusqlite::ToSql) -> Result<Vec<Run>> {
         let sql = format!("SELECT id, name, at, state FROM runs WHERE folder = ?1 AND {condition}");
-        self.rows(&sql, params![self.folder, value], Run::from_row)
+        self.db
+            .rows(&sql, params![self.db.folder, value], Run::from_row)
     }
 
     /// The folder's runs, oldest first.
-    pub(crate) fn runs(&self) -> Result<Vec<Run>> {
+    pub(crate) fn all(&self) -> Result<Vec<Run>> {
         self.runs_where("?2 ORDER BY id", true)
     }
 
-    pub(crate) fn run(&self, id: i64) -> Result<Run> {
-        Ok(self
-            .runs_where("id = ?2", id)?
+    pub(crate) fn get(&self, id: i64) -> Result<Run> {
+        self.runs_where("id = ?2", id)?
             .pop()
-            .ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+            .ok_or_else(|| unusable("a run is missing"))
     }
 
-    pub(crate) fn run_named(&self, name: &str) -> Result<Option<Run>> {
+    pub(crate) fn named(&self, name: &str) -> Result<Option<Run>> {
         Ok(self.runs_where("name = ?2 COLLATE NOCASE", name)?.pop())
     }
 
@@ -92,12 +93,8 @@ impl Journal {
         Ok(self.runs_where(condition, before)?.pop())
     }
 
-    pub(crate) fn last_run_id(&self) -> Result<i64> {
-        Ok(self
-            .db
-            .query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| {
-                row.get(0)
-            })?)
+    pub(crate) fn last_id(&self) -> Result<i64> {
+        self.db.value("SELECT coalesce(max(id), 0) FROM runs", [])
     }
 
     pub(crate) fn tally(&self, run: &Run) -> Result<Tally> {
@@ -112,11 +109,11 @@ impl Journal {
                 trashed: count(2)?,
             })
         };
-        Ok(self.rows(sql, [run.id], read)?.pop().unwrap_or_default())
+        Ok(self.db.rows(sql, [run.id], read)?.pop().unwrap_or_default())
     }
 
     /// Records all that a run is to do, so that another process can finish it. Approvals are used up.
-    pub(crate) fn begin_run(&self, plan: &str, items: &[&Item]) -> Result<Run> {
+    pub(crate) fn begin(&self, plan: &str, items: &[&Item]) -> Result<Run> {
         let at = Timestamp::now();
         let name_at = |at: Timestamp| {
             format!(
@@ -126,29 +123,29 @@ impl Journal {
             )
         };
         let mut named_at = at;
-        while self.exists(
+        while self.db.exists(
             "SELECT 1 FROM runs WHERE folder = ? AND name = ?",
-            params![self.folder, name_at(named_at)],
+            params![self.db.folder, name_at(named_at)],
         )? {
             named_at += SignedDuration::from_millis(1);
         }
         let name = name_at(named_at);
-        let id = self.write(|db| {
-            db.execute("UPDATE folders SET former_birth = NULL WHERE id = ?", [self.folder])?;
+        let id = self.db.write(|db| {
+            db.execute("UPDATE folders SET former_birth = NULL WHERE id = ?", [self.db.folder])?;
             let sql = "INSERT INTO runs (folder, name, at, plan, state) VALUES (?, ?, ?, ?, 'running')";
-            db.execute(sql, params![self.folder, name, at.to_string(), plan])?;
+            db.execute(sql, params![self.db.folder, name, at.to_string(), plan])?;
             let run = db.last_insert_rowid();
             for (number, item) in items.iter().enumerate() {
-                let target = item.target.as_deref().unwrap_or(&item.name);
-                let sql = "INSERT INTO moves (run, source, target, sha256, state, item, approved, origin) VALUES (?, ?, ?, ?, 'planned', ?, ?, ?)";
-                execute(db, sql, params![run, bytes(&item.name), bytes(target), item.sha256, serde_json::to_string(item)?, item.approved, item.origin])?;
-                if let Some(follow_up) = &item.follow_up {
-                    let content = follow_up.calendar(target, &item.sha256, at);
-                    let (store, hash) = (follow_up_store(&name, number), hex::encode(Sha256::digest(&content)));
-                    let sql = "INSERT INTO moves (run, source, target, sha256, state, follows, content) VALUES (?, ?, ?, ?, 'planned', ?, ?)";
-                    execute(db, sql, params![run, bytes(&store), bytes(&follow_up.target), hash, db.last_insert_rowid(), content])?;
+                let target = item.target.clone().unwrap_or_else(|| Place::from(&item.name));
+                let sql = "INSERT INTO moves (run, source, target_root, target, sha256, state, item, approved, origin) VALUES (?, ?, ?, ?, ?, 'planned', ?, ?, ?)";
+                execute(db, sql, params![run, bytes(&item.name), root_bytes(&target), bytes(&target.path), item.sha256.spell(), json(item), item.approved, item.origin])?;
+                if let Some((follow_up, document)) = item.follow_up.as_ref().zip(item.sha256) {
+                    let (content, store) = (follow_up.calendar(&target, document, at), follow_up_store(&name, number));
+                    let (target, hash) = (&follow_up.target, Hash::of(&content).to_string());
+                    let sql = "INSERT INTO moves (run, source, target_root, target, sha256, state, follows, content) VALUES (?, ?, ?, ?, ?, 'planned', ?, ?)";
+                    execute(db, sql, params![run, bytes(&store), root_bytes(target), bytes(&target.path), hash, db.last_insert_rowid(), content])?;
                 }
-                execute(db, "DELETE FROM approvals WHERE folder = ? AND fingerprint = ?", params![self.folder, item.fingerprint()])?;
+                execute(db, "DELETE FROM approvals WHERE folder = ? AND fingerprint = ?", params![self.db.folder, item.fingerprint()])?;
             }
             Ok(run)
         })?;
@@ -161,21 +158,20 @@ impl Journal {
     }
 
     /// Records what an undo is to do, so that another process can finish it. What `runs` had not
-    /// yet moved is given up. The moves in `rejected` teach the gate if they go back.
+    /// yet moved is given up. Each move comes by its id, with whether its return is a rejection.
     pub(crate) fn begin_undo(
         &self,
         runs: &[Run],
-        moves: &[Move],
-        rejected: impl Fn(&Move) -> bool,
+        moves: impl IntoIterator<Item = (i64, bool)>,
         edited_too: bool,
     ) -> Result<()> {
-        self.write(|db| {
+        self.db.write(|db| {
             for run in runs {
                 execute(db, "UPDATE runs SET state = 'undoing' WHERE id = ?", [run.id])?;
                 execute(db, "UPDATE moves SET state = 'cancelled' WHERE run = ? AND state = 'planned'", [run.id])?;
             }
             let sql = "UPDATE moves SET state = 'returning', return_rejects = ?, return_edited = ? WHERE id = ?";
-            moves.iter().try_for_each(|moved| execute(db, sql, params![rejected(moved), edited_too, moved.id]).map(drop))
+            moves.into_iter().try_for_each(|(id, rejects)| execute(db, sql, params![rejects, edited_too, id]).map(drop))
         })
     }
 
@@ -191,7 +187,8 @@ impl Journal {
         } else {
             "moved"
         };
-        self.write_one(sql, params![run.id, spares_sets, reached])
+        self.db
+            .write_one(sql, params![run.id, spares_sets, reached])
     }
 
     /// Lets a plain undo go past the runs after `run` whose files are all gone.
@@ -199,24 +196,24 @@ impl Journal {
         let sql = "UPDATE runs SET is_passed = 1 WHERE folder = ? AND id > ? AND NOT EXISTS (
                        SELECT 1 FROM moves WHERE run = runs.id AND state IN ('moved', 'returning') AND follows IS NULL AND NOT is_lost AND NOT is_trashed
                    )";
-        self.write_one(sql, [self.folder, run.id])
+        self.db.write_one(sql, [self.db.folder, run.id])
     }
 
-    pub(crate) fn made_folders(&self) -> Result<Vec<PathBuf>> {
-        self.rows(
-            "SELECT path FROM made_folders WHERE folder = ?",
-            [self.folder],
-            |row| path_in(row, 0),
+    pub(crate) fn made_folders(&self) -> Result<Vec<Place>> {
+        self.db.rows(
+            "SELECT root, path FROM made_folders WHERE folder = ?",
+            [self.db.folder],
+            |row| place_in(row, 0),
         )
     }
 
-    pub(crate) fn end_run(&self, run: &Run, removed_folders: &[PathBuf]) -> Result<()> {
-        self.write(|db| {
-            for path in removed_folders {
+    pub(crate) fn end(&self, run: &Run, removed_folders: &[Place]) -> Result<()> {
+        self.db.write(|db| {
+            for place in removed_folders {
                 execute(
                     db,
-                    "DELETE FROM made_folders WHERE folder = ? AND path = ?",
-                    params![self.folder, bytes(path)],
+                    "DELETE FROM made_folders WHERE folder = ? AND root = ? AND path = ?",
+                    params![self.db.folder, root_bytes(place), bytes(&place.path)],
                 )?;
             }
             execute(db, "UPDATE runs SET state = 'done' WHERE id = ?", [run.id]).map(drop)

@@ -1,39 +1,19 @@
 //! `.dropzonerules.json`: where each kind goes, what it is called, and which files are of it.
 
 mod parse;
+mod rule;
 mod template;
 
-pub(crate) use template::{Fields, Template};
+pub(crate) use template::Fields;
 
 use std::{fs, io, path::Path};
 
-use globset::GlobSet;
+use dz_types::{AnyKind, Cause, Error, Kind, Result, name::fold};
 
-use crate::{Error, Result, names::fold, naming::SHELVES};
+use rule::plain;
+pub(crate) use rule::{Rule, SHELVES};
 
-pub(crate) const TEMP: &str = "temp";
 const FILE: &str = ".dropzonerules.json";
-const DEFAULT_NAME: &str = "{date}-{title}";
-const DEFAULT_FOLDERS: [(&str, &str); 17] = [
-    ("receipt", "Finance/Receipts/{year}-{month}"),
-    ("invoice", "Finance/Invoices/{year}-{month}"),
-    ("statement", "Finance/Statements/{year}-{month}"),
-    ("booking", "Travel/Bookings/{year}-{month}"),
-    ("photo", "Photos/{year}-{month}"),
-    ("screenshot", "Screenshots/{year}-{month}"),
-    ("image", "Images"),
-    ("manual", "Home/Manuals"),
-    ("warranty", "Home/Warranties"),
-    ("note", "Notes"),
-    ("document", "Documents"),
-    ("spreadsheet", "Documents/Spreadsheets"),
-    ("presentation", "Documents/Presentations"),
-    ("calendar", "Calendar"),
-    ("installer", "Installers"),
-    // Never used: temporary files go to quarantine.
-    (TEMP, "Other"),
-    ("other", "Other"),
-];
 
 /// A folder's rules, over the defaults.
 #[derive(Clone, Debug)]
@@ -41,20 +21,6 @@ pub struct Rules {
     /// The user's in the order of the file, then the defaults.
     kinds: Vec<Rule>,
     source: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Rule {
-    pub(crate) kind: String,
-    pub(crate) folder: Vec<Template>,
-    pub(crate) name: Template,
-    /// Whether the user gave the folder, and the name.
-    pub(crate) sets_folder: bool,
-    pub(crate) sets_name: bool,
-    pub(crate) leave: bool,
-    description: Option<String>,
-    names: GlobSet,
-    contains: Vec<String>,
 }
 
 impl Default for Rules {
@@ -70,18 +36,18 @@ impl Rules {
         match fs::symlink_metadata(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Ok(_) if !path.is_file() => {
-                return Err(Error::Rules("it is not a regular file".into()));
+                return Err(unusable("it is not a regular file".into()));
             }
             _ => {}
         }
         let bytes =
-            fs::read(path).map_err(|error| Error::Rules(format!("it cannot be read: {error}")))?;
+            fs::read(path).map_err(|error| unusable(format!("it cannot be read: {error}")))?;
         Self::parse(&encoding_rs::UTF_8.decode(&bytes).0).map(Some)
     }
 
     pub(crate) fn parse(source: &str) -> Result<Self> {
         Ok(Self {
-            kinds: parse::parse(source).map_err(Error::Rules)?,
+            kinds: parse::parse(source).map_err(unusable)?,
             source: source.into(),
         })
     }
@@ -91,9 +57,9 @@ impl Rules {
         &self.source
     }
 
-    /// The names of all kinds, the user's own included.
-    pub fn kinds(&self) -> impl Iterator<Item = &str> {
-        self.kinds.iter().map(|rule| rule.kind.as_str())
+    /// All kinds, the user's own included.
+    pub fn kinds(&self) -> impl Iterator<Item = &AnyKind> {
+        self.kinds.iter().map(|rule| &rule.kind)
     }
 
     /// The user's own kinds that a model is to recognise, each with its description.
@@ -104,7 +70,7 @@ impl Rules {
     }
 
     /// The first kind that claims a file by its name or its text, and the reason.
-    pub fn decide(&self, name: &str, text: &str) -> Option<(&str, String)> {
+    pub fn decide(&self, name: &str, text: &str) -> Option<(&AnyKind, String)> {
         let wants_text = self.kinds.iter().any(|rule| !rule.contains.is_empty());
         let (name, text) = (
             fold(name),
@@ -125,19 +91,19 @@ impl Rules {
                     .find(|words| text.contains(*words))
                     .map(|words| format!("your rule matches \"{words}\" in it"))
             };
-            Some((rule.kind.as_str(), by_name.or_else(by_text)?))
+            Some((&rule.kind, by_name.or_else(by_text)?))
         })
     }
 
     /// Whether files of `kind` are never moved.
-    pub fn leaves(&self, kind: &str) -> bool {
+    pub fn leaves(&self, kind: &AnyKind) -> bool {
         self.rule(kind).leave
     }
 
-    pub(crate) fn rule(&self, kind: &str) -> &Rule {
-        let named = |kind| self.kinds.iter().find(|rule| rule.kind == kind);
+    pub(crate) fn rule(&self, kind: &AnyKind) -> &Rule {
+        let named = |kind: &AnyKind| self.kinds.iter().find(|rule| rule.kind == *kind);
         named(kind)
-            .or_else(|| named("other"))
+            .or_else(|| named(&Kind::Other.into()))
             .expect("every built-in kind has a rule")
     }
 
@@ -156,7 +122,6 @@ impl Rules {
     }
 }
 
-/// Text as it is compared: case, Unicode form and line breaks do not matter.
-fn plain(text: &str) -> String {
-    fold(text).split_whitespace().collect::<Vec<_>>().join(" ")
+fn unusable(cause: String) -> Error {
+    Cause::Rules.error(format!("{FILE}: {cause}"))
 }

@@ -3,8 +3,12 @@
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde_json::{Map, Value};
 
-use super::{DEFAULT_FOLDERS, DEFAULT_NAME, Rule, TEMP, Template, plain};
-use crate::names::fold;
+use dz_types::{Kind, name::fold};
+
+use super::{
+    rule::{DEFAULT_FOLDERS, DEFAULT_NAME, Rule, plain},
+    template::Template,
+};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -24,7 +28,7 @@ pub(super) fn parse(source: &str) -> Result<Vec<Rule>> {
     }
     for (kind, _) in DEFAULT_FOLDERS {
         if rules.iter().all(|rule| rule.kind != kind) {
-            rules.push(rule(kind, &Map::new().into())?);
+            rules.push(rule(kind.as_str(), &Map::new().into())?);
         }
     }
     Ok(rules)
@@ -47,12 +51,12 @@ fn rule(key: &str, settings: &Value) -> Result<Rule> {
     }
     let builtin = DEFAULT_FOLDERS
         .iter()
-        .find(|(name, _)| *name == kind)
+        .find(|(name, _)| name.as_str() == kind)
         .map(|(_, folder)| *folder);
     let mut rule = Rule {
         folder: folder(builtin.unwrap_or(key.trim()))?,
         name: Template::parse(DEFAULT_NAME)?,
-        kind,
+        kind: kind.into(),
         sets_folder: false,
         sets_name: false,
         leave: false,
@@ -69,7 +73,7 @@ fn rule(key: &str, settings: &Value) -> Result<Rule> {
         && rule.names.is_empty()
         && rule.contains.is_empty()
     {
-        let kinds = DEFAULT_FOLDERS.map(|(kind, _)| kind).join(", ");
+        let kinds = DEFAULT_FOLDERS.map(|(kind, _)| kind.as_str()).join(", ");
         return Err(format!(
             "\"{key}\" is not a kind. Use one of {kinds}, or make it your own with a \"description\""
         ));
@@ -79,7 +83,7 @@ fn rule(key: &str, settings: &Value) -> Result<Rule> {
 
 fn apply(rule: &mut Rule, is_builtin: bool, setting: &str, value: &Value) -> Result<()> {
     match setting {
-        "folder" | "name" if rule.kind == TEMP => {
+        "folder" | "name" if rule.kind == Kind::Temp => {
             return Err("cannot be set: temporary files go to quarantine".into());
         }
         "description" if is_builtin => return Err("is only for kinds of your own".into()),
@@ -199,7 +203,7 @@ mod tests {
             r#"{"Lab": {"matches": "run_*.CSV"}, "invoice": {"contains": ["Acme  GmbH", "x1"]}}"#,
         )
         .unwrap();
-        let kind = |name, text| rules.decide(name, text).map(|(kind, _)| kind);
+        let kind = |name, text| rules.decide(name, text).map(|(kind, _)| kind.as_str());
         assert_eq!(kind("RUN_7.csv", "acme gmbh"), Some("lab"));
         assert_eq!(kind("a.pdf", "From ACME\nGmbH"), Some("invoice"));
         assert_eq!(kind("a.pdf", "Acme"), None);
@@ -212,7 +216,7 @@ mod tests {
         fn an_accepted_folder_never_leads_out(folder in r"([a./\\~ ]|\{title\}|\{date\}){1,8}", title in r"[./a ]{0,4}") {
             if let Ok(rules) = Rules::parse(&serde_json::json!({"note": {"folder": folder}}).to_string()) {
                 let fields = crate::rules::Fields { date: None, modified: Default::default(), title: &title, is_title_dated: false, category: "", original: "", is_original_dated: false, vendor: "" };
-                for part in &rules.rule("note").folder {
+                for part in &rules.rule(&dz_types::Kind::Note.into()).folder {
                     let name = part.fill(&fields);
                     prop_assert!(!name.starts_with('.') && !name.contains('/'));
                 }

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 
-use crate::names::{fold, safe};
+use crate::safe_name::safe;
+use dz_types::name::fold;
 
 const PLACEHOLDERS: [&str; 7] = [
     "year", "month", "date", "title", "category", "original", "vendor",

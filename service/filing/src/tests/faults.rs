@@ -5,7 +5,9 @@ use std::{cell::RefCell, rc::Rc};
 use rustix::io::Errno;
 
 use super::world::{World, run};
-use crate::{Error, Report, Result, probe::Step};
+use dz_types::{Cause, Result};
+
+use crate::{Report, probe::Step};
 
 fn run_failing(world: &World, faults: &'static [(Step, Errno)]) -> Result<Report> {
     world.preview();
@@ -42,7 +44,7 @@ fn with_no_journal_nothing_moves() {
     let world = World::with(&[("a.txt", "note a")]);
     assert!(matches!(
         run_failing(&world, &[(Step::Commit, Errno::NOSPC)]),
-        Err(Error::Journal(_))
+        Err(error) if error.cause() == Cause::Journal
     ));
     assert_eq!(world.tree().len(), 1);
 }

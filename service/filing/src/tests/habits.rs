@@ -9,6 +9,7 @@ fn rejections(world: &World) -> Vec<bool> {
     world
         .open()
         .decisions()
+        .all()
         .unwrap()
         .iter()
         .map(|decision| decision.rejected)
@@ -36,7 +37,13 @@ fn only_a_file_put_back_alone_or_turned_down_is_a_rejection() {
     world.undo_file("a.txt");
     fs::rename(world.path("Notes/b.txt"), world.path("mine.txt")).unwrap();
     let held = world.preview().item("d.txt").clone();
-    (0..2).for_each(|_| world.open().refuse(std::slice::from_ref(&held)).unwrap());
+    (0..2).for_each(|_| {
+        world
+            .open()
+            .decisions()
+            .refuse(std::slice::from_ref(&held))
+            .unwrap()
+    });
     assert_eq!(rejections(&world), [true, true, false, true]);
 }
 
@@ -50,6 +57,7 @@ fn a_gate_can_hold_a_move_but_release_none() {
         ..Proposal::default()
     };
     let files: Vec<_> = inbox
+        .scanner()
         .scan(|_| true)
         .unwrap()
         .into_iter()
@@ -58,10 +66,11 @@ fn a_gate_can_hold_a_move_but_release_none() {
     let verdicts = |risk: f32| {
         let basis = Basis {
             rules: &Rules::default(),
+            root: dz_types::Root::Inbox,
             corrections: String::new(),
             gate: &mut |moves| vec![Risk::new(risk, String::new()); moves.len()],
         };
-        let plan = inbox.plan(&files, Origin::User, basis);
+        let plan = inbox.planner().plan(&files, Origin::User, basis);
         plan.unwrap()
             .items
             .iter()
@@ -91,11 +100,17 @@ fn a_refiled_file_goes_all_the_way_back_with_its_first_run() {
         ..Proposal::default()
     };
     let plan = inbox
+        .planner()
         .plan_refiling("Notes/a.txt".as_ref(), &proposal, &Rules::default(), None)
         .unwrap();
-    inbox.run(&plan.id, |_| true).unwrap().assert(1, &[]);
+    inbox
+        .runner()
+        .run(&plan.id, |_| true)
+        .unwrap()
+        .assert(1, &[]);
     assert!(world.path("Home/Manuals/a.txt").exists() && !world.path("Notes").exists());
     inbox
+        .undoer()
         .undo(&Undo {
             run: first,
             ..Undo::default()

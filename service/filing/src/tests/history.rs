@@ -3,7 +3,9 @@
 use std::{fs, process::Command};
 
 use super::world::World;
-use crate::{Effort, Error, Inbox, Undo, journal};
+use dz_types::Cause;
+
+use crate::{Effort, Inbox, Undo, journal};
 
 #[test]
 fn a_renamed_folder_keeps_its_history_even_if_a_new_one_takes_its_place() {
@@ -77,7 +79,7 @@ fn a_missing_journal_is_reported_and_the_right_one_still_works() {
     let mut elsewhere = World::at(world.root.parent().unwrap());
     elsewhere.home.set_file_name("other-home");
     assert!(
-        matches!(elsewhere.open().undo(&Undo::default()), Err(Error::Refused(cause)) if cause.contains("DZ_HOME"))
+        matches!(elsewhere.open().undoer().undo(&Undo::default()), Err(error) if error.cause() == Cause::Refused && error.to_string().contains("DZ_HOME"))
     );
     elsewhere.write("b.txt", "note b");
     elsewhere.tidy().assert(1, &[]);
@@ -94,7 +96,7 @@ fn runs_of_the_typescript_version_can_be_listed_and_undone() {
         ("Notes/cut.txt", "cut"),
         ("mine.txt", "mine"),
     ]);
-    let recent = world.open().recent(10, Effort::Always).unwrap();
+    let recent = world.open().history().recent(10, Effort::Always).unwrap();
     assert_eq!(
         recent
             .iter()
@@ -131,20 +133,26 @@ fn a_journal_of_format_1_opens_whole() {
     db.execute_batch(include_str!("fixtures/journal-1.sql"))
         .unwrap();
     assert_eq!(
-        crate::Correction::all(&world.home).unwrap()[0].kind,
+        crate::Corrections::at(&world.home).all().unwrap()[0]
+            .kind
+            .as_str(),
         "manual"
     );
     assert_eq!(
         world
             .open()
             .decisions()
+            .all()
             .unwrap()
             .iter()
             .map(|decision| decision.rejected)
             .collect::<Vec<_>>(),
         [false, true]
     );
-    assert_eq!(world.open().journal.residents().unwrap().len(), 2);
+    assert_eq!(
+        world.open().site.journal.residents().all().unwrap().len(),
+        2
+    );
     world.run().assert(1, &[]);
     world.undo().assert(1, &[]);
     world.undo().assert(1, &[]);
@@ -152,6 +160,41 @@ fn a_journal_of_format_1_opens_whole() {
 
     db.pragma_update(None, "user_version", 99).unwrap();
     assert!(
-        matches!(Inbox::open(&world.root, &world.home, world.host()), Err(Error::Journal(cause)) if cause.contains("newer"))
+        matches!(Inbox::open(&world.root, &world.home, super::world::Surroundings), Err(error) if error.to_string().contains("newer"))
     );
+}
+
+#[test]
+fn an_imported_move_with_no_hash_is_checked_for_edits_all_the_same() {
+    let line = |name| {
+        format!(
+            r#"{{"run":"1","at":"2020-01-01T00:00:00Z","op":"move","from":"{name}","to":"Notes/{name}","state":"done"}}"#
+        )
+    };
+    let names = ["untouched.txt", "before.txt", "after.txt"];
+    let world = World::with(&[(".dropzone/journal.jsonl", &names.map(line).join("\n"))]);
+    let backdate = |name| {
+        fs::File::open(world.path("Notes").join(name))
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap()
+    };
+    names
+        .iter()
+        .for_each(|name| world.write(format!("Notes/{name}"), name));
+    backdate("untouched.txt");
+    backdate("after.txt");
+    drop(world.open());
+    world.write("Notes/after.txt", "edited after the import");
+    backdate("after.txt");
+
+    world
+        .undo()
+        .assert(1, &["may have been edited", "was edited"]);
+    assert!(world.read("untouched.txt").is_some());
+    let edited = Undo {
+        edited: true,
+        ..Undo::default()
+    };
+    world.open().undoer().undo(&edited).unwrap().assert(2, &[]);
 }

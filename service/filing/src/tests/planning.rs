@@ -69,10 +69,18 @@ fn links_and_files_in_the_way_block_and_no_approval_helps() {
     assert!(
         world
             .open()
+            .plans()
             .approve(&mut plan, Some(&["a.txt".into()]))
             .is_err()
     );
-    assert!(world.open().approve(&mut plan, None).unwrap().is_empty());
+    assert!(
+        world
+            .open()
+            .plans()
+            .approve(&mut plan, None)
+            .unwrap()
+            .is_empty()
+    );
 }
 
 #[test]
@@ -172,6 +180,7 @@ fn sets_keep_their_names_and_move_together_or_not_at_all() {
     assert_eq!(
         world
             .open()
+            .plans()
             .approve(&mut plan, Some(&["x.iso".into()]))
             .unwrap()
             .len(),

@@ -69,14 +69,14 @@ proptest! {
                     files.get(which.index(files.len().max(1))).into_iter().for_each(|file| world.write(file, &format!("note edit {turn}")));
                 }
                 Act::Clash(which) if !plan.items.is_empty() => {
-                    which.get(&plan.items).target.iter().filter(|target| is_free(target)).for_each(|target| world.write(target, &format!("theirs {turn}")));
+                    which.get(&plan.items).target.iter().map(|target| &target.path).filter(|target| is_free(target)).for_each(|target| world.write(target, &format!("theirs {turn}")));
                 }
                 Act::Preview => plan = world.preview(),
-                Act::Approve => drop(world.open().approve(&mut plan, None).unwrap()),
+                Act::Approve => drop(world.open().plans().approve(&mut plan, None).unwrap()),
                 Act::Run => drop(world.run()),
                 Act::Undo => drop(world.undo()),
                 // Two files may fit the name, which is refused.
-                Act::UndoFile(name) => drop(world.open().undo(&Undo { files: vec![NAMES[*name].into()], ..Undo::default() })),
+                Act::UndoFile(name) => drop(world.open().undoer().undo(&Undo { files: vec![NAMES[*name].into()], ..Undo::default() })),
                 _ => {}
             }
             if !matches!(act, Act::Download(..) | Act::Edit(_) | Act::Clash(_)) {

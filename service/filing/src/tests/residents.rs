@@ -109,17 +109,21 @@ fn all_that_the_user_said_outlasts_a_restore_with_or_without_times_and_history()
         world.write("unticked.txt", "note unticked");
         let (plan, asked) = (world.preview(), PathBuf::from("asked.txt"));
         let inbox = world.open();
-        inbox.untick(&plan, &["unticked.txt".into()]).unwrap();
+        inbox
+            .plans()
+            .untick(&plan, &["unticked.txt".into()])
+            .unwrap();
         inbox
             .residents()
             .stand([(&asked, Standing::Asked("1".into()))])
             .unwrap();
-        inbox.set_paused(true).unwrap();
+        inbox.residents().set_paused(true).unwrap();
         drop(inbox);
 
         restore_from_a_copy(&world, flags);
         assert!(
-            world.preview().item("unticked.txt").is_held() && world.open().is_paused().unwrap()
+            world.preview().item("unticked.txt").is_held()
+                && world.open().residents().is_paused().unwrap()
         );
         assert_eq!(arrivals(&world), ["asked.txt"]);
         let standings = world.open().residents().arrivals(&HashMap::new()).unwrap();
@@ -146,9 +150,16 @@ fn a_file_that_is_deleted_and_restored_stays() {
 fn an_untick_outlasts_an_edit_and_a_new_plan_until_it_is_ticked() {
     let world = World::with(&[("a.txt", DRAFT), ("b.txt", "note b")]);
     let plan = world.preview();
-    assert!(world.open().untick(&plan, &["c.txt".into()]).is_err());
+    assert!(
+        world
+            .open()
+            .plans()
+            .untick(&plan, &["c.txt".into()])
+            .is_err()
+    );
     world
         .open()
+        .plans()
         .untick(&plan, &[plan.item("a.txt").id().into()])
         .unwrap();
     replace(&world, "a.txt", &DRAFT.replace("steps", "stops"));
@@ -158,6 +169,7 @@ fn an_untick_outlasts_an_edit_and_a_new_plan_until_it_is_ticked() {
     let mut plan = world.preview();
     world
         .open()
+        .plans()
         .approve(&mut plan, Some(&["a.txt".into()]))
         .unwrap();
     world.run().assert(1, &[]);

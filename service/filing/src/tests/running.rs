@@ -8,7 +8,9 @@ use std::{
 };
 
 use super::world::World;
-use crate::{Error, Origin, Undo};
+use dz_types::Cause;
+
+use crate::{Origin, Undo};
 
 #[test]
 fn undo_gives_back_exactly_what_was_there() {
@@ -76,7 +78,7 @@ fn an_approval_holds_only_for_that_content_and_that_target() {
         ("c.txt", "note c unsure"),
     ]);
     let mut plan = world.preview();
-    world.open().approve(&mut plan, None).unwrap();
+    world.open().plans().approve(&mut plan, None).unwrap();
     world.write("a.txt", "note a unsure, edited");
     world.write(".dropzonerules.json", r#"{"image": {"folder": "Art"}}"#);
     assert_eq!(world.tidy().moves, [("c.txt".into(), "Notes/c.txt".into())]);
@@ -88,7 +90,7 @@ fn an_approval_holds_only_for_that_content_and_that_target() {
 fn an_altered_plan_is_refused_and_a_watchers_plan_replaces_none() {
     let world = World::with(&[("a.txt", "note a")]);
     let (users, watchers) = (world.preview(), world.preview_as(Origin::Watcher));
-    assert_eq!(world.open().saved_plan(None).unwrap(), Some(users));
+    assert_eq!(world.open().plans().latest().unwrap(), Some(users));
 
     let db = rusqlite::Connection::open(world.home.join(crate::journal::FILE)).unwrap();
     db.execute(
@@ -97,8 +99,8 @@ fn an_altered_plan_is_refused_and_a_watchers_plan_replaces_none() {
     )
     .unwrap();
     assert!(matches!(
-        world.open().run(&watchers.id, |_| true),
-        Err(Error::Plan(_))
+        world.open().runner().run(&watchers.id, |_| true),
+        Err(error) if error.cause() == Cause::Plan
     ));
     assert!(world.path("a.txt").exists());
 }
@@ -126,6 +128,7 @@ fn an_undo_that_partly_failed_can_be_tried_again() {
     fs::rename(away, world.path("Images")).unwrap();
     world
         .open()
+        .undoer()
         .undo(&Undo {
             edited: true,
             ..Undo::default()
@@ -158,6 +161,7 @@ fn single_files_go_back_from_any_run_and_count_as_rejected() {
         .assert(0, &["no file that dz moved"]);
     world
         .open()
+        .undoer()
         .undo(&Undo {
             run: first,
             ..Undo::default()

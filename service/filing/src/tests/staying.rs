@@ -72,7 +72,7 @@ fn a_download_that_stopped_long_ago_can_be_approved_into_quarantine() {
             format!("REVIEW .dropzone/quarantine/{name}")
         );
     }
-    world.open().approve(&mut plan, None).unwrap();
+    world.open().plans().approve(&mut plan, None).unwrap();
     world.run().assert(6, &[]);
     world.undo().assert(6, &[]);
 }
@@ -112,7 +112,7 @@ fn a_part_that_comes_late_joins_its_set_and_leaves_with_it() {
         run: first,
         ..Undo::default()
     };
-    world.open().undo(&undo).unwrap().assert(4, &[]);
+    world.open().undoer().undo(&undo).unwrap().assert(4, &[]);
     assert!(world.tree().keys().all(|path| path.iter().count() == 1));
 }
 
@@ -145,6 +145,7 @@ fn a_set_is_put_together_again_when_one_rename_fails() {
     world.tidy().assert(3, &[]);
     let filed = world.tree();
     second_rename_fails()
+        .undoer()
         .undo(&Undo::default())
         .unwrap()
         .assert(0, &["belongs with", "denied", "belongs with"]);
@@ -172,7 +173,8 @@ fn a_set_that_a_crash_parted_is_finished_even_if_its_run_is_given_up() {
     assert!(run(&world.open_with(crash).unwrap()).is_err());
     let inbox = world.open();
     inbox
-        .run(&inbox.saved_plan(None).unwrap().unwrap().id, |_| false)
+        .runner()
+        .run(&inbox.plans().latest().unwrap().unwrap().id, |_| false)
         .unwrap();
     assert!(
         ["Archives/a.r00", "Archives/a.rar", "b.txt"]
@@ -193,7 +195,10 @@ fn what_no_model_can_name_keeps_its_exact_name_on_a_shelf_of_its_own() {
     let world = World::with(&files.map(|(name, content, _)| (name, content)));
     let plan = world.preview();
     for (name, _, folder) in files {
-        assert_eq!(plan.item(name).target, Some(Path::new(folder).join(name)));
+        assert_eq!(
+            plan.item(name).target,
+            Some(dz_types::Place::from(folder).join(name))
+        );
     }
     world.write(
         ".dropzonerules.json",
@@ -247,7 +252,7 @@ fn emptying_the_quarantine_keeps_what_may_be_the_only_copy() {
         .unwrap();
     assert_eq!(emptied.trashed, [Path::new("a (1).txt")]);
     assert_eq!(emptied.kept.len(), 2);
-    assert_eq!(inbox.runs().unwrap()[0].trashed, 1);
+    assert_eq!(inbox.history().runs().unwrap()[0].trashed, 1);
 
     world.write("b (1).txt", "newer");
     for name in ["b (1).txt", "stranger.txt"] {

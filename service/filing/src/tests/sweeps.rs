@@ -15,7 +15,9 @@ use rustix::{
 };
 
 use super::world::{self, Tree, World};
-use crate::{Result, Undo, probe::Step};
+use dz_types::{Result, Root};
+
+use crate::{Origin, Undo, probe::Step};
 
 const FILES: &[(&str, &str)] = &[
     ("a.pdf", "invoice a due"),
@@ -38,6 +40,8 @@ struct Scene {
     phase: Phase,
     /// Whether the file system lacks a rename that does not replace.
     by_link: bool,
+    /// Whether files go into another root.
+    into_tree: bool,
 }
 
 fn scenes() -> Vec<Scene> {
@@ -49,7 +53,20 @@ fn scenes() -> Vec<Scene> {
     ];
     phases
         .into_iter()
-        .flat_map(|phase| [false, true].map(|by_link| Scene { phase, by_link }))
+        .flat_map(|phase| {
+            [false, true].map(|by_link| Scene {
+                phase,
+                by_link,
+                into_tree: false,
+            })
+        })
+        .chain(
+            [(Phase::Run, true), (Phase::Undo, false)].map(|(phase, by_link)| Scene {
+                phase,
+                by_link,
+                into_tree: true,
+            }),
+        )
         .collect()
 }
 
@@ -58,7 +75,11 @@ impl Scene {
     fn set(self) -> (World, Tree) {
         let world = World::with(FILES);
         let before = world.tree();
-        world.preview();
+        // The tree lies inside the folder only so that one listing shows both.
+        let tree = self
+            .into_tree
+            .then(|| Root::Tree(world.path("Notes").into()));
+        world.plan(Origin::User, tree.unwrap_or_default());
         if matches!(self.phase, Phase::Undo | Phase::RecoverUndo) {
             world.run();
         }
@@ -114,8 +135,8 @@ impl Scene {
         });
         let outcome = inbox.and_then(|inbox| match self.phase {
             Phase::Run => world::run(&inbox).map(drop),
-            Phase::Undo => inbox.undo(&Undo::default()).map(drop),
-            Phase::RecoverRun | Phase::RecoverUndo => inbox.finish().map(drop),
+            Phase::Undo => inbox.undoer().undo(&Undo::default()).map(drop),
+            Phase::RecoverRun | Phase::RecoverUndo => inbox.runner().finish().map(drop),
         });
         (outcome, steps.get())
     }
@@ -150,7 +171,7 @@ fn assert_recoverable(world: &World, before: &Tree, finish_first: bool, context:
     drop(world.open());
     assert_eq!(world.tree(), settled, "{context}");
     if finish_first {
-        let reports = world.open().finish().unwrap();
+        let reports = world.open().runner().finish().unwrap();
         assert!(
             reports.iter().all(|report| report.failures.is_empty()),
             "{context}: {reports:?}"

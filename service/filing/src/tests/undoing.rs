@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::world::World;
-use crate::{Correction, Effort, Proposal, Report, Rules, Undo};
+use crate::{Corrections, Effort, Proposal, Report, Rules, Undo};
 
 fn undo_move(world: &World, id: i64, edited: bool) -> Report {
     let undo = Undo {
@@ -11,32 +11,38 @@ fn undo_move(world: &World, id: i64, edited: bool) -> Report {
         edited,
         ..Undo::default()
     };
-    world.open().undo(&undo).unwrap()
+    world.open().undoer().undo(&undo).unwrap()
 }
 
 fn move_ids(world: &World) -> Vec<i64> {
-    let recent = world.open().recent(usize::MAX, Effort::Once).unwrap();
+    let recent = world
+        .open()
+        .history()
+        .recent(usize::MAX, Effort::Once)
+        .unwrap();
     recent.iter().rev().map(|filed| filed.id).collect()
 }
 
 fn correct(world: &World, path: &str, kind: &str) -> Report {
-    let mut correction = Correction {
-        content: "hash".into(),
-        kind: kind.into(),
-        ..Correction::default()
-    };
-    let amendment = correction.save(&world.home).unwrap();
+    let saved = Corrections::at(&world.home).save(
+        dz_types::Hash::of("content"),
+        path.as_ref(),
+        kind.into(),
+        String::new(),
+    );
+    let amendment = saved.unwrap().1;
     let proposal = Proposal {
         category: kind.into(),
         confidence: 1.0,
         ..Proposal::default()
     };
     let inbox = world.open();
-    let leader = inbox.leader_of(path.as_ref()).unwrap();
+    let leader = inbox.scanner().leader_of(path.as_ref()).unwrap();
     let plan = inbox
+        .planner()
         .plan_refiling(&leader, &proposal, &Rules::default(), Some(amendment))
         .unwrap();
-    inbox.run(&plan.id, |_| true).unwrap()
+    inbox.runner().run(&plan.id, |_| true).unwrap()
 }
 
 #[test]
@@ -59,6 +65,7 @@ fn undo_follows_a_renamed_file_a_renamed_folder_and_a_restored_one() {
     assert!(
         world
             .open()
+            .history()
             .recent(3, Effort::Once)
             .unwrap()
             .iter()
@@ -92,6 +99,7 @@ fn undo_never_takes_another_file_for_the_one_that_is_gone() {
         world
             .open()
             .decisions()
+            .all()
             .unwrap()
             .iter()
             .all(|decision| !decision.rejected)
@@ -126,7 +134,9 @@ fn a_run_whose_files_are_gone_offers_the_one_before_and_never_skips_to_it() {
         ..Undo::default()
     };
     assert_eq!(
-        world.open().undo(&undo).unwrap().moves[0].0.to_str(),
+        world.open().undoer().undo(&undo).unwrap().moves[0]
+            .0
+            .to_str(),
         Some("b.txt")
     );
     assert_eq!(world.undo().moves[0].0.to_str(), Some("a.txt"));
@@ -137,10 +147,11 @@ fn a_set_is_corrected_as_one_and_undoing_that_withdraws_the_correction() {
     let world = World::with(&[("IMG_1.jpg", "image a"), ("IMG_1.mov", "other b")]);
     world.tidy();
     let kinds = || {
-        Correction::all(&world.home)
+        Corrections::at(&world.home)
+            .all()
             .unwrap()
             .into_iter()
-            .map(|it| it.kind)
+            .map(|it| it.kind.to_string())
             .collect::<Vec<_>>()
     };
     correct(&world, "Images/IMG_1.mov", "manual").assert(2, &[]);
@@ -156,7 +167,7 @@ fn a_set_is_corrected_as_one_and_undoing_that_withdraws_the_correction() {
     undo_move(&world, first, false).assert(0, &["belongs with", "edited"]);
     undo_move(&world, first, true).assert(2, &[]);
     assert_eq!((world.tree().len(), move_ids(&world).len()), (2, 0));
-    let decisions = world.open().decisions().unwrap();
+    let decisions = world.open().decisions().all().unwrap();
     assert_eq!(
         decisions
             .iter()
@@ -171,4 +182,43 @@ fn undo_leaves_an_ignored_file_where_it_is() {
     let world = World::with(&[("a.txt", "note ignored")]);
     world.tidy().assert(1, &[]);
     world.undo().assert(0, &[".dropzoneignore"]);
+}
+
+#[test]
+fn a_file_that_went_into_another_root_is_found_and_put_back_from_there() {
+    let world = World::with(&[
+        ("a.txt", "note a"),
+        ("b.txt", "note b"),
+        ("b (1).txt", "note b"),
+    ]);
+    let (before, tree) = (world.tree(), world.root.with_file_name("tree"));
+    fs::create_dir(&tree).unwrap();
+    world.plan(
+        crate::Origin::User,
+        dz_types::Root::Tree(tree.as_path().into()),
+    );
+    let report = world.run();
+    report.assert(3, &[]);
+    assert!(
+        report
+            .moves
+            .contains(&("a.txt".into(), tree.join("Notes/a.txt")))
+    );
+    assert!(world.tree().is_empty() && world.read(".dropzone/quarantine/b (1).txt").is_some());
+
+    let away = tree.with_file_name("unmounted");
+    fs::rename(&tree, &away).unwrap();
+    let recent = world.open().history().recent(9, Effort::Always).unwrap();
+    assert!(
+        recent.iter().all(|filed| filed.present),
+        "a root that is away has lost no file"
+    );
+    fs::rename(away, &tree).unwrap();
+
+    fs::rename(tree.join("Notes/b.txt"), tree.join("mine.txt")).unwrap();
+    world.undo().assert(3, &[]);
+    assert_eq!(
+        (world.tree(), fs::read_dir(tree).unwrap().count()),
+        (before, 0)
+    );
 }

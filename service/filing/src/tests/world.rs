@@ -12,9 +12,11 @@ use std::{
 use jiff::civil::date;
 use tempfile::TempDir;
 
+use dz_types::{Result, Root};
+
 use crate::{
-    Basis, Condition, Host, Inbox, Item, Notice, Occasion, Origin, Plan, Proposal, Report, Result,
-    Rules, Undo,
+    Basis, Condition, Host, Inbox, Item, Notice, Occasion, Origin, Plan, Proposal, Report, Rules,
+    Undo,
     probe::{Probe, Step},
 };
 
@@ -28,7 +30,7 @@ pub(super) struct World {
 pub(super) type Tree = BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>>;
 
 /// A file is ignored if its path has `ignored` in it, and open for writing if its name has `written`.
-pub(super) struct Surroundings(PathBuf);
+pub(super) struct Surroundings;
 
 impl Host for Surroundings {
     fn tell(&self, _: Notice) {}
@@ -37,8 +39,8 @@ impl Host for Surroundings {
         path.to_string_lossy().contains("ignored")
     }
 
-    fn visible_files(&self) -> io::Result<Vec<(PathBuf, u64)>> {
-        let files = tree(&self.0, "".as_ref()).into_iter();
+    fn visible_files(&self, root: &Path) -> Result<Vec<(PathBuf, u64)>> {
+        let files = tree(root, "".as_ref()).into_iter();
         let files = files.filter(|(path, _)| {
             !path.as_os_str().as_encoded_bytes().starts_with(b".") && !self.is_ignored(path)
         });
@@ -48,7 +50,7 @@ impl Host for Surroundings {
     }
 
     fn being_written(&self, folder: &Path) -> HashSet<PathBuf> {
-        let names = fs::read_dir(self.0.join(folder))
+        let names = fs::read_dir(folder)
             .into_iter()
             .flatten()
             .flatten()
@@ -96,12 +98,8 @@ impl World {
         fs::read_to_string(self.path(name)).ok()
     }
 
-    pub(super) fn host(&self) -> Surroundings {
-        Surroundings(self.root.clone())
-    }
-
     pub(super) fn open(&self) -> Inbox<'static> {
-        Inbox::open(&self.root, &self.home, self.host()).unwrap()
+        Inbox::open(&self.root, &self.home, Surroundings).unwrap()
     }
 
     pub(super) fn open_with(
@@ -111,7 +109,7 @@ impl World {
         Inbox::open_with(
             &self.root,
             &self.home,
-            Box::new(self.host()),
+            Box::new(Surroundings),
             Probe(Some(Rc::new(hook))),
         )
     }
@@ -123,7 +121,7 @@ impl World {
     /// Everything but dz's own folder.
     pub(super) fn tree(&self) -> Tree {
         let mut tree = self.whole_tree();
-        tree.retain(|path, _| !path.starts_with(crate::OWN_FOLDER));
+        tree.retain(|path, _| !path.starts_with(crate::layout::OWN_FOLDER));
         tree
     }
 
@@ -141,21 +139,34 @@ impl World {
 
     /// A file's kind is the first word in it, and its title the second.
     pub(super) fn preview_as(&self, origin: Origin) -> Plan {
+        self.plan(origin, Root::Inbox)
+    }
+
+    pub(super) fn plan(&self, origin: Origin, root: Root) -> Plan {
         let inbox = self.open();
-        let files = inbox.scan(|_| true).unwrap().into_iter().map(|file| {
-            let is_read = matches!(
-                file.condition,
-                Condition::Ordinary | Condition::Duplicate(_)
-            );
-            let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap()));
-            (file, proposal)
-        });
+        let files = inbox
+            .scanner()
+            .scan(|_| true)
+            .unwrap()
+            .into_iter()
+            .map(|file| {
+                let is_read = matches!(
+                    file.condition,
+                    Condition::Ordinary | Condition::Duplicate(_)
+                );
+                let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap()));
+                (file, proposal)
+            });
         let basis = Basis {
             rules: &Rules::of(&self.root).unwrap().unwrap_or_default(),
+            root,
             corrections: String::new(),
             gate: &mut |_| Vec::new(),
         };
-        inbox.plan(&files.collect(), origin, basis).unwrap()
+        inbox
+            .planner()
+            .plan(&files.collect(), origin, basis)
+            .unwrap()
     }
 
     pub(super) fn run(&self) -> Report {
@@ -168,11 +179,12 @@ impl World {
     }
 
     pub(super) fn undo(&self) -> Report {
-        self.open().undo(&Undo::default()).unwrap()
+        self.open().undoer().undo(&Undo::default()).unwrap()
     }
 
     pub(super) fn undo_file(&self, name: &str) -> Report {
         self.open()
+            .undoer()
             .undo(&Undo {
                 files: vec![name.into()],
                 ..Undo::default()
@@ -182,7 +194,9 @@ impl World {
 }
 
 pub(super) fn run(inbox: &Inbox) -> Result<Report> {
-    inbox.run(&inbox.saved_plan(None)?.unwrap().id, |_| true)
+    inbox
+        .runner()
+        .run(&inbox.plans().latest()?.unwrap().id, |_| true)
 }
 
 fn propose(content: &str) -> Proposal {
@@ -196,7 +210,7 @@ fn propose(content: &str) -> Proposal {
             .contains("due")
             .then_some((Occasion::Due, date(2999, 1, 31))),
         vendor: Some("Café; Crème, \"Ltd\"\r\nEND:VEVENT".into()),
-        category,
+        category: category.into(),
         ..Proposal::default()
     }
 }
@@ -240,8 +254,8 @@ impl Plan {
         let target = item
             .target
             .as_ref()
-            .map_or("stays".into(), |target| target.to_string_lossy());
-        format!("{} {target}", format!("{:?}", item.verdict).to_uppercase())
+            .map_or("stays".into(), |target| target.to_string());
+        format!("{} {target}", item.verdict)
     }
 }
 

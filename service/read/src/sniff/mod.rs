@@ -57,10 +57,7 @@ pub fn identify(head: &[u8], name: &str) -> Content {
 
 pub(crate) fn sniff(bytes: &[u8], name: &str) -> FileType {
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    let extension = name
-        .rsplit_once('.')
-        .map_or("", |(_, end)| end)
-        .to_ascii_lowercase();
+    let extension = dz_types::name::ending(name);
     if is_pdf(head) {
         return (Format::Pdf, "application/pdf");
     }

@@ -1,0 +1,12 @@
+//! The one answer to "what is this file?". [`Judge::decide`] gives it to every other part.
+
+mod classifier;
+mod guidance;
+mod judge;
+mod phrases;
+mod precedents;
+pub(crate) mod replies;
+
+pub use classifier::{Classified, Classifier};
+pub(crate) use guidance::{Guidance, kind_in};
+pub(crate) use judge::{Effort, Judge};

@@ -1,0 +1,210 @@
+//! The one way in which the terminal, HTTP, MCP and the watcher plan, approve, run and undo.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use dz_filing::{Emptied, Inbox, Item, Loose, Plan, Report, Undo, Verdict};
+use dz_types::{Cause, Result};
+
+use super::{
+    host,
+    previews::{Preview, Previewer, Selection},
+    refiling::{self, Corrected},
+};
+use crate::{Task, context::Context, decide::Guidance, ingest::ignore::Ignores};
+
+/// What to carry out. By default, all that is ready in the user's latest plan.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// This plan instead.
+    pub plan: Option<String>,
+    /// Held files to release first, by name or id.
+    pub approve: Vec<PathBuf>,
+    /// Files to leave out, likewise. Watchers leave them alone too.
+    pub skip: Vec<PathBuf>,
+    /// Which of the rest may move.
+    pub scope: Scope,
+}
+
+impl Run {
+    /// The part of `plan` that is in `scope`.
+    pub fn of(plan: &Plan, scope: Scope) -> Self {
+        Self {
+            plan: Some(plan.id.clone()),
+            scope,
+            ..Self::default()
+        }
+    }
+}
+
+/// Which files of a plan a run may move.
+#[derive(Clone, Debug, Default)]
+pub enum Scope {
+    /// Those that are allowed, or that the user approved.
+    #[default]
+    Ready,
+    /// Only those that are allowed. An assistant must not use up the user's approvals.
+    Allowed,
+    /// Those that are ready, and whose sets these files lead.
+    Only(HashSet<PathBuf>),
+}
+
+/// Files one folder. The folder is locked only while a call needs it, and never while a model runs.
+#[derive(Clone, Copy)]
+pub struct Filer<'a> {
+    context: &'a Context,
+    folder: &'a Path,
+    is_forced: bool,
+}
+
+impl<'a> Filer<'a> {
+    pub(crate) fn new(context: &'a Context, folder: &'a Path) -> Self {
+        Self {
+            context,
+            folder,
+            is_forced: false,
+        }
+    }
+
+    /// One that files a home folder or a repository's root too, if it `is_forced`.
+    pub fn forced(self, is_forced: bool) -> Self {
+        Self { is_forced, ..self }
+    }
+
+    /// Opens the folder with its journal, for looking back. No other dz changes it while the result lives.
+    pub fn open(&self) -> Result<Inbox<'a>> {
+        host::open(self.context, self.folder, Task::Move)
+    }
+
+    /// Fails as a run would, if the folder is not one to be filed.
+    pub fn check(&self) -> Result<()> {
+        if self.is_forced {
+            Ok(())
+        } else {
+            self.open()?.check_is_meant_for_filing()
+        }
+    }
+
+    /// The loose files, with what can be told about them without a model.
+    pub fn scan(&self) -> Result<Vec<Loose>> {
+        self.previewer().scan(|_| true)
+    }
+
+    /// Plans the loose files, and saves the plan. Nothing is written into the folder.
+    /// Each file's work is kept as it is finished, so a preview that was stopped resumes.
+    pub fn preview(&self, selection: &Selection) -> Result<Preview> {
+        self.previewer().preview(selection)
+    }
+
+    /// Plans the loose files called `names` for a watcher, whose plans never replace the user's.
+    pub fn preview_arrivals(&self, names: &[PathBuf]) -> Result<Plan> {
+        self.previewer().preview_arrivals(names)
+    }
+
+    /// Has the models see the loose files called `names`, so that planning them later is quick.
+    pub fn read_ahead(&self, names: &[PathBuf]) -> Result<()> {
+        self.previewer()
+            .propose_each(&*Guidance::strictly(self.folder)?, names)
+            .map(drop)
+    }
+
+    /// The user's latest plan. It follows the corrections made since.
+    pub fn latest_plan(&self) -> Result<Option<Plan>> {
+        let plan = self.open()?.plans().latest()?;
+        plan.map(|plan| self.up_to_date(plan)).transpose()
+    }
+
+    /// The plan called `id`, or else the user's latest, likewise.
+    pub fn plan(&self, id: Option<&str>) -> Result<Plan> {
+        let Some(id) = id else {
+            let none = || {
+                Cause::Missing.error("this folder has no plan yet; `dz preview` makes one, and `dz tidy` does it all")
+            };
+            return self.latest_plan()?.ok_or_else(none);
+        };
+        let plan = self.open()?.plans().named(id)?;
+        self.up_to_date(plan)
+    }
+
+    /// Releases the held files of `plan` that are `named`, or all, each with its set. Gives those.
+    pub fn approve(&self, plan: &mut Plan, named: Option<&[PathBuf]>) -> Result<Vec<Item>> {
+        self.open()?.plans().approve(plan, named)
+    }
+
+    /// Holds the `named` files of `plan` back, each with its set, in every plan until they are approved.
+    pub fn untick(&self, plan: &Plan, named: &[PathBuf]) -> Result<()> {
+        self.open()?.plans().untick(plan, named)
+    }
+
+    /// Carries out a saved plan.
+    pub fn run(&self, run: &Run) -> Result<Report> {
+        self.check()?;
+        let mut plan = self.plan(run.plan.as_deref())?;
+        let inbox = host::open_for_moving(self.context, self.folder)?;
+        let skipped = inbox.plans().leaders_named(&plan, &run.skip)?;
+        if !run.approve.is_empty() {
+            inbox.plans().approve(&mut plan, Some(&run.approve))?;
+        }
+        let kept = plan
+            .items
+            .into_iter()
+            .filter(|item| item.is_ready() && skipped.contains(item.leader()));
+        inbox
+            .residents()
+            .keep(&Vec::from_iter(kept.map(|item| item.name)))?;
+        inbox.runner().run(&plan.id, |item| {
+            let is_in_scope = match &run.scope {
+                Scope::Ready => true,
+                Scope::Allowed => item.verdict == Verdict::Allow,
+                Scope::Only(leaders) => leaders.contains(item.leader()),
+            };
+            is_in_scope && !skipped.contains(item.leader())
+        })
+    }
+
+    /// Puts files back. An ignore file that cannot be read is an error.
+    pub fn undo(&self, undo: &Undo) -> Result<Report> {
+        let inbox = self.open()?;
+        Ignores::within(inbox.path())?;
+        inbox.undoer().undo(undo)
+    }
+
+    /// Finishes each run or undo that was interrupted.
+    pub fn finish(&self) -> Result<Vec<Report>> {
+        host::open_for_moving(self.context, self.folder)?
+            .runner()
+            .finish()
+    }
+
+    /// Remembers that the file at `path` is a `kind`, and files it as one. Of a set, that is said of its first file.
+    pub fn correct(&self, path: &Path, kind: &str) -> Result<Corrected> {
+        self.check()?;
+        refiling::correct(self.context, self.folder, path, kind)
+    }
+
+    /// Sends the files in quarantine that are `meant` to the system's trash, but for any only copy.
+    pub fn empty_quarantine(&self, is_meant: impl Fn(&Path) -> bool) -> Result<Emptied> {
+        self.open()?
+            .quarantine()
+            .empty(is_meant, dz_os::desktop::trash)
+    }
+
+    fn previewer(&self) -> Previewer<'a> {
+        Previewer {
+            context: self.context,
+            folder: self.folder,
+        }
+    }
+
+    fn up_to_date(&self, plan: Plan) -> Result<Plan> {
+        let is_current =
+            plan.items.is_empty() || plan.corrections == self.context.corrections().version()?;
+        if is_current {
+            Ok(plan)
+        } else {
+            self.previewer().revise(&plan)
+        }
+    }
+}

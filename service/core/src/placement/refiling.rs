@@ -1,0 +1,112 @@
+//! Records that a file is of another kind, and files it as one.
+
+use std::path::{Path, PathBuf};
+
+use dz_filing::{Correction, Report};
+use dz_types::{Cause, Error, Result};
+
+use super::{host, proposal::propose};
+use crate::{
+    Input, Task,
+    context::Context,
+    decide::{Effort, Guidance, Judge, kind_in},
+    ingest::{Ingest, Store},
+    search::list_if_free,
+};
+
+/// What a correction did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Corrected {
+    /// What is remembered.
+    pub correction: Correction,
+    /// The moves of the file and its set, or why they stay.
+    pub report: Report,
+}
+
+pub(super) fn correct(
+    context: &Context,
+    folder: &Path,
+    path: &Path,
+    kind: &str,
+) -> Result<Corrected> {
+    let guidance = Guidance::strictly(folder)?;
+    let kind = kind_in([&guidance.rules], kind)?;
+    let inbox = host::open(context, folder, Task::Move)?;
+    let path = &inbox.scanner().leader_of(path)?;
+    let (root, original_name) = (
+        inbox.path().to_owned(),
+        inbox.history().original_name(path)?,
+    );
+    // The models may take a while, and others should not wait for the folder meanwhile.
+    drop(inbox);
+
+    let mut reader = context.reader();
+    let (correction, amendment, proposal) = Store::with(context, |store| {
+        list_if_free(store, &store.folder(&root)?)?;
+        let mut ingest = Ingest::new(store, &mut reader);
+        let mut item = ingest.read_input(&Input::file(root.join(path)))?;
+        item.name = original_name.to_string_lossy().into();
+        ingest.understand(&mut item)?;
+        store.sweep()?;
+        let (correction, amendment) =
+            Judge::new(store).remember(&item, kind.clone(), &original_name)?;
+        let answer =
+            Judge::new(store).decide(&mut ingest, &mut item, Some(&guidance), Effort::Stored)?;
+        Ok((correction, amendment, propose(&answer, &item)))
+    })?;
+
+    let inbox = host::open_for_moving(context, &root)?;
+    let plan = inbox
+        .planner()
+        .plan_refiling(path, &proposal, &guidance.rules, Some(amendment))?;
+    Ok(Corrected {
+        correction,
+        report: inbox.runner().run(&plan.id, |_| true)?,
+    })
+}
+
+pub(crate) fn locate(
+    context: &Context,
+    file: &Path,
+    folder: Option<&Path>,
+) -> Result<(PathBuf, PathBuf)> {
+    let resolved = |file: &Path| {
+        let file = std::path::absolute(file)
+            .ok()
+            .filter(|file| file.symlink_metadata().is_ok())?;
+        Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+    };
+    let named = folder
+        .map(|folder| folder.canonicalize().map_err(Error::folder(folder)))
+        .transpose()?;
+    let usual = named
+        .clone()
+        .or_else(|| context.settings.inbox().ok()?.canonicalize().ok());
+    let mut found = resolved(file).or_else(|| resolved(&usual.as_ref()?.join(file)));
+    if let (None, Some(usual)) = (&found, &usual) {
+        let mut filed = host::open(context, usual, Task::Move)?
+            .history()
+            .recent(usize::MAX, dz_filing::Effort::Once)?
+            .into_iter();
+        found = filed
+            .find(|filed| filed.present && (filed.from == file || filed.to.ends_with(file)))
+            .map(|filed| usual.join(filed.current));
+    }
+    let found = found
+        .ok_or_else(|| Cause::Invalid.error(format!("there is no file {}", file.display())))?;
+    let marked = || {
+        found
+            .ancestors()
+            .find(|above| above.join(".dropzone/id").is_file())
+            .map(PathBuf::from)
+    };
+    let root = named
+        .or_else(marked)
+        .or(usual.filter(|usual| found.starts_with(usual)));
+    let root = root.unwrap_or_else(|| found.parent().unwrap_or(&found).into());
+    let path = found.strip_prefix(&root).map_err(|_| {
+        Cause::Invalid.error(format!("{} is not in {}", file.display(), root.display()))
+    })?;
+    Ok((root.clone(), path.into()))
+}

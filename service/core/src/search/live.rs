@@ -1,0 +1,114 @@
+//! The index of a folder that a long-lived process keeps fresh, and searches with the warm model.
+
+use std::{
+    path::{Path, PathBuf},
+    slice,
+};
+
+use dz_index::{Folder, Graph, Query};
+use dz_types::Result;
+use parking_lot::{Mutex, RwLock};
+
+use super::query::{Found, Search, answer, check_kind, interpret};
+use crate::{context::Context, decide::Judge, ingest::Store, models::Embedder};
+
+/// One folder's index. A [`Refresher`](crate::Refresher) keeps its keywords fresh, and a
+/// [`Backlog`](crate::Backlog) its vectors.
+pub struct LiveIndex {
+    pub(super) context: Context,
+    pub(super) root: PathBuf,
+    /// The graph, while it has every stored vector.
+    pub(super) graph: RwLock<Option<Graph>>,
+    /// The index's entry for the folder, once it has been checked and filled. A rebuild makes a new one.
+    pub(super) sound: Mutex<Option<Folder>>,
+}
+
+/// The answer of a [`LiveIndex`], and what it showed about the index.
+#[derive(Debug)]
+pub struct LiveFound {
+    /// The hits. Whether the index is complete is left to the caller.
+    pub found: Found,
+    /// The index was replaced since it was filled, so hits may be missing.
+    pub was_replaced: bool,
+    /// The graph is out of date, and was not used.
+    pub has_stale_graph: bool,
+}
+
+impl LiveIndex {
+    pub(crate) fn new(context: Context, root: &Path) -> Self {
+        Self {
+            context,
+            root: root.into(),
+            graph: RwLock::default(),
+            sound: Mutex::default(),
+        }
+    }
+
+    /// Makes the state folder and the folder's entry in the index, if they are missing.
+    pub fn create(&self) -> Result<()> {
+        Store::with(&self.context, |store| store.folder(&self.root).map(drop))
+    }
+
+    /// Does now what the first query or download would otherwise wait for.
+    pub fn warm_up(&self) -> Result<()> {
+        Store::with(&self.context, |store| {
+            let Some(embedder) = store.embedder()? else {
+                return Ok(());
+            };
+            store.embedded(embedder.warm_query("receipt"));
+            Judge::new(store).warm_up()
+        })
+    }
+
+    /// Has the next refresh check all of it.
+    pub fn doubt(&self) {
+        self.sound.lock().take();
+    }
+
+    /// The number of files that the models have yet to see.
+    pub fn waiting(&self) -> Result<usize> {
+        let stages = self.context.models.expected_stages().bits();
+        Store::with(&self.context, |store| {
+            Ok(store.index.count(&store.folder(&self.root)?, stages)?.1)
+        })
+    }
+
+    /// Searches it as it is, through the graph if it `is_complete`. `search.wait` is not used.
+    pub fn search(&self, search: &Search, is_complete: bool) -> Result<LiveFound> {
+        let (text, filter) = interpret(&self.context, search)?;
+        Store::with(&self.context, |store| {
+            let folder = store.folder(&self.root)?;
+            check_kind(search, slice::from_ref(&folder))?;
+            // Keywords answer while the model is being downloaded.
+            let needs_no_model =
+                self.context.models.is_downloading_embedder() || text.trim().is_empty();
+            let embedder = if needs_no_model {
+                None
+            } else {
+                store.embedder()?
+            };
+            let vector = embedder.and_then(|embedder| store.embedded(embedder.warm_query(&text)));
+
+            let graph = self.graph.try_read().filter(|_| is_complete);
+            let graph = graph.as_deref().and_then(Option::as_ref);
+            let has_stale_graph =
+                !graph.map_or(Ok(true), |graph| graph.is_current(&store.index))?;
+            let mut query = Query::new(&text);
+            (query.vector, query.filter, query.limit) =
+                (vector.as_deref(), filter.clone(), search.limit);
+            (query.unrelated, query.graph) = (
+                embedder.and_then(Embedder::unrelated),
+                graph.filter(|_| !has_stale_graph),
+            );
+            Ok(LiveFound {
+                found: answer(&store.index, &query, slice::from_ref(&folder))?,
+                was_replaced: self
+                    .sound
+                    .lock()
+                    .as_ref()
+                    .is_some_and(|sound| *sound != folder),
+                has_stale_graph,
+            })
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! Keeps each folder's index up to date, and finds files in it.
+
+mod backlog;
+mod changes;
+mod files;
+mod indexer;
+mod labels;
+mod live;
+mod period;
+mod query;
+mod refresher;
+mod searcher;
+mod time_words;
+mod update;
+
+pub use backlog::Backlog;
+pub use files::Files;
+pub use indexer::Indexer;
+pub use live::{LiveFound, LiveIndex};
+pub use period::Period;
+pub use query::{Found, Hit, Search, Wait};
+pub use refresher::{Next, Refresher, Turn};
+pub use searcher::{BRIEF_WAIT, Searcher};
+pub use update::Indexed;
+pub(crate) use update::{Update, list_if_free};

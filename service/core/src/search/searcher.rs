@@ -1,0 +1,149 @@
+//! Finds files from a description.
+
+use std::{
+    path::{Path, PathBuf},
+    thread,
+};
+
+use dz_index::{Filter, Folder, Query};
+use dz_types::{Error, Result};
+
+use super::{
+    query::{Found, Hit, Search, Wait, answer, check_kind, interpret},
+    update::Update,
+};
+use crate::{context::Context, ingest::Store, models::Embedder};
+
+/// With more files than this waiting for the models, a search does not wait for them.
+pub const BRIEF_WAIT: usize = 50;
+
+/// Finds files, after bringing the index up to date.
+pub struct Searcher<'a> {
+    pub(crate) context: &'a Context,
+}
+
+impl Searcher<'_> {
+    /// Brings the index of each of `folders` up to date, and searches them.
+    pub fn find(&self, search: &Search, folders: &[PathBuf]) -> Result<Found> {
+        let (text, filter) = interpret(self.context, search)?;
+        Store::with(self.context, |store| {
+            let folders = folders
+                .iter()
+                .map(|folder| store.folder(folder))
+                .collect::<Result<Vec<_>>>()?;
+            find(store, search, &text, &filter, &folders)
+        })
+    }
+
+    /// The text that the index holds of a hit.
+    pub fn text_of(&self, hit: &Hit) -> Result<String> {
+        Store::with(self.context, |store| {
+            let hash = store
+                .index
+                .file_by_id(&store.folder(&hit.folder)?, &hit.id)?
+                .and_then(|file| file.hash);
+            Ok(hash
+                .map(|hash| store.index.content(&hash))
+                .transpose()?
+                .flatten()
+                .unwrap_or_default()
+                .text)
+        })
+    }
+
+    /// As [`Self::find`], over every folder that was indexed, and `also` if it is given.
+    pub fn find_everywhere(&self, search: &Search, also: Option<&Path>) -> Result<Found> {
+        let (text, filter) = interpret(self.context, search)?;
+        Store::with(self.context, |store| {
+            also.map(|folder| store.folder(folder)).transpose()?;
+            let mut folders = store.index.folders()?;
+            if folders.is_empty() {
+                self.context
+                    .note("No folder has been indexed yet. `dz index FOLDER` adds one.");
+            }
+            folders.retain(|folder| {
+                store
+                    .folder(folder.path())
+                    .map_err(|error| self.context.note(format!("Left out: {error}")))
+                    .is_ok()
+            });
+            find(store, search, &text, &filter, &folders)
+        })
+    }
+}
+
+fn find(
+    store: &Store,
+    search: &Search,
+    text: &str,
+    filter: &Filter,
+    folders: &[Folder],
+) -> Result<Found> {
+    check_kind(search, folders)?;
+    let (mut is_busy, mut unseen) = (false, 0);
+    let embed = || {
+        let embedder = embedder_for_query(store)?.filter(|_| !text.trim().is_empty());
+        Ok::<_, Error>(embedder.and_then(|embedder| store.embedded(embedder.query(text))))
+    };
+    let vector = thread::scope(|scope| {
+        let early = (!store.context.models.would_download_embedder()).then(|| scope.spawn(embed));
+        for folder in folders {
+            is_busy |= !refresh(store, folder, search.wait)?;
+            unseen += waiting(store, folder)?;
+        }
+        early.map_or_else(embed, |early| {
+            early
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })?;
+    let mut query = Query::new(text);
+    query.unrelated = embedder_for_query(store)?.and_then(Embedder::unrelated);
+    (query.vector, query.filter, query.limit) = (vector.as_deref(), filter.clone(), search.limit);
+    let found = answer(&store.index, &query, folders)?;
+    Ok(Found {
+        indexing: is_busy || unseen > 0,
+        waiting: unseen,
+        ..found
+    })
+}
+
+/// Updates the index of `folder`. Gives false if another process is doing so.
+fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<bool> {
+    let writer = if wait == Wait::Always {
+        Some(store.wait_for(folder)?)
+    } else {
+        store.index.try_writer(folder)?
+    };
+    let Some(writer) = writer else {
+        return Ok(false);
+    };
+    let update = Update::begin(store, folder, writer);
+    update.catch_up()?;
+    if wait == Wait::Always || wait == Wait::IfBrief && waiting(store, folder)? <= BRIEF_WAIT {
+        update.complete()?;
+    }
+    Ok(true)
+}
+
+fn waiting(store: &Store, folder: &Folder) -> Result<usize> {
+    let stages = if is_before_first_download(store)? {
+        store.context.models.expected_stages()
+    } else {
+        store.possible_stages()?
+    };
+    Ok(store.index.count(folder, stages.bits())?.1)
+}
+
+fn embedder_for_query<'a>(store: &Store<'a>) -> Result<Option<&'a Embedder>> {
+    if is_before_first_download(store)? {
+        Ok(None)
+    } else {
+        store.embedder()
+    }
+}
+
+/// With no vectors to compare it with, a query is not worth minutes of downloading.
+fn is_before_first_download(store: &Store) -> Result<bool> {
+    Ok(store.context.models.would_download_embedder() && store.index.model()?.is_none())
+}

@@ -1,0 +1,292 @@
+//! Brings a folder's index up to date: keywords first, then the models, then later passages.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use dz_index::{File, Folder, Writer};
+use dz_types::{Hash, Result, count};
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use super::{changes, labels::labels};
+use crate::{
+    Event, Task,
+    context::Context,
+    decide::{Effort, Guidance, Judge, replies},
+    ingest::{
+        Ingest, Record, Store,
+        walk::{self, Listing},
+        work_through,
+    },
+    stages::Stages,
+};
+
+/// How often a long run lets other processes search what it has read.
+const COMMIT_EVERY: Duration = Duration::from_secs(5);
+
+/// What one update of a folder's index did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Indexed {
+    /// The files in the folder.
+    pub files: usize,
+    /// Files that were new.
+    pub added: usize,
+    /// Files that were gone, or are now ignored.
+    pub removed: usize,
+    /// Files that were renamed or moved within the folder.
+    pub moved: usize,
+    /// Files that this update could not read. They are found by name.
+    pub failed: usize,
+}
+
+/// One process's turn at updating a folder.
+pub(crate) struct Update<'a> {
+    store: &'a Store<'a>,
+    judge: Judge<'a>,
+    folder: &'a Folder,
+    writer: Writer<'a>,
+    guidance: Option<Arc<Guidance>>,
+    last_commit: Mutex<Instant>,
+    failed: AtomicUsize,
+    tells_of_skipped: bool,
+}
+
+impl<'a> Update<'a> {
+    pub(crate) fn begin(store: &'a Store, folder: &'a Folder, writer: Writer<'a>) -> Self {
+        Self {
+            store,
+            judge: Judge::new(store),
+            folder,
+            writer,
+            guidance: Guidance::leniently(store.context, folder.path()),
+            last_commit: Mutex::new(Instant::now()),
+            failed: AtomicUsize::new(0),
+            tells_of_skipped: true,
+        }
+    }
+
+    /// The files that could not be read so far.
+    pub(crate) fn failed(&self) -> usize {
+        self.failed.load(Relaxed)
+    }
+
+    /// Lists the folder, reads what is new, and commits its keywords. No model runs.
+    pub(crate) fn catch_up(&self) -> Result<Indexed> {
+        self.repair()?;
+        let indexed = self.list()?;
+        self.run(Task::Read, Stages::KEYWORDS)?;
+        self.store.sweep()?;
+        Ok(indexed)
+    }
+
+    /// Makes sure that the keywords are there and sound, which reads all of them.
+    pub(crate) fn repair(&self) -> Result<()> {
+        if self.writer.repair_keywords()? {
+            self.store
+                .context
+                .note("Rebuilding the keyword index, since it was damaged.");
+        }
+        Ok(())
+    }
+
+    /// Brings the list of files up to date. No file is opened.
+    pub(crate) fn list(&self) -> Result<Indexed> {
+        let Store { context, index, .. } = self.store;
+        let root = self.folder.path();
+        let (listing, known) = thread::scope(|scope| {
+            let known = scope.spawn(|| index.files(self.folder));
+            (
+                walk::list_all(&context.settings, root),
+                known
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        let listing = listing?;
+        let rules = self
+            .guidance
+            .as_ref()
+            .map_or("", |guidance| guidance.rules.source());
+        // The precedents are loaded after this, so a correction that comes meanwhile is never missed.
+        let corrections = context.corrections().version().unwrap_or_default();
+        let known = known?;
+        let has_replies = known
+            .iter()
+            .any(|file| Stages::of(file).contains(Stages::REJUDGE));
+        let speaker =
+            has_replies.then(|| format!(" by {}", replies::speaker(context).unwrap_or_default()));
+        let basis = format!(
+            "{}{corrections}{}",
+            Hash::of(rules),
+            speaker.unwrap_or_default()
+        );
+        self.writer.use_version(&basis, Stages::CLASSIFY.bits())?;
+        let retries = known
+            .iter()
+            .filter(|file| Stages::of(file).contains(Stages::RETRY));
+        for hash in retries.filter_map(|file| file.hash) {
+            if Record::load(index, &hash)?.is_none_or(|record| record.is_due_for_a_retry()) {
+                index.mark_pending(&hash, Stages::READ.bits())?;
+            }
+        }
+        let changes = changes::compare(&known, &listing);
+        self.writer.apply(&changes.unread, Stages::NEW.bits())?;
+        self.writer
+            .apply(&changes.rearranged, Stages::CLASSIFY.bits())?;
+        if changes.removed > 0 {
+            self.commit()?;
+        }
+        if self.tells_of_skipped {
+            tell_of_skipped(context, &listing);
+        }
+        let (added, removed, moved) = (changes.added, changes.removed, changes.moved);
+        Ok(Indexed {
+            files: listing.files.len(),
+            added,
+            removed,
+            moved,
+            failed: 0,
+        })
+    }
+
+    /// Runs the models on every file that waits for them.
+    pub(crate) fn complete(&self) -> Result<()> {
+        self.understand()?;
+        self.run(Task::Deepen, Stages::EMBED_PASSAGES)
+    }
+
+    /// Runs the models that the files' kinds rest on.
+    pub(crate) fn understand(&self) -> Result<()> {
+        // A change of model is noticed here, and makes files wait again.
+        self.store.embedder()?;
+        self.run(Task::Understand, Stages::UNDERSTAND)
+    }
+
+    pub(crate) fn commit(&self) -> Result<()> {
+        Ok(self.writer.commit_keywords()?)
+    }
+
+    fn run(&self, task: Task, stages: Stages) -> Result<()> {
+        let mut files = self.store.index.pending(self.folder, stages.bits())?;
+        if task != Task::Read {
+            // Fetching comes first, so that files which nothing can be done for are not visited.
+            let possible = self
+                .store
+                .fetch_models(Stages::from_iter(files.iter().map(Stages::of)) & stages)?;
+            files.retain(|file| Stages::of(file).intersects(stages & possible));
+            // Texts take a fraction of the time of pictures.
+            files.sort_by_key(|file| Stages::of(file).contains(Stages::EMBED_PICTURE));
+        }
+        work_through(self.store, task, &by_content(files), |ingest, _, copies| {
+            copies
+                .iter()
+                .try_for_each(|file| self.visit(ingest, file.clone(), stages).map(drop))?;
+            self.commit_now_and_then()
+        })?;
+        self.commit()
+    }
+
+    /// Gives the stages that the file still needs.
+    pub(crate) fn visit(
+        &self,
+        ingest: &mut Ingest,
+        mut file: File,
+        stages: Stages,
+    ) -> Result<Stages> {
+        let store = self.store;
+        let is_new = Stages::of(&file).contains(Stages::READ);
+        let mut item = ingest.read_listed(self.folder, &file)?;
+        let known = if is_new {
+            (None, 0)
+        } else {
+            (item.record.problem.clone(), item.record.content.notes.len())
+        };
+        ingest.advance(&mut item, stages)?;
+
+        if let Some(problem) = item.record.problem.as_ref().filter(|_| known.0.is_none()) {
+            self.failed.fetch_add(1, Relaxed);
+            store.context.listener.tell(Event::File(
+                &file.path,
+                &format!("{problem}; it can be found by name"),
+            ));
+        }
+        for note in item.record.content.notes.iter().skip(known.1) {
+            store.context.listener.tell(Event::File(&file.path, note));
+        }
+        if stages != Stages::EMBED_PASSAGES {
+            let classification =
+                self.judge
+                    .decide(ingest, &mut item, self.guidance.as_deref(), Effort::Least)?;
+            file.labels = labels(&classification, &item.record.content);
+            (file.category, file.date) = (Some(classification.kind()), classification.date);
+        }
+        file.hash = item.hash;
+        file.pending = ingest.missing_stages(&item)?.bits();
+        self.writer.update(&file)?;
+        Ok(Stages::of(&file))
+    }
+
+    fn commit_now_and_then(&self) -> Result<()> {
+        if let Some(mut last) = self.last_commit.try_lock()
+            && last.elapsed() > COMMIT_EVERY
+        {
+            self.writer.commit_keywords()?;
+            *last = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+/// Updates the list of the files in `folder`, unless another process is doing so.
+pub(crate) fn list_if_free(store: &Store, folder: &Folder) -> Result<()> {
+    if let Some(writer) = store.index.try_writer(folder)? {
+        // A preview may have been asked to print no names.
+        let update = Update {
+            tells_of_skipped: false,
+            ..Update::begin(store, folder, writer)
+        };
+        update.repair()?;
+        update.list()?;
+    }
+    Ok(())
+}
+
+fn tell_of_skipped(context: &Context, listing: &Listing) {
+    if listing.placeholders > 0 {
+        context.note(format!(
+            "Skipped {} whose content is in the cloud only.",
+            count(listing.placeholders, "file")
+        ));
+    }
+    for path in &listing.stale_downloads {
+        context.listener.tell(Event::File(
+            path,
+            "a download that stopped over a day ago; it is left alone",
+        ));
+    }
+}
+
+/// Groups copies, so that two threads never work on one content.
+fn by_content(files: Vec<File>) -> Vec<Vec<File>> {
+    let mut groups: Vec<Vec<File>> = Vec::new();
+    let mut positions = HashMap::new();
+    for file in files {
+        let position = file.hash.map_or(groups.len(), |hash| {
+            *positions.entry(hash).or_insert(groups.len())
+        });
+        match groups.get_mut(position) {
+            Some(group) => group.push(file),
+            None => groups.push(vec![file]),
+        }
+    }
+    groups
+}

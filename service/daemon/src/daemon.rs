@@ -1,0 +1,65 @@
+//! Holds the folders, and what they share.
+
+use std::{path::Path, sync::Arc};
+
+use dz_core::{Engine, Settings};
+use dz_types::Result;
+
+use crate::{
+    Event, Service, Watch,
+    folder::{Voice, Watched},
+    queue::Queue,
+};
+
+/// Any number of watched folders, over one set of models and one queue.
+pub struct Daemon {
+    engine: Engine,
+    voice: Arc<Voice>,
+    queue: Arc<Queue>,
+}
+
+impl Daemon {
+    /// One with no folder yet. `listener` hears each event from any thread, with its folder. Those of the models have none.
+    pub fn new(
+        settings: Settings,
+        listener: impl Fn(Option<&Path>, Event) + Send + Sync + 'static,
+    ) -> Self {
+        let (voice, queue) = (Arc::new(Voice::new(Box::new(listener))), Queue::start());
+        let (speaker, listed) = (voice.clone(), Arc::downgrade(&queue));
+        let engine = Engine::new(settings, move |event| {
+            // A download holds up every folder.
+            let folders = listed.upgrade().map(|queue| queue.folders());
+            folders
+                .iter()
+                .flatten()
+                .for_each(|folder| folder.board.show_progress(event));
+            speaker.tell(None, Event::Core(event));
+        });
+        Self {
+            engine,
+            voice,
+            queue,
+        }
+    }
+
+    /// Starts to watch `folder`. Returns once it has noted which files were already there.
+    pub fn watch(&self, folder: &Path, watch: Watch) -> Result<Service> {
+        let watched = Arc::new(Watched::new(
+            &self.engine,
+            &self.voice,
+            self.queue.bell(),
+            folder,
+            watch,
+        )?);
+        let service = Service::start(watched.clone())?;
+        self.queue.add(watched);
+        Ok(service)
+    }
+}
+
+/// Waits for the moves in hand, and lets no other begin.
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        self.queue.stop().iter().for_each(|folder| folder.stop());
+    }
+}

@@ -1,0 +1,18 @@
+//! The JSON that the command line, the HTTP API and MCP share.
+
+mod failure;
+mod files;
+mod filing;
+mod quarantine;
+mod search;
+mod state;
+mod values;
+
+pub use failure::Failure;
+pub use files::{Classified, Receipt, opening};
+pub use filing::{Corrections, Done, Plan, Recent};
+pub(crate) use filing::{Rest, Stay};
+pub use quarantine::{Emptied, Quarantine};
+pub use search::{Found, Hit, Search};
+pub(crate) use state::State;
+pub use values::text;

@@ -1,0 +1,6 @@
+//! What dz keeps inside the user's folder.
+
+pub(crate) const OWN_FOLDER: &str = ".dropzone";
+pub(crate) const QUARANTINE: &str = ".dropzone/quarantine";
+/// Ties a folder to its journal, wherever it is moved.
+pub(crate) const MARKER: &str = ".dropzone/id";

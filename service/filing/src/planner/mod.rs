@@ -1,0 +1,146 @@
+//! Builds a plan. A model only proposes a kind and a title; every path is made here.
+
+mod draft;
+mod naming;
+mod targets;
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
+
+use dz_types::{Kind, Place, Result, Root};
+use jiff::Timestamp;
+
+use crate::{
+    Amendment, History, Item, Loose, Origin, Plan, Plans, Proposal, Risk, Rules, Scanner, Traits,
+    site::Site, whereabouts,
+};
+use draft::{Draft, share_fate_within_sets};
+use naming::Naming;
+pub(crate) use targets::Targets;
+
+/// Files, each with its proposal if it has one.
+pub type Proposed = Vec<(Loose, Option<Proposal>)>;
+
+/// What a plan is made by, beside its files.
+pub struct Basis<'a> {
+    /// The folder's rules.
+    pub rules: &'a Rules,
+    /// The root that the rules' folders lie in. The quarantine is always the inbox's.
+    pub root: Root,
+    /// The [version](crate::Corrections::version) of the corrections that the proposals follow.
+    pub corrections: String,
+    /// It is shown the moves, and gives a risk for each or for none. It can only hold a move, never release one.
+    pub gate: &'a mut dyn FnMut(&[Traits]) -> Vec<Risk>,
+}
+
+/// Makes and saves the plans of one folder.
+pub struct Planner<'a> {
+    site: &'a Site<'a>,
+}
+
+impl<'a> Planner<'a> {
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
+    }
+
+    /// Plans `files`, and saves the plan.
+    pub fn plan(&self, files: &Proposed, origin: Origin, basis: Basis) -> Result<Plan> {
+        let items =
+            Draft::new(&self.site.disk, basis.rules, basis.root).items(files.iter(), basis.gate);
+        self.save_plan(Plan {
+            corrections: basis.corrections,
+            ..self.new_plan(items, origin)?
+        })
+    }
+
+    /// Plans again those files of `plan` that `files` now give another kind, and saves it under its old id.
+    pub fn revise(&self, mut plan: Plan, files: &Proposed, basis: Basis) -> Result<Plan> {
+        let old: HashMap<_, _> = plan.items.iter().map(|item| (&item.name, item)).collect();
+        let is_changed = |file: &Loose, proposal: &Proposal| {
+            old.get(&file.name).is_some_and(|item| {
+                file.sha256.is_some()
+                    && file.sha256 == item.sha256
+                    && item.category.as_ref() != Some(&proposal.category)
+            })
+        };
+        let leaders = files.iter().filter(|(file, proposal)| {
+            proposal
+                .as_ref()
+                .is_some_and(|proposal| is_changed(file, proposal))
+        });
+        let leaders: HashSet<_> = leaders.map(|(file, _)| file.name.as_path()).collect();
+
+        let mut draft = Draft::new(&self.site.disk, basis.rules, basis.root);
+        plan.items.retain(|item| !leaders.contains(item.leader()));
+        for item in &mut plan.items {
+            item.forget_tick();
+            let targets = item
+                .target
+                .iter()
+                .chain(item.follow_up.iter().map(|follow_up| &follow_up.target));
+            targets.for_each(|target| draft.targets.reserve(target));
+        }
+        let changed = files
+            .iter()
+            .filter(|(file, _)| leaders.contains(file.leader()));
+        plan.items.extend(draft.items(changed, basis.gate));
+        plan.items.append(&mut plan.taken);
+        plan.items.sort_by(|a, b| a.name.cmp(&b.name));
+        plan.corrections = basis.corrections;
+        self.save_plan(plan)
+    }
+
+    /// Plans to file the file at `path`, loose or not, and its set, as the user's own `proposal`
+    /// says. The move needs no further approval, and undoing it takes back the `amendment`.
+    pub fn plan_refiling(
+        &self,
+        path: &Path,
+        proposal: &Proposal,
+        rules: &Rules,
+        amendment: Option<Amendment>,
+    ) -> Result<Plan> {
+        let (files, original_name) = (
+            Scanner::new(self.site).scan_set(path)?,
+            History::new(self.site).original_name(path)?,
+        );
+        let mut set: Vec<_> = files.iter().collect();
+        set.sort_by_key(|file| file.leader() != file.name);
+        let naming = Naming::new(rules, proposal, &original_name, set[0].modified());
+        let mut draft = Draft::new(&self.site.disk, rules, Root::Inbox);
+        let is_in_place = draft.targets.folder(&Root::Inbox.join(naming.folder()))
+            == Place::from(path).folder()
+            && proposal.category != Kind::Temp;
+        let mut items = draft.party(&set, Some((proposal, &naming)));
+        share_fate_within_sets(&mut items);
+        for item in &mut items {
+            item.origin = whereabouts::last_move_of(self.site, &Place::from(&item.name))?
+                .map(|moved| moved.origin);
+            item.amendment = amendment.clone().filter(|_| item.leads());
+            if is_in_place {
+                item.block("it is in the right folder already".into());
+            }
+        }
+        let mut plan = self.save_plan(self.new_plan(items, Origin::Correction)?)?;
+        Plans::new(self.site).approve(&mut plan, None)?;
+        Ok(plan)
+    }
+
+    fn new_plan(&self, items: Vec<Item>, origin: Origin) -> Result<Plan> {
+        Ok(Plan {
+            id: format!("{:08x}", fastrand::u32(..)),
+            at: Timestamp::now(),
+            origin,
+            items,
+            corrections: String::new(),
+            after_run: Some(self.site.journal.runs().last_id()?),
+            taken: Vec::new(),
+        })
+    }
+
+    fn save_plan(&self, plan: Plan) -> Result<Plan> {
+        self.site.journal.plans().put(&plan)?;
+        Plans::new(self.site).named(&plan.id)
+    }
+}
