@@ -171,6 +171,12 @@ mod tests {
                 (0..).zip(row).for_each(|(at, out)| *out = value(index, at))
             }
         };
+        // Weights of 7 bits are rounded twice as coarsely.
+        let tolerance = if Kernel::new().may_saturate() {
+            4.0
+        } else {
+            2.0
+        };
         for lay_out in [Layout::fastest, Layout::general] {
             let packed = Packed::new([outputs, inputs], write(weight), lay_out);
             for tokens in [1, 7, 13] {
@@ -185,7 +191,7 @@ mod tests {
                         .map(|channel| input(at / outputs, channel) * weight(at % outputs, channel))
                         .sum();
                     assert!(
-                        (value - 100.0 - exact).abs() < 2.0,
+                        (value - 100.0 - exact).abs() < tolerance,
                         "{value} is not 100 + {exact}"
                     );
                 }

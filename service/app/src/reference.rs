@@ -135,8 +135,13 @@ pub(crate) fn markdown() -> io::Result<()> {
 }
 
 fn errors(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "\n## Errors\n\nThe terminal shows a message, a hint, and `[code: cause]`. With `--json`, and over HTTP, the same is\n`{{error, code, cause, hint}}`. Codes and causes are stable.\n\n| Code | Cause | Hint |\n|---|---|---|")?;
-    Cause::ALL.iter().try_for_each(|cause| writeln!(out, "| `{}` | `{cause}` | {} |", cause.code(), cause.hint()))
+    writeln!(
+        out,
+        "\n## Errors\n\nThe terminal shows a message, a hint, and `[code: cause]`. With `--json`, and over HTTP, the same is\n`{{error, code, cause, hint}}`. Codes and causes are stable.\n\n| Code | Cause | Hint |\n|---|---|---|"
+    )?;
+    Cause::ALL.iter().try_for_each(|cause| {
+        writeln!(out, "| `{}` | `{cause}` | {} |", cause.code(), cause.hint())
+    })
 }
 
 fn describe(out: &mut impl Write, command: &mut Command) -> io::Result<()> {

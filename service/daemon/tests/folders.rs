@@ -33,7 +33,11 @@ fn until(holds: impl Fn() -> bool) {
 fn hits(service: &Service, query: &str) -> Vec<String> {
     service.catch_up(Wait::Always);
     let found = service.search(&Search::new(query)).unwrap();
-    found.hits.iter().map(|hit| hit.path.display().to_string()).collect()
+    found
+        .hits
+        .iter()
+        .map(|hit| hit.path.display().to_string())
+        .collect()
 }
 
 #[test]
@@ -45,16 +49,26 @@ fn each_folder_is_filed_and_searched_by_itself() {
     // Nothing listens there, so the built-in engine classifies.
     settings.ollama_host = Some("127.0.0.1:1".into());
     let daemon = Daemon::new(settings, |_, _| {});
-    let auto = Watch { auto: true, ..Watch::default() };
+    let auto = Watch {
+        auto: true,
+        ..Watch::default()
+    };
     let [pets, kitchen] = [
-        ("pets", "The puppy needs its vaccination at the animal clinic."),
+        (
+            "pets",
+            "The puppy needs its vaccination at the animal clinic.",
+        ),
         ("kitchen", "Whisk the eggs and fold in the flour."),
     ]
     .map(|(name, text)| {
         let folder = root.path().join(name);
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("a.txt"), text).unwrap();
-        fs::write(folder.join("b.txt"), "Quarterly revenue rose by four percent.").unwrap();
+        fs::write(
+            folder.join("b.txt"),
+            "Quarterly revenue rose by four percent.",
+        )
+        .unwrap();
         fs::write(folder.join("c.txt"), "The train leaves from platform nine.").unwrap();
         daemon.watch(&folder, auto.clone()).unwrap()
     });
@@ -67,7 +81,8 @@ fn each_folder_is_filed_and_searched_by_itself() {
     assert_eq!(hits(&kitchen, "puppy vaccination"), [""; 0]);
 
     pets.set_paused(true);
-    let receipt = "Juniper Market\n2026-10-11\nReceipt no. 1000\nTotal  €4.20\nCash  €5.00\nChange  €0.80";
+    let receipt =
+        "Juniper Market\n2026-10-11\nReceipt no. 1000\nTotal  €4.20\nCash  €5.00\nChange  €0.80";
     for service in [&pets, &kitchen] {
         fs::write(service.folder().join("scan.txt"), receipt).unwrap();
     }

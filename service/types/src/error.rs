@@ -111,7 +111,7 @@ impl Cause {
             ),
             Self::Folder => (
                 Unavailable,
-                "Bring the folder back, or let dz read it (on macOS: System Settings, Privacy & Security, Files and Folders).",
+                "Check the path, bring the folder back, or let dz read it (on macOS: System Settings, Privacy & Security, Files and Folders).",
             ),
             Self::Model => (
                 Unavailable,

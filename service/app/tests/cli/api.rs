@@ -17,10 +17,10 @@ fn assert_refused(request: RequestBuilder, status: u16) {
     let response = request.send().unwrap();
     assert_eq!(response.status(), status);
     let body: Value = response.json().unwrap();
+    let keys = ["error", "code", "cause", "hint"];
     assert!(
-        body["error"].is_string()
-            && body["code"].is_string()
-            && body.as_object().unwrap().len() == 2,
+        keys.iter().all(|key| body[key].is_string())
+            && body.as_object().unwrap().len() == keys.len(),
         "{body}"
     );
 }

@@ -19,12 +19,24 @@ use crate::sandbox::Sandbox;
 const JOURNAL: &str = "home/journal.sqlite";
 
 fn stored_by_format(format: u32) -> Sandbox {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/fixtures/journal-{format}"));
+    let fixture =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/fixtures/journal-{format}"));
     let sandbox = Sandbox::new();
-    assert!(Command::new("cp").arg("-R").arg(fixture.join(".")).arg(sandbox.inbox()).status().unwrap().success());
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .arg(fixture.join("."))
+            .arg(sandbox.inbox())
+            .status()
+            .unwrap()
+            .success()
+    );
     fs::create_dir(sandbox.path("home")).unwrap();
     let dump = fs::read_to_string(fixture.with_extension("sql")).unwrap();
-    Connection::open(sandbox.path(JOURNAL)).unwrap().execute_batch(&dump).unwrap();
+    Connection::open(sandbox.path(JOURNAL))
+        .unwrap()
+        .execute_batch(&dump)
+        .unwrap();
     sandbox
 }
 
@@ -39,26 +51,55 @@ fn dump(sandbox: &Sandbox) -> (u32, Vec<Vec<Value>>) {
     };
     let mut all = rows("SELECT name, sql FROM sqlite_schema WHERE type = 'table'");
     for table in all.clone() {
-        let Value::Text(name) = &table[0] else { panic!("{table:?}") };
+        let Value::Text(name) = &table[0] else {
+            panic!("{table:?}")
+        };
         all.extend(rows(&format!("SELECT * FROM {name}")));
     }
-    (db.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap(), all)
+    (
+        db.pragma_query_value(None, "user_version", |row| row.get(0))
+            .unwrap(),
+        all,
+    )
 }
 
 #[test]
 fn every_format_opens_whole_and_every_run_undoes() {
     for format in [1, 2] {
         let sandbox = stored_by_format(format);
-        assert_eq!(sandbox.json(&["history"])["runs"].as_array().unwrap().len(), 2);
-        assert_eq!(sandbox.dz(&["corrections", "--json"]).strings("corrections", "kind"), ["warranty"]);
+        assert_eq!(
+            sandbox.json(&["status"])["runs"].as_array().unwrap().len(),
+            2
+        );
+        assert_eq!(
+            sandbox
+                .dz(&["corrections", "--json"])
+                .strings("corrections", "kind"),
+            ["warranty"]
+        );
         sandbox.dz(&["run", "--yes"]).assert(0, "");
-        assert!(!sandbox.has("tool.sh") && !sandbox.has("scan4.txt"), "the plan and its approval were kept");
+        assert!(
+            !sandbox.has("tool.sh") && !sandbox.has("scan4.txt"),
+            "the plan and its approval were kept"
+        );
 
         for _ in 0..3 {
             sandbox.dz(&["undo", "--yes"]).assert(0, "");
         }
-        let names = [&b"bill.txt"[..], b"caf\xe9.txt", b"scan1 (1).txt", b"scan1.txt", b"scan2.txt", b"scan4.txt", b"tool.sh"];
-        assert_eq!(sandbox.tree().into_keys().collect::<Vec<_>>(), names.map(|name| PathBuf::from(OsStr::from_bytes(name))), "format {format}");
+        let names = [
+            &b"bill.txt"[..],
+            b"caf\xe9.txt",
+            b"scan1 (1).txt",
+            b"scan1.txt",
+            b"scan2.txt",
+            b"scan4.txt",
+            b"tool.sh",
+        ];
+        assert_eq!(
+            sandbox.tree().into_keys().collect::<Vec<_>>(),
+            names.map(|name| PathBuf::from(OsStr::from_bytes(name))),
+            "format {format}"
+        );
     }
 }
 
@@ -70,17 +111,31 @@ fn a_migration_that_is_killed_or_has_no_room_leaves_format_1_intact() {
         let (before, mut interrupted) = (dump(&sandbox), 0);
         for blocks in (64..).step_by(8) {
             let (dz, mut limited) = (sandbox.command(&[]), Command::new("sh"));
-            limited.arg("-c").arg(format!("trap {trap} XFSZ; ulimit -c 0; ulimit -f {blocks}; exec \"$0\" corrections")).arg(dz.get_program());
-            limited.envs(dz.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            limited
+                .arg("-c")
+                .arg(format!(
+                    "trap {trap} XFSZ; ulimit -c 0; ulimit -f {blocks}; exec \"$0\" corrections"
+                ))
+                .arg(dz.get_program());
+            limited.envs(
+                dz.get_envs()
+                    .filter_map(|(name, value)| Some((name, value?))),
+            );
             let output = limited.output().unwrap();
             let after = dump(&sandbox);
             if after.0 == 2 {
                 break;
             }
-            assert!(!output.status.success() && after == before, "{blocks} blocks: {output:?}");
+            assert!(
+                !output.status.success() && after == before,
+                "{blocks} blocks: {output:?}"
+            );
             interrupted += 1;
         }
         assert!(interrupted > 3, "{interrupted}");
-        assert_eq!(sandbox.json(&["history"])["runs"].as_array().unwrap().len(), 2);
+        assert_eq!(
+            sandbox.json(&["status"])["runs"].as_array().unwrap().len(),
+            2
+        );
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 /// Every text that may be sent, apart from ids, the version and the system.
 const VOCABULARY: &str = "dz|native|never|event|transaction|command|task|ok|internal_error|error|\
     dz tidy|dz find|dz classify|dz daemon|scan|read|understand|classify|move|\
-    folder|filing|model|fatal|panic|ollama|gen_ai.chat|chat|gen_ai.embeddings|embeddings|\
+    folder|rules|model|fatal|panic|ollama|gen_ai.chat|chat|gen_ai.embeddings|embeddings|\
     seer|chat seer|dz-test-chat|chat dz-test-chat|dz-test-embed|embeddings dz-test-embed";
 
 pub(crate) struct Collector(Mock);
@@ -153,10 +153,7 @@ fn a_tidy_with_failures_sends_numbers_and_nothing_private() {
     );
     let errors = collector.received("event");
     assert_eq!(errors.len(), 2);
-    assert_eq!(
-        errors[1]["exception"]["values"],
-        json!([{"type": "filing"}])
-    );
+    assert_eq!(errors[1]["exception"]["values"], json!([{"type": "rules"}]));
 
     let calls = collector.spans("gen_ai.chat");
     let asked = ollama

@@ -45,7 +45,7 @@ def test_by_default_no_text_is_given_and_nothing_outside_is_reached(sandbox):
     )
     assert "text" not in found["hits"][0] and "text" not in classified
     assert classified["total"] == "4.20"
-    assert all(list(result) == ["error"] for result in refused)
+    assert all(set(result) == {"error", "code", "cause", "hint"} for result in refused)
 
 
 def test_with_both_flags_it_reads_and_moves_but_releases_nothing(sandbox):

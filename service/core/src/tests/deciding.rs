@@ -21,35 +21,69 @@ fn decide(world: &World, input: &Input, effort: Effort) -> Classification {
         let mut ingest = Ingest::new(store, &mut reader);
         let mut item = ingest.read_input(input).unwrap();
         let guidance = Guidance::leniently(store.context, &world.folder);
-        Judge::new(store).decide(&mut ingest, &mut item, guidance.as_deref(), effort).unwrap()
+        Judge::new(store)
+            .decide(&mut ingest, &mut item, guidance.as_deref(), effort)
+            .unwrap()
     })
 }
 
 /// The kind and who decided it, when a model says that the file is a manual.
 fn against_the_model(world: &World, file: &Path) -> (String, Decider) {
-    let answer = decide(world, &Input::file(file).with_reply(SAYS_MANUAL), Effort::Full);
+    let answer = decide(
+        world,
+        &Input::file(file).with_reply(SAYS_MANUAL),
+        Effort::Full,
+    );
     (answer.kind().into(), answer.decider)
 }
 
 #[test]
 fn each_decider_yields_to_those_before_it() {
     let world = World::new();
-    let (first, second) = (world.write("a.txt", RECEIPT), world.write("b.txt", RECEIPT.replace("1000", "1001")));
+    let (first, second) = (
+        world.write("a.txt", RECEIPT),
+        world.write("b.txt", RECEIPT.replace("1000", "1001")),
+    );
     let scored = decide(&world, &Input::file(&second), Effort::Full);
-    assert_eq!((scored.kind().as_str(), scored.decider), ("receipt", Decider::Builtin));
-    assert_eq!(against_the_model(&world, &second), ("manual".into(), Decider::Model("replay".into())));
+    assert_eq!(
+        (scored.kind().as_str(), scored.decider),
+        ("receipt", Decider::Builtin)
+    );
+    assert_eq!(
+        against_the_model(&world, &second),
+        ("manual".into(), Decider::Model("replay".into()))
+    );
 
     let engine = world.engine();
-    let correct = |file: &Path, kind| drop(engine.filer(&world.folder).correct(file.strip_prefix(&world.folder).unwrap(), kind).unwrap());
+    let correct = |file: &Path, kind| {
+        drop(
+            engine
+                .filer(&world.folder)
+                .correct(file.strip_prefix(&world.folder).unwrap(), kind)
+                .unwrap(),
+        )
+    };
     correct(&first, "warranty");
-    assert_eq!(against_the_model(&world, &second), ("warranty".into(), Decider::Correction));
+    assert_eq!(
+        against_the_model(&world, &second),
+        ("warranty".into(), Decider::Correction)
+    );
 
-    world.write(".dropzonerules.json", r#"{"note": {"contains": "Juniper"}}"#);
-    assert_eq!(against_the_model(&world, &second), ("note".into(), Decider::Rule));
+    world.write(
+        ".dropzonerules.json",
+        r#"{"note": {"contains": "Juniper"}}"#,
+    );
+    assert_eq!(
+        against_the_model(&world, &second),
+        ("note".into(), Decider::Rule)
+    );
 
     correct(&second, "booking");
     let copy = world.write("c.txt", RECEIPT.replace("1000", "1001"));
-    assert_eq!(against_the_model(&world, &copy), ("booking".into(), Decider::Correction));
+    assert_eq!(
+        against_the_model(&world, &copy),
+        ("booking".into(), Decider::Correction)
+    );
 }
 
 #[test]
@@ -67,7 +101,9 @@ fn a_stored_reply_counts_at_every_effort_but_only_for_its_model() {
     let file = world.write("a.txt", RECEIPT);
     decide(&world, &Input::file(&file), Effort::Full);
     let key = format!("tiny digest {PROMPT_VERSION} {}", Hash::of(""));
-    world.tamper(&file, |record| drop(record.replies.insert(key.clone(), SAYS_MANUAL.into())));
+    world.tamper(&file, |record| {
+        drop(record.replies.insert(key.clone(), SAYS_MANUAL.into()))
+    });
 
     let every = [Effort::Least, Effort::Stored, Effort::Full];
     for (choice, efforts, kind) in [
@@ -77,7 +113,11 @@ fn a_stored_reply_counts_at_every_effort_but_only_for_its_model() {
     ] {
         world.settings.classifier = Some(choice.clone());
         for &effort in efforts {
-            assert_eq!(decide(&world, &Input::file(&file), effort).kind().as_str(), kind, "{choice:?} {effort:?}");
+            assert_eq!(
+                decide(&world, &Input::file(&file), effort).kind().as_str(),
+                kind,
+                "{choice:?} {effort:?}"
+            );
         }
     }
 }

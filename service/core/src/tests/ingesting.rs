@@ -11,7 +11,11 @@ use crate::{Classified, Input};
 const MARK: &str = "as it was stored";
 
 fn read(world: &World, file: &Path) -> Classified {
-    world.engine().classifier().classify_one(Input::file(file)).unwrap()
+    world
+        .engine()
+        .classifier()
+        .classify_one(Input::file(file))
+        .unwrap()
 }
 
 #[test]
@@ -21,9 +25,18 @@ fn a_content_is_read_once_unless_it_or_its_meaning_changes() {
     read(&world, &file);
     world.tamper(&file, |record| record.content.text = MARK.into());
 
-    assert_eq!(read(&world, &world.write("copy.TXT", RECEIPT)).content.text, MARK);
-    assert_ne!(read(&world, &world.write("copy.md", RECEIPT)).content.text, MARK);
-    assert_eq!(read(&world, &world.write("a.txt", "Edited")).content.text, "Edited");
+    assert_eq!(
+        read(&world, &world.write("copy.TXT", RECEIPT)).content.text,
+        MARK
+    );
+    assert_ne!(
+        read(&world, &world.write("copy.md", RECEIPT)).content.text,
+        MARK
+    );
+    assert_eq!(
+        read(&world, &world.write("a.txt", "Edited")).content.text,
+        "Edited"
+    );
 }
 
 #[test]
@@ -37,9 +50,17 @@ fn a_file_that_cannot_or_may_not_be_read_costs_only_its_own_answer() {
         world.write("fine.txt", RECEIPT),
     ];
     let mut outcomes = Vec::new();
-    let deliver = |one: Classified| outcomes.push((one.error.is_some(), one.content.text.is_empty()));
-    world.engine().classifier().classify(&files.map(Input::file), deliver).unwrap();
-    assert_eq!(outcomes, [(true, true), (true, true), (true, true), (false, false)]);
+    let deliver =
+        |one: Classified| outcomes.push((one.error.is_some(), one.content.text.is_empty()));
+    world
+        .engine()
+        .classifier()
+        .classify(&files.map(Input::file), deliver)
+        .unwrap();
+    assert_eq!(
+        outcomes,
+        [(true, true), (true, true), (true, true), (false, false)]
+    );
 }
 
 #[test]
@@ -49,7 +70,10 @@ fn an_index_follows_new_moved_and_deleted_files() {
         let indexed = world.engine().indexer().index(&world.folder).unwrap();
         [indexed.files, indexed.added, indexed.moved, indexed.removed]
     };
-    let (first, second) = (world.write("a.txt", RECEIPT), world.write("b.txt", "Whisk the eggs."));
+    let (first, second) = (
+        world.write("a.txt", RECEIPT),
+        world.write("b.txt", "Whisk the eggs."),
+    );
     assert_eq!(index(), [2, 2, 0, 0]);
     fs::rename(first, world.folder.join("c.txt")).unwrap();
     fs::remove_file(second).unwrap();
@@ -61,7 +85,11 @@ fn a_new_classifier_repeats_no_ocr_and_no_embedding() {
     let world = World::with_models();
     let file = world.copy_demo_file("IMG_2041.jpg");
     let hash = Hash::of(fs::read(&file).unwrap());
-    let vectors = || world.in_store(|store| [Part::Picture, Part::Passage(0)].map(|part| store.index.vector(&hash, part).unwrap()));
+    let vectors = || {
+        world.in_store(|store| {
+            [Part::Picture, Part::Passage(0)].map(|part| store.index.vector(&hash, part).unwrap())
+        })
+    };
     world.engine().indexer().index(&world.folder).unwrap();
 
     world.tamper(&file, |record| record.content.text += MARK);
@@ -69,7 +97,10 @@ fn a_new_classifier_repeats_no_ocr_and_no_embedding() {
         let embedder = store.embedder().unwrap().unwrap();
         let odd = embedder.phrase(MARK).unwrap();
         for part in [Part::Picture, Part::Passage(0)] {
-            store.index.put_vector(&embedder.id(), &hash, part, &odd).unwrap();
+            store
+                .index
+                .put_vector(&embedder.id(), &hash, part, &odd)
+                .unwrap();
         }
         store.index.use_version("classify", "0", 0).unwrap();
     });

@@ -131,7 +131,7 @@ pub(crate) fn lead(set: &mut [PathBuf], size: impl Fn(&Path) -> i64) {
                 .any(|(cut, _)| names.contains(&folded[..cut]));
         let role = name::role(name);
         let is_film = role == Role::Video && size(name) > LARGEST_CLIP;
-        (is_about_another, !is_film, role, name.clone())
+        (is_about_another, !is_film, role, folded, name.clone())
     });
     set[1..].sort();
 }
