@@ -68,15 +68,19 @@ impl Disk {
         Ok(trees[root].clone())
     }
 
-    /// Opens each component in turn, since a call refuses a link only in the last one.
     fn folder(&self, place: &Place) -> io::Result<Rc<Dir>> {
-        place.path.components().try_fold(
-            self.root(&place.root)?,
-            |above, component| match component {
-                Component::Normal(name) => above.enter(name).map(Rc::new),
-                _ => Err(outside()),
-            },
-        )
+        let root = self.root(&place.root)?;
+        if !place
+            .path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+        {
+            Err(outside())
+        } else if place.is_root() {
+            Ok(root)
+        } else {
+            root.enter(&place.path).map(Rc::new)
+        }
     }
 
     /// Calls `act` with the folder that holds `place`, and its name there.
@@ -155,11 +159,14 @@ impl Disk {
             stat.size.unsigned_abs(),
         );
         let mut ends = vec![0; size.min(2 * END_BYTES as u64) as usize];
-        let half = ends.len() / 2;
-        let (head, tail) = ends.split_at_mut(half);
-        file.read_exact(head).ok()?;
-        file.seek(SeekFrom::Start(size - tail.len() as u64)).ok()?;
-        file.read_exact(tail).ok()?;
+        if size == ends.len() as u64 {
+            file.read_exact(&mut ends).ok()?;
+        } else {
+            let (head, tail) = ends.split_at_mut(END_BYTES);
+            file.read_exact(head).ok()?;
+            file.seek(SeekFrom::Start(size - END_BYTES as u64)).ok()?;
+            file.read_exact(tail).ok()?;
+        }
         Some(Sketch::new(&ends, size))
     }
 

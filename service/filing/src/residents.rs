@@ -198,16 +198,19 @@ impl<'a> Residents<'a> {
         change: impl Fn(&mut Resident),
     ) -> Result<()> {
         let (mut forgotten, mut stored) = (Vec::new(), Vec::new());
-        for (mut file, known) in self.census(&HashMap::new())?.present {
-            if is_meant(&file.name) {
-                if known.is_none() && self.site.journal.decisions().was_moved(&file.identity)? {
-                    file.standing = Standing::Kept;
+        self.site.journal.read(|| {
+            for (mut file, known) in self.census(&HashMap::new())?.present {
+                if is_meant(&file.name) {
+                    if known.is_none() && self.site.journal.decisions().was_moved(&file.identity)? {
+                        file.standing = Standing::Kept;
+                    }
+                    change(&mut file);
+                    forgotten.extend(known.map(|known| known.identity));
+                    stored.push(self.sketched(file));
                 }
-                change(&mut file);
-                forgotten.extend(known.map(|known| known.identity));
-                stored.push(self.sketched(file));
             }
-        }
+            Ok(())
+        })?;
         notice_returns(self.site, stored.iter().map(|file| &file.name))?;
         self.site.journal.residents().change(&forgotten, &stored)
     }

@@ -222,13 +222,16 @@ pub(crate) fn notice_returns<'a>(
     loose: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<()> {
     let mut returned = Vec::new();
-    for identity in loose.filter_map(|name| site.disk.identity(name)) {
-        // A hard link to a filed file is no return.
-        if let Some(last) = site.journal.moves().of_file(&identity)?.pop()
-            && (last.place.is_loose() || site.disk.identity(&last.place) != Some(identity))
-        {
-            returned.push(last.origin);
+    site.journal.read(|| {
+        for identity in loose.filter_map(|name| site.disk.identity(name)) {
+            // A hard link to a filed file is no return.
+            if let Some(last) = site.journal.moves().of_file(&identity)?.pop()
+                && (last.place.is_loose() || site.disk.identity(&last.place) != Some(identity))
+            {
+                returned.push(last.origin);
+            }
         }
-    }
+        Ok(())
+    })?;
     site.journal.decisions().reject(&returned)
 }

@@ -1,4 +1,4 @@
-//! An open folder. Its calls take one name, and never follow a symbolic link.
+//! An open folder. Its calls never follow a symbolic link.
 
 use std::{
     ffi::OsStr,
@@ -46,11 +46,28 @@ impl Dir {
         &self.0
     }
 
-    /// The folder called `name` in it.
-    pub fn enter(&self, name: &OsStr) -> io::Result<Self> {
-        Ok(Self(
-            sys::openat(&self.0, name, SAFELY | OFlags::DIRECTORY, Mode::empty())?.into(),
-        ))
+    /// The folder at `path` below it, which must be made of plain names.
+    pub fn enter(&self, path: &Path) -> io::Result<Self> {
+        let flags = SAFELY | OFlags::DIRECTORY;
+        // Old kernels and some sandboxes lack this call, and it takes no very long path.
+        #[cfg(target_os = "linux")]
+        match sys::openat2(
+            &self.0,
+            path,
+            flags,
+            Mode::empty(),
+            sys::ResolveFlags::BENEATH | sys::ResolveFlags::NO_SYMLINKS,
+        ) {
+            Ok(folder) => return Ok(Self(folder.into())),
+            Err(Errno::NOENT) => return Err(Errno::NOENT.into()),
+            Err(_) => {}
+        }
+        // One name at a time, since this call refuses a link only in the last.
+        let mut folder = self.0.try_clone()?;
+        for name in path {
+            folder = sys::openat(&folder, name, flags, Mode::empty())?.into();
+        }
+        Ok(Self(folder))
     }
 
     /// The regular file called `name` in it.

@@ -39,8 +39,8 @@ impl Reader {
     }
 
     /// Allows each file less than the usual 60 seconds.
-    #[must_use]
-    pub fn with_time_limit(mut self, limit: Duration) -> Self {
+    #[cfg(test)]
+    pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = limit.min(TIME_LIMIT);
         self
     }

@@ -4,7 +4,7 @@ use std::{fmt::Display, fs, io, path::Path, time::Duration};
 
 use dz_os::files::{make_private, make_private_folder, privately};
 use dz_types::{Cause, Error, Result};
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, config::DbConfig};
 
 use crate::probe::{Probe, Step};
 
@@ -38,6 +38,9 @@ impl Db {
         let connect = || {
             let connection = Connection::open(home.join(FILE))?;
             connection.busy_timeout(Duration::from_secs(60))?;
+            // Otherwise a query that may use a partial index is planned again for each value.
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+            connection.set_prepared_statement_cache_capacity(64);
             // With less than FULL, a power cut could undo an intent whose rename survived.
             connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
             let format: u32 =
@@ -104,6 +107,12 @@ impl Db {
             .prepare_cached(sql)
             .and_then(|mut statement| statement.exists(parameters))
             .map_err(unusable)
+    }
+
+    /// Runs `work`, which only reads, under one lock instead of one for each query.
+    pub(super) fn read<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _snapshot = self.connection.unchecked_transaction().map_err(unusable)?;
+        work()
     }
 
     /// Runs `work` in one transaction, and commits it durably.

@@ -131,6 +131,10 @@ impl IntentTable<'_> {
 fn conclude_return(db: &Connection, move_id: i64) -> rusqlite::Result<()> {
     let sql = "UPDATE moves SET rejected_at = ? WHERE id = ? AND return_rejects";
     execute(db, sql, params![Timestamp::now().to_string(), move_id])?;
+    let sql = "SELECT 1 FROM moves WHERE id = ?1 AND origin IS NOT NULL OR origin = ?1";
+    if !db.prepare_cached(sql)?.exists([move_id])? {
+        return Ok(());
+    }
     let sql = "UPDATE moves SET state = iif(moves.id > back.id, 'returned', moves.state), found_root = back.source_root, found_at = back.source, identity = back.identity
                FROM (SELECT id, source_root, source, identity FROM moves WHERE id = ?1) AS back
                WHERE moves.id IN (

@@ -67,6 +67,11 @@ impl Journal {
         runs::RunTable { db: &self.0 }
     }
 
+    /// Makes many small queries cheaper. `work` must not write.
+    pub(crate) fn read<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.0.read(work)
+    }
+
     pub(crate) fn moves(&self) -> moves::MoveTable<'_> {
         moves::MoveTable { db: &self.0 }
     }

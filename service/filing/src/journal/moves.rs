@@ -144,8 +144,10 @@ impl MoveTable<'_> {
 
     /// The standing moves of the file of `moved`, oldest first.
     pub(crate) fn chain(&self, moved: &Move) -> Result<Vec<Move>> {
-        let condition = "moves.id IN (SELECT ?2 UNION SELECT id FROM moves WHERE origin = ?2) ORDER BY moves.id";
-        self.standing(condition, moved.origin)
+        // Sorted here, since SQLite would give up both indexes for the order.
+        let mut chain = self.standing("(moves.id = ?2 OR origin = ?2)", moved.origin)?;
+        chain.sort_by_key(|step| step.id);
+        Ok(chain)
     }
 
     /// The standing moves to `place`, oldest first.

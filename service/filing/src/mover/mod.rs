@@ -189,10 +189,13 @@ impl<'a> Mover<'a> {
             .for_each(|transfer| transfer.intent.by_link = self.site.moves_by_link.get());
         self.site.journal.intents().commit(
             transfers.iter().map(|Transfer { intent, .. }| {
+                // Only a file that stays filed has to be found again.
+                let sketch = (intent.purpose == Purpose::Move)
+                    .then(|| self.site.disk.sketch(&intent.source));
                 (
                     intent,
                     self.site.disk.identity(&intent.source),
-                    self.site.disk.sketch(&intent.source),
+                    sketch.flatten(),
                 )
             }),
             new_folders,

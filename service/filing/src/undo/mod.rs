@@ -92,19 +92,22 @@ impl<'a> Undoer<'a> {
             .transpose()?
             .unwrap_or_default();
         follow_ups.retain(|moved| moved.follows.is_some());
-        for moved in moves.values() {
-            for step in self
-                .site
-                .journal
-                .moves()
-                .chain(moved)?
-                .iter()
-                .filter(|step| step.id >= moved.id)
-            {
-                runs.insert(step.run);
-                follow_ups.extend(self.site.journal.moves().follow_ups_of(step)?);
+        self.site.journal.read(|| {
+            for moved in moves.values() {
+                for step in self
+                    .site
+                    .journal
+                    .moves()
+                    .chain(moved)?
+                    .iter()
+                    .filter(|step| step.id >= moved.id)
+                {
+                    runs.insert(step.run);
+                    follow_ups.extend(self.site.journal.moves().follow_ups_of(step)?);
+                }
             }
-        }
+            Ok(())
+        })?;
         let runs = runs
             .into_iter()
             .map(|id| self.site.journal.runs().get(id))
@@ -268,15 +271,18 @@ impl<'a> Undoer<'a> {
     /// log or a photo's sidecar, so that it does not leave without them.
     fn add_companions(&self, moves: &mut BTreeMap<i64, Move>) -> Result<()> {
         let (mut finder, mut places) = (Finder::new(self.site, Effort::Always), Vec::new());
-        for moved in moves.values() {
-            places.extend(
-                finder
-                    .find(moved)?
-                    .0
-                    .filter(|place| !place.is_loose())
-                    .map(|place| (place, moved.clone())),
-            );
-        }
+        self.site.journal.read(|| {
+            for moved in moves.values() {
+                places.extend(
+                    finder
+                        .find(moved)?
+                        .0
+                        .filter(|place| !place.is_loose())
+                        .map(|place| (place, moved.clone())),
+                );
+            }
+            Ok(())
+        })?;
         finder.remember()?;
         let mut going: HashSet<_> = places.iter().map(|(place, _)| place.clone()).collect();
         let mut neighbourhood = Neighbourhood::new(self.site);

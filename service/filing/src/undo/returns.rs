@@ -84,29 +84,32 @@ impl<'a> Returner<'a> {
     fn return_all<'m>(&self, moves: &'m [Move], report: &mut Report) -> Result<Vec<&'m Move>> {
         let (mut finder, mut settled, mut due) =
             (Finder::new(self.site, Effort::Once), Vec::new(), Vec::new());
-        for moved in moves {
-            let result = match finder.find(moved)? {
-                (Some(place), _) if place.is_loose() => {
-                    report.remarks.push(format!("{place} was back already."));
-                    Ok(())
-                }
-                (Some(place), _) => {
-                    due.push((moved, place));
-                    continue;
-                }
-                // The user has thrown it away.
-                (None, _) if moved.follows.is_some() => Ok(()),
-                (None, last_seen) => {
-                    report.add(moved, &last_seen, Err(GONE.into()));
-                    Err(GONE.into())
-                }
-            };
-            settled.push(Outcome {
-                move_id: moved.id,
-                purpose: Purpose::Return,
-                result,
-            });
-        }
+        self.site.journal.read(|| {
+            for moved in moves {
+                let result = match finder.find(moved)? {
+                    (Some(place), _) if place.is_loose() => {
+                        report.remarks.push(format!("{place} was back already."));
+                        Ok(())
+                    }
+                    (Some(place), _) => {
+                        due.push((moved, place));
+                        continue;
+                    }
+                    // The user has thrown it away.
+                    (None, _) if moved.follows.is_some() => Ok(()),
+                    (None, last_seen) => {
+                        report.add(moved, &last_seen, Err(GONE.into()));
+                        Err(GONE.into())
+                    }
+                };
+                settled.push(Outcome {
+                    move_id: moved.id,
+                    purpose: Purpose::Return,
+                    result,
+                });
+            }
+            Ok(())
+        })?;
         finder.remember()?;
         if !settled.is_empty() {
             self.site.journal.intents().conclude(&settled)?;

@@ -8,12 +8,11 @@ const LONGEST_EXTENSION: usize = 16;
 
 /// The form in which two names that some file system would confuse are equal.
 pub fn fold(name: impl AsRef<OsStr>) -> String {
-    name.as_ref()
-        .to_string_lossy()
-        .to_uppercase()
-        .to_lowercase()
-        .nfc()
-        .collect()
+    let name = name.as_ref().to_string_lossy();
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    name.to_uppercase().to_lowercase().nfc().collect()
 }
 
 pub(super) fn at_last_dot(name: &str) -> Option<(&str, &str)> {
