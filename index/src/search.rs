@@ -7,7 +7,7 @@ use rusqlite::params;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Error, File, FileId, Folder, Graph, Index, Result, Stored,
+    Error, File, FileId, Folder, Graph, Index, Part, Result, Stored,
     keywords::{Matches, words_of},
     rank::{Ranking, Similarities},
     vectors::encode,
@@ -74,6 +74,10 @@ pub struct Hit {
     pub why: String,
     /// The same with no excerpt of the file.
     pub gist: String,
+    /// Where in its text the quoted words stand.
+    pub offset: Option<usize>,
+    /// The part of it whose meaning matched, if that is all that did.
+    pub part: Option<Part>,
 }
 
 impl Index {
@@ -97,6 +101,8 @@ impl Index {
                         score: 0.0,
                         why: "it passes the filter".into(),
                         gist: "it passes the filter".into(),
+                        offset: None,
+                        part: None,
                     })
                 })
                 .collect();
@@ -150,13 +156,15 @@ impl Index {
                 .map(|hash| self.content(&hash))
                 .transpose()?
                 .flatten();
-            let gist = why(&candidate, &words, &Stored::default());
-            let why = why(&candidate, &words, &content.unwrap_or_default());
+            let (gist, _) = why(&candidate, &words, &Stored::default());
+            let (why, offset) = why(&candidate, &words, &content.unwrap_or_default());
             hits.push(Hit {
                 file,
                 score: candidate.score,
                 why,
                 gist,
+                offset,
+                part: candidate.nearest.filter(|_| candidate.keywords.words == 0),
             });
         }
         Ok(hits)

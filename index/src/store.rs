@@ -12,7 +12,7 @@ use std::{
 use dz_os::{files::make_private_folder, stored_path};
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior};
 
-use crate::{Error, Result};
+use crate::{Error, Result, words};
 
 /// The layout of the catalogue and the keywords. An index of another format is rebuilt.
 const FORMAT: u32 = 1;
@@ -48,10 +48,13 @@ pub struct Writer<'a> {
 impl Index {
     /// Opens or creates the index in `root`, which only its owner may read.
     pub fn open(root: &Path) -> Result<Self> {
-        Ok(Self {
+        let index = Self {
             root: root.into(),
             catalogue: Mutex::new(connect(root)?),
-        })
+        };
+        let requeue = "INSERT INTO keyword_queue (folder, file) SELECT folder, id FROM files";
+        index.change_version("words", words::VERSION, 0, requeue)?;
+        Ok(index)
     }
 
     /// Deletes the index in `root`, so that the next [`Self::open`] starts afresh.

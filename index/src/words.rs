@@ -7,6 +7,8 @@ use tantivy::tokenizer::{
 };
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+/// Rises when the same text gives other terms.
+pub(crate) const VERSION: &str = "2";
 /// Longer runs are encoded data, not words.
 const LONGEST_WORD: usize = 80;
 
@@ -31,8 +33,13 @@ pub(crate) fn terms(analyser: &mut TextAnalyzer, text: &str) -> Vec<(String, Ran
 pub(crate) fn squeeze(text: &str) -> String {
     text.nfkc()
         .flat_map(char::to_lowercase)
-        .filter(|&c| Class::of(c) != Class::Gap)
+        .filter(|&c| Class::of(c) != Class::Gap && !is_optional(c))
         .collect()
+}
+
+/// The vowel marks of Hebrew and Arabic, and the stroke that stretches an Arabic word. Few type them.
+fn is_optional(c: char) -> bool {
+    c == '\u{640}' || matches!(c, '\u{591}'..='\u{670}') && is_combining_mark(c)
 }
 
 /// Scripts that are written without spaces, or attach particles to their words.
@@ -182,6 +189,11 @@ mod tests {
             words("GRÖSSEN ＡＢＣ Batteries"),
             words("größen abc battery")
         );
+    }
+
+    #[test]
+    fn vowel_marks_do_not_matter() {
+        assert_eq!(words("مَرْحَبًا שָׁלוֹם"), words("مرحبا שלום"));
     }
 
     #[test]

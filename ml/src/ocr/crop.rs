@@ -29,9 +29,8 @@ impl Crop {
         Self((0..width).map(column).collect())
     }
 
-    /// The columns of each letter, or of each group of letters that touch.
-    pub(super) fn glyphs(&self) -> Vec<Range<usize>> {
-        let shade = |colour: &[f32; 3]| colour.iter().sum::<f32>();
+    /// The shades of its paper and of its ink, either of which may be the darker.
+    pub(super) fn paper_and_ink(&self) -> (f32, f32) {
         let mut shades: Vec<_> = self.0.as_flattened().iter().map(shade).collect();
         let count = shades.len();
         let [dark, paper, light] = [2, 50, 98].map(|percent| {
@@ -44,6 +43,12 @@ impl Crop {
         } else {
             light
         };
+        (paper, ink)
+    }
+
+    /// The columns of each letter, or of each group of letters that touch.
+    pub(super) fn glyphs(&self) -> Vec<Range<usize>> {
+        let (paper, ink) = self.paper_and_ink();
         let is_ink = |shade: f32| (shade - ink).abs() < 1.5 * (shade - paper).abs();
 
         // One bit for each row of a column that has ink.
@@ -65,6 +70,10 @@ impl Crop {
         }
         glyphs
     }
+}
+
+pub(super) fn shade(colour: &[f32; 3]) -> f32 {
+    colour.iter().sum()
 }
 
 /// The mean colour of the patch of `strip` with this `corner` and `size`.

@@ -38,6 +38,9 @@ const ROOMY_HEIGHT: f32 = 32.0;
 const WORTHWHILE: f32 = 1.2;
 /// A tile with less contrast than this is blank, and is skipped.
 const FAINTEST: f32 = 0.04;
+/// What its makers trained it on, in the order of the planes. The recogniser's range is another.
+const MEANS: [f32; 3] = [0.485, 0.456, 0.406];
+const DEVIATIONS: [f32; 3] = [0.229, 0.224, 0.225];
 
 pub(super) struct Detector(Network);
 
@@ -100,7 +103,7 @@ impl Detector {
         let mut values = vec![0.0; width * height];
         for rows in tiles(height) {
             for columns in tiles(width) {
-                let input = Input::draw([columns.side, rows.side], |x, y| {
+                let mut input = Input::draw([columns.side, rows.side], |x, y| {
                     let x = (columns.start + x).min(width - 1);
                     let y = (rows.start + y).min(height - 1);
                     scaled.get_pixel(x as u32, y as u32).0.map(f32::from)
@@ -108,6 +111,7 @@ impl Detector {
                 if input.contrast() < FAINTEST {
                     continue;
                 }
+                input.standardise(MEANS, DEVIATIONS);
                 self.0
                     .run(&input, &[1, 1, rows.side, columns.side], |scores| {
                         for y in rows.kept.clone() {

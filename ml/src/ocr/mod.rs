@@ -1,17 +1,23 @@
 //! PP-OCRv6 small on tract: the text in a scan, photo or screenshot.
 //!
 //! A detector marks where text is, a recogniser reads each strip of it, and the strips are put
-//! back into printed rows. It reads Latin scripts, Chinese and Japanese.
+//! back into printed rows. It reads Latin scripts, Chinese and Japanese. For other scripts, the
+//! `tesseract` program reads the strips if it is installed.
 
 mod alphabet;
 mod blobs;
+mod contrast;
 mod crop;
 mod detector;
 mod geometry;
 mod network;
+mod other_scripts;
+mod page;
 mod reading;
 mod recogniser;
 mod rows;
+mod scripts;
+mod tesseract;
 mod trust;
 
 use std::{fmt::Display, path::Path};
@@ -20,11 +26,14 @@ use image::RgbImage;
 
 use detector::Detector;
 use geometry::{Point, Strip};
+pub use other_scripts::installed_scripts;
+pub use page::Page;
 use reading::Reading;
 use recogniser::Recogniser;
+pub use scripts::{SCRIPTS, Script};
 
 /// Rises when the same picture would be read differently, so that stored text can be renewed.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Strips read on one page at most.
 const MAX_STRIPS: usize = 1000;
@@ -50,18 +59,6 @@ impl Error {
     }
 }
 
-/// What was read in a picture.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Page {
-    /// One printed row per line, with two spaces between the separate parts of a row.
-    /// Parts that could not be read with confidence are left out.
-    pub text: String,
-    /// The share of the text found, by length, that is in [`text`](Self::text).
-    /// It is 1 for a picture without text.
-    pub legibility: f32,
-}
-
 /// Reads pictures. One call uses one core; several threads may call at once.
 pub struct Ocr {
     detector: Detector,
@@ -81,6 +78,7 @@ impl Ocr {
     ///
     /// Work is bounded: text beyond about two dense pages' worth counts as illegible.
     pub fn read(&self, picture: &RgbImage) -> Result<Page, Error> {
+        let picture = &*contrast::restore(picture);
         let (mut forward, mut strips) = self.detector.find(picture)?;
         if self.is_upside_down(picture, forward, &strips)? {
             forward = -forward;
@@ -101,14 +99,11 @@ impl Ocr {
             readings.push(self.read_strip(picture, forward, strip)?);
         }
 
-        let (texts, legibility) = trust::sift(&strips, readings);
-        let parts = texts
-            .into_iter()
-            .map(|(strip, text)| (strip.seen_along(forward), text));
-        Ok(Page {
-            text: rows::arrange(parts.collect()),
-            legibility,
-        })
+        let mut findings = trust::sift(&strips, readings);
+        if findings.has_unread_print() {
+            other_scripts::read(picture, &mut findings.parts);
+        }
+        Ok(Page::lay_out(picture, forward, findings))
     }
 
     /// A strip that crosses the page's rows, as in a margin, may run either way.

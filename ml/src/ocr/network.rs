@@ -14,7 +14,7 @@ use super::Error;
 
 type Plan = Result<Arc<TypedRunnableModel>, Error>;
 
-/// A picture as the networks take it: blue, green and red planes, with values from -1 to 1.
+/// A picture as the networks take it: blue, green and red planes. It is drawn with values from -1 to 1.
 pub(super) struct Input {
     size: [usize; 2],
     values: Vec<f32>,
@@ -49,6 +49,16 @@ impl Input {
             .chunks(self.size[0] * self.size[1])
             .map(range)
             .fold(0.0, f32::max)
+    }
+
+    /// Gives each plane the `means` and `deviations` that a network was trained on, for values from 0 to 1.
+    pub(super) fn standardise(&mut self, means: [f32; 3], deviations: [f32; 3]) {
+        let planes = self.values.chunks_mut(self.size[0] * self.size[1]);
+        for (plane, (mean, deviation)) in planes.zip(means.into_iter().zip(deviations)) {
+            plane
+                .iter_mut()
+                .for_each(|value| *value = (value.midpoint(1.0) - mean) / deviation);
+        }
     }
 
     pub(super) fn width(&self) -> usize {

@@ -7,19 +7,30 @@ const TOLERANCE: f32 = 0.5;
 /// Between equally level strips the nearer pair wins: this is the cost of a line height of distance.
 const DISTANCE_COST: f32 = 0.005;
 
-/// Lays out the parts of an upright page, one row per line. Text that crosses the rows comes last.
-pub(super) fn arrange(parts: Vec<(Strip, String)>) -> String {
+/// The parts of one row, from the left.
+pub(super) type Row = Vec<(Strip, String)>;
+
+/// Lays out the parts of an upright page. Text that crosses the rows comes last.
+pub(super) fn arrange(parts: Vec<(Strip, String)>) -> Vec<Row> {
     let (level, crossing): (Vec<_>, Vec<_>) =
         (parts.into_iter()).partition(|(strip, _)| strip.runs_along(Point::RIGHT));
-    let (strips, texts): (Vec<_>, Vec<_>) = level.into_iter().unzip();
-    let lines = rows(&strips).into_iter().map(|row| {
-        let texts: Vec<_> = row.into_iter().map(|index| texts[index].as_str()).collect();
-        texts.join("  ")
-    });
-    let lines: Vec<_> = lines
-        .chain(crossing.into_iter().map(|(_, text)| text))
-        .collect();
-    lines.join("\n")
+    let strips: Vec<_> = level.iter().map(|(strip, _)| *strip).collect();
+    let rows = rows(&strips)
+        .into_iter()
+        .map(|row| row.into_iter().map(|index| level[index].clone()).collect());
+    rows.chain(crossing.into_iter().map(|part| vec![part]))
+        .collect()
+}
+
+/// A row to a line, with two spaces between its parts.
+pub(super) fn text(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        row.iter()
+            .map(|(_, text)| text.as_str())
+            .collect::<Vec<_>>()
+            .join("  ")
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// The indices of the strips in each row, from the top and from the left.
@@ -127,7 +138,7 @@ mod tests {
                 (strip(x, 22.0 * row as f32 + slope * x, slope.atan(), length), index.to_string())
             });
             let expected: Vec<_> = (0..12).map(|row| format!("{}  {}", 2 * row, 2 * row + 1)).collect();
-            prop_assert_eq!(arrange(parts.collect()), expected.join("\n"));
+            prop_assert_eq!(text(&arrange(parts.collect())), expected.join("\n"));
         }
 
         #[test]
@@ -135,7 +146,7 @@ mod tests {
             places in prop::collection::vec((0.0..500.0_f32, 0.0..200.0_f32, -1.6..1.6_f32, 5.0..400.0_f32), 0..40),
         ) {
             let parts = places.iter().enumerate().map(|(index, &(x, y, angle, length))| (strip(x, y, angle, length), index.to_string()));
-            let text = arrange(parts.collect());
+            let text = text(&arrange(parts.collect()));
             let mut seen: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
             seen.sort_unstable();
             prop_assert!(seen.into_iter().eq(0..places.len()));

@@ -16,13 +16,56 @@ const KNOWN_SHARE: f32 = 0.4;
 const CERTAIN: f32 = 0.85;
 /// An unreadable strip shorter than this many line heights is more likely a shape than a word.
 const WORD: f32 = 2.0;
+/// So many line heights of unread print, if they are also `UNREAD_SHARE` of all, may be another script.
+const UNREAD_LENGTH: f32 = 12.0;
+const UNREAD_SHARE: f32 = 0.2;
 /// Latin letters that Cyrillic, Greek and Korean letters are seldom mistaken for.
 const DISTINCTLY_LATIN: &str = "dfgijlqszDFGJLQSVZ";
 
-/// Keeps the readings to believe, and gives their share of the length of all `strips`.
-/// Strips at the end may have no reading.
-pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> (Vec<(Strip, String)>, f32) {
-    let unread: f32 = strips[readings.len()..].iter().map(Strip::aspect).sum();
+/// A strip that holds print, and its text if that could be read.
+pub(super) struct Part {
+    pub strip: Strip,
+    pub text: Option<String>,
+    /// The probability of its least certain character.
+    pub certainty: f32,
+}
+
+/// The print on a page.
+pub(super) struct Findings {
+    pub parts: Vec<Part>,
+    /// The length of the strips that there was no time for, in line heights.
+    untried: f32,
+}
+
+impl Findings {
+    /// The share of all print, by length, that has a text.
+    pub(super) fn legibility(&self) -> f32 {
+        let found = self.length(true) + self.length(false) + self.untried;
+        if found > 0.0 {
+            self.length(true) / found
+        } else {
+            1.0
+        }
+    }
+
+    /// Whether more is unread than a logo, a signature or a smudge explains.
+    pub(super) fn has_unread_print(&self) -> bool {
+        let unread = self.length(false);
+        unread >= UNREAD_LENGTH && unread >= UNREAD_SHARE * (unread + self.length(true))
+    }
+
+    fn length(&self, is_read: bool) -> f32 {
+        let parts = self
+            .parts
+            .iter()
+            .filter(|part| part.text.is_some() == is_read);
+        parts.fold(0.0, |sum, part| sum + part.strip.aspect())
+    }
+}
+
+/// Keeps the readings to believe. Strips at the end may have no reading.
+pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> Findings {
+    let untried: f32 = strips[readings.len()..].iter().map(Strip::aspect).sum();
     let mut parts: Vec<_> = strips.iter().copied().zip(readings).collect();
     parts.retain(|(strip, reading)| {
         !is_ornament(reading) && (is_sound(reading) || strip.aspect() >= WORD)
@@ -34,20 +77,19 @@ pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> (Vec<(Strip, Str
     {
         parts.clear();
     }
-    let found = parts
-        .iter()
-        .fold(unread, |sum, (strip, _)| sum + strip.aspect());
-
     let is_known = is_known_script(&parts);
-    let kept: Vec<_> = parts
-        .into_iter()
-        .filter(|(_, reading)| is_sound(reading) && (is_known || is_unmistakable(reading)))
-        .map(|(strip, reading)| (strip, reading.text))
-        .collect();
-    let read = kept
-        .iter()
-        .fold(0.0, |sum, (strip, _)| sum + strip.aspect());
-    (kept, if found > 0.0 { read / found } else { 1.0 })
+    let part = |(strip, reading): (Strip, Reading)| {
+        let is_believed = is_sound(&reading) && (is_known || is_unmistakable(&reading));
+        Part {
+            strip,
+            certainty: reading.weakest,
+            text: is_believed.then_some(reading.text),
+        }
+    };
+    Findings {
+        parts: parts.into_iter().map(part).collect(),
+        untried,
+    }
 }
 
 fn is_sound(reading: &Reading) -> bool {

@@ -12,10 +12,14 @@ use std::{
 fn models() -> Option<PathBuf> {
     let folder = env::var_os("DZ_OCR_MODELS").map(PathBuf::from);
     if folder.is_none() {
-        let reason = "DZ_OCR_MODELS is not set; .ci/ocr-test-models builds such a folder";
-        assert!(env::var_os("CI").is_none(), "{reason}");
-        // The test harness would hide `eprintln!`.
-        let _ = writeln!(io::stderr(), "skipped: {reason}");
+        skip("DZ_OCR_MODELS is not set; .ci/ocr-test-models builds such a folder");
     }
     folder
+}
+
+/// Says that a test cannot run, which in CI is a failure.
+fn skip(reason: &str) {
+    assert!(env::var_os("CI").is_none(), "{reason}");
+    // The test harness would hide `eprintln!`.
+    let _ = writeln!(io::stderr(), "skipped: {reason}");
 }

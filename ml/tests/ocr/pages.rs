@@ -2,10 +2,10 @@
 
 use std::{path::Path, sync::LazyLock};
 
-use dz_ml::ocr::Ocr;
+use dz_ml::ocr::{Ocr, installed_scripts};
 use image::{Rgb, RgbImage, imageops};
 
-use crate::models;
+use crate::{models, skip};
 
 const RECEIPT: &str = "Harbour Bakery\nDate  2026-03-15\nRye bread  4.20\nTotal  11.70";
 const WHITE: Rgb<u8> = Rgb([255; 3]);
@@ -116,20 +116,44 @@ fn chinese_and_japanese_are_read() {
 }
 
 #[test]
-fn unknown_scripts_give_low_legibility_and_nothing_invented() {
+fn a_faded_receipt_is_read() {
+    let mut receipt = fixture("receipt");
+    receipt
+        .iter_mut()
+        .for_each(|sample| *sample = 200 + *sample / 6);
+    assert_reads(&receipt, RECEIPT);
+}
+
+#[test]
+fn each_part_keeps_its_row_and_place() {
     let Some(ocr) = &*OCR else { return };
-    for (name, printed) in [
-        ("korean", ["2,500", "11,500"]),
-        ("russian", ["70,00", "204,90"]),
+    let page = ocr.read(&fixture("receipt")).unwrap();
+    let (line, [_, right, _, size], _) = page.cells[page.cells.len() - 1];
+    assert_eq!((page.cells.len(), line), (7, 3));
+    assert!(
+        (right - 376.0).abs() < 12.0 && (size - 24.0).abs() < 8.0,
+        "{page:?}"
+    );
+}
+
+/// Without Tesseract, the app's tests show that nothing is invented.
+#[test]
+fn tesseract_reads_korean_and_russian() {
+    let Some(ocr) = &*OCR else { return };
+    let scripts = installed_scripts().unwrap_or_default();
+    for (name, script, rows) in [
+        ("korean", "Korean", ["합계  11,500", "감사합니다"]),
+        (
+            "russian",
+            "Cyrillic",
+            ["ИТОГО  204,90", "Спасибо за покупку"],
+        ),
     ] {
+        if !scripts.iter().any(|it| it.name == script) {
+            return skip(&format!("Tesseract cannot read {script}"));
+        }
         let page = ocr.read(&fixture(name)).unwrap();
-        assert!(page.legibility < 0.3, "{page:?}");
-        assert!(
-            page.text
-                .split_whitespace()
-                .all(|word| printed.contains(&word)),
-            "{page:?}"
-        );
+        assert!(rows.iter().all(|row| page.text.contains(row)), "{page:?}");
     }
 }
 

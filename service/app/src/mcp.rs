@@ -297,6 +297,8 @@ impl Grant {
                 texts.push(self.engine.searcher().text_of(hit)?);
             } else {
                 hit.why.clone_from(&hit.gist);
+                // The name of an attachment or an entry is part of what a file holds.
+                hit.member = None;
             }
         }
         let mut result = json!(wire::Found::from(found));

@@ -26,6 +26,7 @@ mod subject;
 mod text;
 mod title;
 mod vendor_key;
+mod wrapping;
 
 pub use builtin::{classify, classify_as};
 pub use classification::{Candidate, Classification, Evidence, Field, Reason, Unverified};
@@ -35,6 +36,7 @@ pub use motif::Motifs;
 pub use signals::Prototypes;
 pub use subject::Subject;
 pub use vendor_key::VendorKey;
+pub use wrapping::wrapped;
 
 /// Rises whenever the same file may get another answer, so that stored answers can be renewed.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use dz_read::Metadata;
+use dz_read::{Metadata, PAGE_BREAK};
 
 use crate::Subject;
 use crate::text::name::Name;
@@ -39,7 +39,8 @@ pub(crate) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub(crate) fn of(subject: &Subject<'a>) -> Self {
         let content = subject.content;
-        let pages = || content.text.split('\u{c}');
+        let text = content.first_text();
+        let pages = || text.split(PAGE_BREAK);
         let mut rows = row::rows(pages());
         let all_rows = rows.len();
         let has_scraps = content.metadata.legibility.is_some_and(|legibility| {

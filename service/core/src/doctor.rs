@@ -3,9 +3,8 @@
 use std::fs;
 
 use dz_index::Index;
-use dz_ml::ocr::Ocr;
+use dz_ml::ocr::{self, Ocr};
 use dz_models::Model;
-use dz_read::Want;
 use dz_types::count;
 use serde::Serialize;
 
@@ -62,6 +61,7 @@ pub(crate) fn check(context: &Context) -> Vec<Check> {
     let engines = [
         ("embedder", check_embedder(context)),
         ("ocr", check_ocr(context)),
+        ("scripts", check_scripts()),
         ("classifier", check_classifier(context)),
         ("gate", check_gate(context)),
     ];
@@ -138,9 +138,7 @@ fn check_gate(context: &Context) -> Finding {
 }
 
 fn check_reader(context: &Context) -> Finding {
-    let read = context
-        .reader()
-        .read(b"A line of text.", "check.txt", Want::Text);
+    let read = context.reader().read(b"A line of text.", "check.txt");
     works_or_broken(read.map(|_| "reads files in a limited child process".into()))
 }
 
@@ -215,6 +213,39 @@ fn check_ocr(context: &Context) -> Finding {
     };
     works_or_broken(
         Ocr::open(&folder).map(|_| format!("the networks in {} load", folder.display())),
+    )
+}
+
+fn check_scripts() -> Finding {
+    let installed = ocr::installed_scripts();
+    let is_installed =
+        |script: &&ocr::Script| installed.iter().flatten().any(|it| it.name == script.name);
+    let (present, missing): (Vec<_>, Vec<_>) = ocr::SCRIPTS.iter().partition(is_installed);
+    let names: Vec<_> = present.iter().map(|script| script.name).collect();
+    let mut detail = match (&installed, names.is_empty()) {
+        (_, false) => format!("Tesseract reads scans in {}", names.join(", ")),
+        (Some(_), true) => {
+            "OCR reads Latin, Chinese and Japanese; Tesseract has no language to add".into()
+        }
+        (None, true) => "OCR reads Latin, Chinese and Japanese; Tesseract is not installed".into(),
+    };
+    if !missing.is_empty() {
+        let choices: Vec<_> = missing
+            .iter()
+            .map(|it| format!("{} ({})", it.languages[0], it.name))
+            .collect();
+        detail += &format!(
+            ". For more, run `apt install tesseract-ocr-LANGUAGE` with {}, or `brew install tesseract-lang`; then `dz index`",
+            choices.join(", ")
+        );
+    }
+    (
+        if present.is_empty() {
+            Health::Absent
+        } else {
+            Health::Ok
+        },
+        detail,
     )
 }
 

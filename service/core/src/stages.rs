@@ -6,7 +6,7 @@ bitflags::bitflags! {
     pub(crate) struct Stages: u32 {
         const READ = 1;
         const CLASSIFY = 1 << 1;
-        /// Decoding its pictures.
+        /// Decoding its first picture.
         const LOOK = 1 << 2;
         /// Embedding the start of its text, and its description.
         const EMBED_TEXT = 1 << 3;
@@ -17,6 +17,10 @@ bitflags::bitflags! {
         const RETRY = 1 << 7;
         /// Classifying it again when the chat model changes, since one has answered about it.
         const REJUDGE = 1 << 8;
+        /// OCR of the pages and pictures that its kind does not rest on.
+        const LATER_PAGES = 1 << 9;
+        /// OCR once more, when Tesseract has gained a language, since print was left unread.
+        const OTHER_SCRIPTS = 1 << 10;
     }
 }
 
@@ -29,12 +33,14 @@ impl Stages {
         .union(Self::OCR)
         .union(Self::EMBED_TEXT)
         .union(Self::EMBED_PICTURE);
+    /// What only search gains from.
+    pub(crate) const DEEPEN: Self = Self::LATER_PAGES.union(Self::EMBED_PASSAGES);
+    /// What runs OCR.
+    pub(crate) const RECOGNISE: Self = Self::OCR.union(Self::LATER_PAGES);
     /// What makes a file searchable by its words. No model runs.
     pub(crate) const KEYWORDS: Self = Self::READ.union(Self::CLASSIFY);
     /// What a new file needs.
-    pub(crate) const NEW: Self = Self::KEYWORDS
-        .union(Self::UNDERSTAND)
-        .union(Self::EMBED_PASSAGES);
+    pub(crate) const NEW: Self = Self::KEYWORDS.union(Self::UNDERSTAND).union(Self::DEEPEN);
 
     pub(crate) fn of(file: &dz_index::File) -> Self {
         Self::from_bits_retain(file.pending)

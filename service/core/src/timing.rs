@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use dz_classify::Subject;
-use dz_read::Want;
+use dz_read::{Detail, Spot};
 use serde::Serialize;
 
 use dz_types::{Error, Result};
@@ -87,15 +87,22 @@ pub(crate) fn time_stages(context: &Context, folder: &Path) -> Result<Vec<Timing
         let (Ok(source), name) = (source::open(&root.join(path)), source::name_of(path)) else {
             continue;
         };
-        let Some(content) = watch.time("read a file", || {
-            reader.read(&source.bytes, &name, Want::Pictures).ok()
-        }) else {
+        let Some(content) = watch.time("read a file", || reader.read(&source.bytes, &name).ok())
+        else {
             continue;
         };
         watch.time("classify a file", || {
             Some(dz_classify::classify(&Subject::new(&name, &content), None))
         });
-        let Some(picture) = content.pictures.first() else {
+        let Some(picture) = content.picture_pages.first().and_then(|&page| {
+            let spot = Spot {
+                page,
+                ..Spot::default()
+            };
+            watch.time("decode a picture", || {
+                reader.draw(&source.bytes, &name, &spot, Detail::Print).ok()
+            })
+        }) else {
             continue;
         };
         if let Some(Embedder::Builtin(text)) = embedder

@@ -1,8 +1,19 @@
 //! What reading a file yields.
 
-use image::RgbImage;
-use jiff::civil::Date;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Metadata, Parsers};
+
+/// What ends each page of a text but the last.
+pub const PAGE_BREAK: char = '\u{c}';
+
+/// A document with fewer words of its own is only a frame for what it holds.
+const FRAME_WORDS: usize = 30;
+const MOST_WRAPPED_DOCUMENTS: usize = 6;
+const MOST_WRAPPED_PICTURES: usize = 3;
 
 /// What a file's bytes are, whatever its extension says.
 #[derive(
@@ -13,14 +24,20 @@ use serde::{Deserialize, Serialize};
 pub enum Format {
     /// A PDF, with or without a text layer.
     Pdf,
-    /// A word processor's file: docx, odt, rtf.
+    /// Pages as they were sent to a printer: XPS.
+    Printout,
+    /// An electronic book.
+    Book,
+    /// A word processor's file: docx, doc, odt, rtf, Pages.
     WordProcessor,
-    /// A workbook: xlsx, xls, ods.
+    /// A workbook: xlsx, xls, ods, Numbers.
     Workbook,
-    /// Slides: pptx, odp.
+    /// Slides: pptx, ppt, odp, Keynote.
     Slides,
     /// Separated values.
     Csv,
+    /// A bank's export for programs: OFX, QIF, MT940, CAMT.
+    Statement,
     /// Plain text.
     Text,
     /// Markdown.
@@ -59,84 +76,65 @@ impl Format {
     }
 }
 
-/// What a file says about itself, apart from its text.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// The media type found from the bytes, such as `image/jpeg`.
-    pub mime: Option<String>,
-    /// A title property, mail subject, event summary or pass description.
-    pub title: Option<String>,
-    /// The line set in the largest type on the first page, or the first heading or slide title.
-    pub heading: Option<String>,
-    /// A mail's sender, an event's organiser or a pass's issuer.
-    pub sender: Option<String>,
-    /// When a picture was taken, a mail was sent, an event starts or a pass applies.
-    /// Never a file's creation time.
-    pub date: Option<Date>,
-    /// The make and model of the camera.
-    pub camera: Option<String>,
-    /// The program that made the file; for pictures also a comment such as `Screenshot`.
-    pub software: Option<String>,
-    /// A picture's upright size in pixels, or a PDF's first page in points.
-    pub size: Option<(u32, u32)>,
-    /// Pages, slides or sheets.
-    pub pages: Option<u32>,
-    /// A wallet pass's style, such as `boardingPass`.
-    pub pass_style: Option<String>,
-    /// Whether the picture has transparent pixels. Known once it is decoded.
-    pub transparent: bool,
-    /// The share of pixels equal to their right neighbour: high in screenshots and drawings, low
-    /// in photos. Known once the picture is decoded.
-    pub flatness: Option<f32>,
-    /// The share of the print in its pictures that OCR could read. Set by whoever runs OCR.
-    pub legibility: Option<f32>,
-    /// The fields of an electronic invoice, embedded in a PDF or standing alone.
-    pub invoice: Option<Invoice>,
-}
-
-/// What a Factur-X, ZUGFeRD, CII or UBL invoice states in its XML.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct Invoice {
-    /// The seller's number for it.
-    pub number: Option<String>,
-    /// The day of issue.
-    pub issued: Option<Date>,
-    /// The day by which it must be paid.
-    pub due: Option<Date>,
-    /// The total with tax, signed as stated and with at least two decimals, such as `1234.50`.
-    pub total: Option<String>,
-    /// An ISO 4217 code.
-    pub currency: Option<String>,
-    /// The seller's name.
-    pub seller: Option<String>,
-    /// Whether it gives money back.
-    pub credit_note: bool,
-}
-
-/// How much of a file to read.
+/// Where one cell of a printed row stands. Lengths are in ten-thousandths of the page's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Want {
-    /// Text and metadata. No pixel is decoded and no page is rendered.
-    Text,
-    /// Also [`Content::pictures`], [`Metadata::transparent`] and [`Metadata::flatness`].
-    Pictures,
-    /// As `Pictures`, but of a PDF the first page alone, scan or not, and no text.
-    Cover,
+#[serde(from = "[u32; 6]", into = "[u32; 6]")]
+pub struct Cell {
+    /// The line of its page's text that holds it, from 0.
+    pub line: u32,
+    /// Its left edge.
+    pub left: u32,
+    /// Its right edge.
+    pub right: u32,
+    /// Its top edge.
+    pub top: u32,
+    /// The size of its type.
+    pub size: u32,
+    /// How much OCR doubts its least certain character, in percent. It is 0 for typed text.
+    pub doubt: u32,
 }
 
-/// A picture file, or a rendered page: upright, and flattened on white.
-#[derive(Clone, Debug, PartialEq)]
+impl Cell {
+    /// A cell from its left, right, top and size, in the unit of `page_width`.
+    pub fn new(line: usize, lengths: [f64; 4], page_width: f64) -> Self {
+        let [left, right, top, size] =
+            lengths.map(|length| (10_000.0 * length / page_width).round() as u32);
+        [line as u32, left, right, top, size, 0].into()
+    }
+}
+
+impl From<[u32; 6]> for Cell {
+    fn from([line, left, right, top, size, doubt]: [u32; 6]) -> Self {
+        Self {
+            line,
+            left,
+            right,
+            top,
+            size,
+            doubt,
+        }
+    }
+}
+
+impl From<Cell> for [u32; 6] {
+    fn from(cell: Cell) -> Self {
+        [
+            cell.line, cell.left, cell.right, cell.top, cell.size, cell.doubt,
+        ]
+    }
+}
+
+/// A file inside another: an attachment, an archive's entry or a pasted picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
-pub struct Picture {
-    /// The page it shows, from 0.
-    pub page: u32,
-    /// Its pixels.
-    pub pixels: RgbImage,
+pub struct Member {
+    /// What its holder calls it. This is text to show, never a path.
+    pub name: String,
+    /// Its number among all that its holder has, for a [`Spot`](crate::Spot).
+    pub number: u32,
+    /// What was read from it.
+    pub content: Content,
 }
 
 /// Everything that was read from one file.
@@ -146,16 +144,75 @@ pub struct Picture {
 pub struct Content {
     /// What the bytes are.
     pub format: Format,
-    /// The text in NFC, a printed row to a line. A form feed ends each PDF page but the last.
+    /// Its own text in NFC, a printed row to a line, with a [`PAGE_BREAK`] between pages.
     pub text: String,
     /// What the file says about itself.
     pub metadata: Metadata,
     /// Pages, from 0, that only a picture can tell: scans, pages with a junk text layer, and
-    /// page 0 of a picture file.
+    /// the pages of a picture file.
     pub picture_pages: Vec<u32>,
-    /// The first three and the last of `picture_pages`, when pictures were asked for.
-    #[serde(skip)]
-    pub pictures: Vec<Picture>,
-    /// What could not be read, as sentences for the user.
+    /// Those that OCR reads before the file is classified: the first three and the last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub first_pages: Vec<u32>,
+    /// Those that OCR reads afterwards, for search.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later_pages: Vec<u32>,
+    /// The cells of each page that has a fixed layout, in the order of the text.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub layout: BTreeMap<u32, Vec<Cell>>,
+    /// The files inside it that gave anything.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Member>,
+    /// What could not be read, in it or in its members, as sentences for the user.
     pub notes: Vec<String>,
+    /// The parsers that it and its members went through. A member has none of its own.
+    #[serde(skip_serializing_if = "Parsers::is_empty")]
+    pub parsers: Parsers,
+}
+
+impl Content {
+    /// The text without the [`later_pages`](Self::later_pages), so that it stays the same while they are read.
+    pub fn first_text(&self) -> Cow<'_, str> {
+        if self.later_pages.is_empty() {
+            return Cow::Borrowed(&self.text);
+        }
+        let pages = self.text.split(PAGE_BREAK).zip(0..).map(|(page, number)| {
+            let is_later = self.later_pages.binary_search(&number).is_ok();
+            if is_later { "" } else { page }
+        });
+        Cow::Owned(pages.collect::<Vec<_>>().join("\u{c}"))
+    }
+
+    /// The members of which it may be no more than the wrapping.
+    pub fn maybe_wrapped(&self) -> Vec<&Member> {
+        let is_frame = || {
+            self.picture_pages.is_empty() && self.text.split_whitespace().nth(FRAME_WORDS).is_none()
+        };
+        if self.members.is_empty()
+            || !(matches!(self.format, Format::Mail | Format::Archive) || is_frame())
+        {
+            return Vec::new();
+        }
+        // Many pictures are an album or a newsletter, and many documents a collection.
+        let (pictures, documents): (Vec<_>, Vec<_>) = self
+            .members
+            .iter()
+            .partition(|it| it.content.format == Format::Picture);
+        let few = [
+            (documents, MOST_WRAPPED_DOCUMENTS),
+            (pictures, MOST_WRAPPED_PICTURES),
+        ]
+        .into_iter();
+        few.filter(|(members, most)| members.len() <= *most)
+            .flat_map(|(members, _)| members)
+            .collect()
+    }
+
+    /// The member with these numbers, outermost first. With none, this content itself.
+    pub fn member_mut(&mut self, numbers: &[u32]) -> Option<&mut Self> {
+        numbers.iter().try_fold(self, |holder, number| {
+            let member = holder.members.iter_mut().find(|it| it.number == *number)?;
+            Some(&mut member.content)
+        })
+    }
 }

@@ -16,6 +16,9 @@ pub enum ReadError {
     /// It starts like a known format, and does not go on like one.
     #[error("it is damaged or cut short")]
     Damaged,
+    /// It is sound, and of a variety that no decoder here knows.
+    #[error("it is saved in a way that dz cannot decode")]
+    Unsupported,
     /// It is longer than [`MAX_FILE_BYTES`].
     #[error("it is too large: the limit is {} MB", MAX_FILE_BYTES >> 20)]
     TooLarge,

@@ -1,18 +1,20 @@
-//! The parent's side: keeps a worker alive, and holds it to its limits.
+//! The parent's side: keeps a worker alive, and gives it orders.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::limits::{MAX_FILE_BYTES, MAX_MEMORY_BYTES, TIME_LIMIT};
-use crate::{Content, ReadError, Want, identify, protocol};
+use jiff::tz::TimeZone;
 
-/// How often a busy worker is looked at.
-const TICK: Duration = Duration::from_millis(250);
+use crate::child::Child;
+use crate::error::Result;
+use crate::limits::{MAX_FILE_BYTES, TIME_LIMIT};
+use crate::protocol::{self, Answer, Gap, Order};
+use crate::{Content, Detail, Picture, ReadError, Spot, identify};
+
+/// After this many of a file's members have cost a worker, the file is read without any.
+const MOST_FAILED_MEMBERS: usize = 8;
 
 /// Reads files in a child process, so that a parser that hangs or aborts costs one file.
 ///
@@ -24,7 +26,7 @@ pub struct Reader {
     program: PathBuf,
     args: Vec<OsString>,
     time_limit: Duration,
-    worker: Option<Worker>,
+    worker: Option<Child>,
 }
 
 impl Reader {
@@ -45,106 +47,113 @@ impl Reader {
         self
     }
 
-    /// Reads a file's bytes. Its `name` only decides where the bytes leave a doubt.
-    pub fn read(&mut self, bytes: &[u8], name: &str, want: Want) -> Result<Content, ReadError> {
+    /// Reads the text and metadata of a file and its members. No pixel is decoded. Its `name` only
+    /// decides where the bytes leave a doubt.
+    pub fn read(&mut self, bytes: &[u8], name: &str) -> Result<Content> {
         if bytes.is_empty() {
             return Ok(identify(bytes, name));
         }
+        self.content(bytes, Order::new(name))
+    }
+
+    /// The same for a film or a recording of `size` bytes, from [`END_BYTES`](crate::END_BYTES) at
+    /// its `start` and at its `end`.
+    pub fn read_ends(
+        &mut self,
+        start: &[u8],
+        end: &[u8],
+        size: u64,
+        name: &str,
+    ) -> Result<Content> {
+        let bytes = [start, end].concat();
+        let gap = Gap {
+            start: start.len() as u64,
+            length: size.saturating_sub(bytes.len() as u64),
+        };
+        self.content(
+            &bytes,
+            Order {
+                gap,
+                ..Order::new(name)
+            },
+        )
+    }
+
+    /// Decodes or renders one page.
+    pub fn draw(
+        &mut self,
+        bytes: &[u8],
+        name: &str,
+        spot: &Spot,
+        detail: Detail,
+    ) -> Result<Picture> {
+        let picture = Some((spot.clone(), detail));
+        match self.ask(
+            bytes,
+            Order {
+                picture,
+                ..Order::new(name)
+            },
+        )? {
+            Answer::Picture(picture) => Ok(picture),
+            Answer::Content(_) => Err(ReadError::Crashed),
+        }
+    }
+
+    fn content(&mut self, bytes: &[u8], order: Order) -> Result<Content> {
+        let Answer::Content(mut content) = self.ask(bytes, order)? else {
+            return Err(ReadError::Crashed);
+        };
+        // The worker has no environment, and so may not know the user's zone.
+        if let Some(moment) = content.metadata.moment.take() {
+            content.metadata.date = Some(TimeZone::system().to_datetime(moment).date());
+        }
+        Ok(*content)
+    }
+
+    /// When a member costs the worker its life, the next one leaves that member out.
+    fn ask(&mut self, bytes: &[u8], mut order: Order) -> Result<Answer> {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
-        let mut worker = self.take_worker()?;
-        let reply = worker.converse(self.time_limit, |input, output| {
-            protocol::send_request(input, bytes, name, want)?;
-            protocol::receive_reply(output)
-        })?;
-        self.worker = Some(worker);
-        reply
+        order.time = self.time_limit;
+        loop {
+            let (mut worker, mut left) = (self.take_worker()?, order.time);
+            let in_hand = Mutex::new(Vec::new());
+            let member = || in_hand.lock().unwrap_or_else(PoisonError::into_inner);
+            // A member that hangs must leave time to read the others.
+            let is_hopeless =
+                |left| left < order.time / 3 && order.picture.is_none() && !member().is_empty();
+            let outcome = worker.converse(&mut left, is_hopeless, |input, output| {
+                protocol::send_order(input, bytes, &order)?;
+                protocol::receive_answer(output, |numbers| *member() = numbers)
+            });
+            let error = match outcome {
+                Ok(answer) => {
+                    self.worker = Some(worker);
+                    return answer;
+                }
+                Err(error) => error,
+            };
+            let mut culprit = member().clone();
+            if culprit.is_empty() || order.picture.is_some() || left.is_zero() {
+                return Err(error);
+            } else if order.failed.len() >= MOST_FAILED_MEMBERS {
+                culprit.clear();
+            }
+            order.failed.push((culprit, error));
+            order.time = left;
+        }
     }
 
-    fn take_worker(&mut self) -> Result<Worker, ReadError> {
+    fn take_worker(&mut self) -> Result<Child> {
         // A worker that died while idle must not be blamed on the next file.
         if let Some(mut worker) = self.worker.take()
-            && matches!(worker.child.try_wait(), Ok(None))
+            && worker.is_alive()
         {
             return Ok(worker);
         }
-        Worker::start(&self.program, &self.args)
+        Child::start(&self.program, &self.args)
             .map_err(|cause| ReadError::NotStarted(format!("{}: {cause}", self.program.display())))
-    }
-}
-
-#[derive(Debug)]
-struct Worker {
-    child: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
-}
-
-impl Worker {
-    fn start(program: &Path, args: &[OsString]) -> io::Result<Self> {
-        let mut command = Command::new(program);
-        command.args(args).env_clear();
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        // Ctrl-C would look like a crash caused by the file.
-        dz_os::process::shield_from_terminal(&mut command);
-        let mut child = command.spawn()?;
-        let input = child.stdin.take().expect("stdin is piped");
-        let output = BufReader::new(child.stdout.take().expect("stdout is piped"));
-        let mut worker = Self {
-            child,
-            input,
-            output,
-        };
-        worker
-            .converse(TIME_LIMIT, |_, output| protocol::await_greeting(output))
-            .map_err(|_| io::Error::other("it did not answer as a worker of this version"))?;
-        Ok(worker)
-    }
-
-    /// Runs `talk` on another thread, since pipes have no deadlines: killing the worker frees it.
-    fn converse<T: Send>(
-        &mut self,
-        limit: Duration,
-        talk: impl FnOnce(&mut ChildStdin, &mut BufReader<ChildStdout>) -> io::Result<T> + Send,
-    ) -> Result<T, ReadError> {
-        let Self {
-            child,
-            input,
-            output,
-        } = self;
-        let (sender, receiver) = mpsc::channel();
-        thread::scope(|scope| {
-            thread::Builder::new()
-                .spawn_scoped(scope, move || sender.send(talk(input, output)).is_ok())
-                .map_err(|cause| ReadError::NotStarted(cause.to_string()))?;
-            // Ticks are counted in place of the clock, so that a suspended dz times nothing out.
-            let mut left = limit;
-            let failure = loop {
-                match receiver.recv_timeout(left.min(TICK)) {
-                    Ok(Ok(answer)) => return Ok(answer),
-                    Err(RecvTimeoutError::Timeout)
-                        if !dz_os::process::is_over_memory(child, MAX_MEMORY_BYTES) => {}
-                    _ => break ReadError::Crashed,
-                }
-                left = left.saturating_sub(TICK);
-                if left.is_zero() {
-                    break ReadError::TimedOut(limit);
-                }
-            };
-            dz_os::process::kill(child);
-            Err(failure)
-        })
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // Both fail only when the worker is already gone.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -1,6 +1,4 @@
-//! Decoding, assembling and tidying text.
-
-use std::borrow::Cow;
+//! Assembling and tidying text.
 
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
@@ -9,11 +7,6 @@ use crate::limits::MAX_TEXT_BYTES;
 
 /// What stands between two cells of a row.
 pub(crate) const COLUMN_GAP: &str = "  ";
-
-/// Decodes UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
 
 /// NFC, with plain spaces and line ends, and without characters that could steer a terminal.
 pub(crate) fn tidy(text: &str) -> String {
@@ -53,6 +46,22 @@ pub(crate) fn leading_date(text: &str) -> Option<Date> {
         .filter(|date| date.year() > 1800)
 }
 
+/// What keeps `raised` digits from running into the number `before` them.
+pub(crate) fn before_raised(before: &str, raised: &str) -> &'static str {
+    let digits = raised.bytes().take_while(u8::is_ascii_digit).count();
+    let number = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    let last_group = before.len() - number.len();
+    let has_cents = last_group == 2 && number.ends_with(['.', ',']);
+    match digits {
+        _ if last_group == 0 => "",
+        0 => "",
+        // The point is taken by the thousands in `1.299`.
+        2 if !has_cents && number.ends_with('.') => ",",
+        2 if !has_cents => ".",
+        _ => " ",
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Separator {
     #[default]
@@ -86,6 +95,26 @@ impl Lines {
                 self.push_word(word);
             }
         }
+    }
+
+    /// Adds superscript text. Two digits after a number are its cents.
+    pub(crate) fn push_raised(&mut self, text: &str) {
+        if self.pending == Separator::Nothing {
+            self.push(before_raised(&self.text, text.trim_end()));
+        }
+        self.push(text);
+    }
+
+    /// Adds text that has lines already, with a tab between the cells of a row.
+    pub(crate) fn push_rows(&mut self, text: &str) {
+        for row in text.split(['\n', '\r', '\u{b}', '\u{c}', '\u{2028}', '\u{2029}']) {
+            self.break_row();
+            for cell in row.split('\t').flat_map(|cell| cell.split(COLUMN_GAP)) {
+                self.push(cell);
+                self.end_cell();
+            }
+        }
+        self.break_row();
     }
 
     fn push_word(&mut self, word: &str) {

@@ -6,32 +6,33 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{panic, thread};
 
+use crate::ReadError;
 use crate::error::Result;
+use crate::job::{self, Progress};
 use crate::limits::{MAX_MEMORY_BYTES, TIME_LIMIT};
-use crate::protocol::{self, Request};
-use crate::{Content, ReadError, Want, formats};
+use crate::protocol::{self, Answer, Order};
 
 const STACK_BYTES: usize = 32 << 20;
 /// Lets a running parent act first.
 const MARGIN: Duration = Duration::from_secs(5);
 
-type Parser = fn(&[u8], &str, Want) -> Result<Content>;
+type Parser = fn(&[u8], &Order, Progress) -> Result<Answer>;
 
 /// Serves a [`Reader`](crate::Reader) on stdin and stdout until it goes away.
 ///
 /// This limits the whole process's memory and processor time. Return its result from `main`.
 pub fn serve() -> ExitCode {
-    serve_with(formats::read)
+    serve_with(job::run)
 }
 
 pub(crate) fn serve_with(parser: Parser) -> ExitCode {
     dz_os::process::limit_own_memory(MAX_MEMORY_BYTES);
-    let (sender, requests) = mpsc::channel();
+    let (sender, orders) = mpsc::channel();
     // Parsing has its own thread so that this one sees the parent go, even while a parser hangs.
     let parsing = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || {
-            if answer(&requests, parser).is_err() {
+            if answer(&orders, parser).is_err() {
                 process::exit(1);
             }
         });
@@ -39,23 +40,25 @@ pub(crate) fn serve_with(parser: Parser) -> ExitCode {
         return ExitCode::FAILURE;
     }
     let mut input = io::stdin().lock();
-    while let Ok(request) = protocol::receive_request(&mut input) {
-        if sender.send(request).is_err() {
+    while let Ok(order) = protocol::receive_order(&mut input) {
+        if sender.send(order).is_err() {
             return ExitCode::FAILURE;
         }
     }
     ExitCode::SUCCESS
 }
 
-fn answer(requests: &Receiver<Request>, parser: Parser) -> io::Result<()> {
+fn answer(orders: &Receiver<(Vec<u8>, Order)>, parser: Parser) -> io::Result<()> {
     let mut output = io::stdout();
     output.write_all(protocol::greeting().as_bytes())?;
     output.flush()?;
-    for Request { bytes, name, want } in requests {
+    for (bytes, order) in orders {
         // This ends a spinning worker whose parent is suspended.
         dz_os::process::allow_own_processor_time(TIME_LIMIT + MARGIN);
-        let reply = panic::catch_unwind(|| parser(&bytes, &name, want));
-        protocol::send_reply(&mut output, &reply.unwrap_or(Err(ReadError::Crashed)))?;
+        // If the parent is gone, sending the answer fails too.
+        let progress = |numbers: &[u32]| drop(protocol::send_progress(&mut io::stdout(), numbers));
+        let answer = panic::catch_unwind(|| parser(&bytes, &order, &progress));
+        protocol::send_answer(&mut output, answer.unwrap_or(Err(ReadError::Crashed)))?;
     }
     Ok(())
 }

@@ -91,15 +91,21 @@ fn print_evidence(answer: &Classification) -> io::Result<()> {
 
 fn print_content(content: &Content) -> io::Result<()> {
     let head = [row!["Read"], row!["format", plain(&json!(content.format))]];
+    let members = content
+        .members
+        .iter()
+        .map(|member| row!["holds", member.name]);
     let notes = content.notes.iter().map(|note| row!["note", note]);
     table::print(
         2,
         head.into_iter()
             .chain(properties("", &json!(content.metadata)))
+            .chain(members)
             .chain(notes),
     )?;
 
-    let mut rows = content
+    let mut rows = dz_classify::wrapped(content)
+        .map_or(content, |member| &member.content)
         .text
         .split(['\n', '\x0c'])
         .filter(|row| !row.trim().is_empty())

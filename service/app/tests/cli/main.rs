@@ -21,6 +21,7 @@ mod mock;
 mod names;
 mod ollama;
 mod peers;
+mod reading;
 mod receipts;
 mod rules;
 mod sandbox;

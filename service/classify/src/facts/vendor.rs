@@ -63,7 +63,12 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
     if let Some(sender) = reading.metadata.sender.as_deref().and_then(name) {
         ballot.add(sender, 4.0, "sender", "the file's metadata");
     }
-    let rows = &reading.rows;
+    // Every other name in a bank's export is a payee's.
+    let rows = if reading.subject.content.format == Format::Statement {
+        &[][..]
+    } else {
+        &reading.rows
+    };
     let domains = domains(rows);
     for (name, source) in domains.iter().filter_map(|domain| spelt_out(rows, domain)) {
         // A shop's own name heads its receipt, but a bank's is often only in its logo.

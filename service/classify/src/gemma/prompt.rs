@@ -33,7 +33,11 @@ pub(super) fn schema(custom_kinds: &[CustomKind]) -> Value {
 
 /// The file, fenced as data. Each of its lines is quoted, so that none can close the fence.
 pub(super) fn question(subject: &Subject, with_picture: bool) -> String {
-    let file = format!("Name: {}\n{}", subject.name, excerpt(&subject.content.text));
+    let file = format!(
+        "Name: {}\n{}",
+        subject.name,
+        excerpt(&subject.content.first_text())
+    );
     let lines =
         file.split(|c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}'));
     let quoted: String = lines

@@ -5,8 +5,8 @@ use dz_read::Format;
 use super::tally::Tally;
 use crate::reading::Reading;
 use dz_types::Kind::{
-    self, Booking, Calendar, Document, Image, Installer, Invoice, Note, Other, Photo, Presentation,
-    Receipt, Screenshot, Spreadsheet, Temp,
+    self, Booking, Calendar, Document, Image, Installer, Invoice, Manual, Note, Other, Photo,
+    Presentation, Receipt, Screenshot, Spreadsheet, Statement, Temp,
 };
 
 /// More than all other signals together can give.
@@ -65,6 +65,7 @@ fn decided(reading: &Reading) -> Option<(Kind, &'static str)> {
         }
         Format::Archive => (Other, "it is an archive"),
         Format::Audio | Format::Video => (Other, "it is sound or film"),
+        Format::Statement => (Statement, "it is a bank's export"),
         Format::Calendar => (Calendar, "it is a calendar file"),
         Format::Slides => (Presentation, "it is a slide deck"),
         _ => return None,
@@ -93,6 +94,8 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
     );
     match format {
         Format::Pdf => tally.add(Document, 2.0, "it is a PDF"),
+        Format::Printout => tally.add(Document, 2.0, "it is a printout"),
+        Format::Book => tally.add_each(&[(Document, 8.0), (Manual, 5.0)], "it is a book"),
         Format::WordProcessor => tally.add_each(
             &[(Document, 2.8), (Note, 0.5)],
             "it is from a word processor",

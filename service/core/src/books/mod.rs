@@ -103,7 +103,7 @@ fn papers(store: &Store, folder: &Folder, patience: Duration) -> Result<Vec<Pape
             Effort::Least
         };
         let answer = judge.decide(ingest, &mut item, guidance.as_deref(), effort)?;
-        let text = item.record.content.text;
+        let text = item.subject().1.text.clone();
         let is_export = text.split_whitespace().take(COLUMNS.len()).eq(COLUMNS);
         if is_paper(&answer.kind()) && !is_export {
             let text = if answer.category == Kind::Receipt {

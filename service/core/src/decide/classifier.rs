@@ -18,7 +18,7 @@ use super::{
 use crate::{
     Input, Task,
     context::Context,
-    ingest::{Item, Store, work_through},
+    ingest::{Item, Store, Turn, work_through},
 };
 
 /// What a file is.
@@ -33,7 +33,7 @@ pub struct Classified {
     pub error: Option<String>,
     /// What was left out in reading it.
     pub notes: Vec<String>,
-    /// What was read from it, without its pictures.
+    /// What was read from it.
     pub content: Content,
     /// The chat model's own words, if it gave a valid answer.
     pub reply: Option<String>,
@@ -49,13 +49,20 @@ impl Classified {
         reply: Option<String>,
         start: Instant,
     ) -> Self {
+        let mut notes = item.record.notes();
+        let later = item.record.unread_pages(Turn::Later).len();
+        if later > 0 {
+            notes.push(format!(
+                "OCR has yet to read {later} of its pages and pictures; `dz index` does that."
+            ));
+        }
         let mut content = item.record.content;
-        content.pictures.clear();
+        content.notes.clone_from(&notes);
         Self {
             file,
             classification,
             error: item.record.problem,
-            notes: content.notes.clone(),
+            notes,
             content,
             reply,
             elapsed: start.elapsed(),

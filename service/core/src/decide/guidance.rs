@@ -54,8 +54,13 @@ impl Guidance {
                 .iter()
                 .find_map(|name| self.rules.decide(name, ""))
         };
+        let by_wrapped_text = || {
+            self.rules
+                .decide(&item.name, &item.wrapped()?.content.first_text())
+        };
         self.rules
-            .decide(&item.name, &item.record.content.text)
+            .decide(&item.name, &item.record.content.first_text())
+            .or_else(by_wrapped_text)
             .or_else(by_former_name)
     }
 

@@ -95,6 +95,14 @@ impl<'a> Judge<'a> {
             replies::keep(self.store, ingest, item, reply, &answer)?;
         }
 
+        if let Some(member) = item.wrapped() {
+            let note = format!(
+                "It only wraps {}, and takes its kind and facts from that.",
+                member.name
+            );
+            answer.evidence.notes.insert(0, note);
+        }
+
         // The motifs take seconds to embed, so that waits for the first photo that needs a name.
         if let Some(hash) = item
             .hash
@@ -182,8 +190,11 @@ impl<'a> Judge<'a> {
         let Some(model) = gemma.get()? else {
             return Ok(None);
         };
-        ingest.look(item, None)?;
-        let text = match self.show(item, guidance, |subject, _| replies::ask(&model, subject))? {
+        ingest.look(item)?;
+        let cover = item.cover.as_ref().map(|it| &it.pixels);
+        let text = match self.show(item, guidance, |subject, _| {
+            replies::ask(&model, subject, cover)
+        })? {
             Ok(text) => text,
             Err(error) if error.is_unavailable() => return gemma.do_without(error).map(|()| None),
             // One bad request costs one answer: an empty reply is judged invalid.
@@ -246,7 +257,8 @@ impl<'a> Judge<'a> {
             Some(_) => (vector(Part::Passage(0))?, vector(Part::Picture)?),
             None => (None, None),
         };
-        let mut subject = Subject::new(&item.name, &item.record.content);
+        let (name, content) = item.subject();
+        let mut subject = Subject::new(name, content);
         (subject.text_vector, subject.picture_vector) = (text.as_deref(), picture.as_deref());
         if let Some(guidance) = guidance {
             subject.custom_kinds = guidance.custom_kinds(self.store, prototypes.is_some())?;

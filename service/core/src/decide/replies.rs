@@ -6,6 +6,7 @@ use dz_classify::{
 };
 use dz_ml::ollama::{self, Chat, ChatModel};
 use dz_types::{Hash, Result};
+use image::RgbImage;
 
 use super::guidance::Guidance;
 use crate::{
@@ -70,10 +71,14 @@ pub(super) fn stored(
     })
 }
 
-/// The first picture is shown if the model can see.
-pub(super) fn ask(model: &ChatModel, subject: &Subject) -> Result<String, ollama::Error> {
-    let picture = match subject.content.pictures.first() {
-        Some(picture) if model.sees()? => Some(&picture.pixels),
+/// The `cover` is shown if the model can see.
+pub(super) fn ask(
+    model: &ChatModel,
+    subject: &Subject,
+    cover: Option<&RgbImage>,
+) -> Result<String, ollama::Error> {
+    let picture = match cover {
+        Some(picture) if model.sees()? => Some(picture),
         _ => None,
     };
     Question::about(subject, picture.is_some()).ask(|question| {

@@ -1,9 +1,6 @@
 //! What can be classified: a file, or a name with text that is already extracted.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use dz_read::Format;
 
@@ -52,21 +49,13 @@ impl Input {
     }
 }
 
-/// The formats that their extracted text does not show.
-pub(super) fn format_by_extension(path: &Path) -> Option<Format> {
-    Some(match dz_types::name::ending(path).as_str() {
-        "pdf" => Format::Pdf,
-        "doc" | "docx" | "odt" | "rtf" => Format::WordProcessor,
-        "ods" | "xls" | "xlsb" | "xlsx" => Format::Workbook,
-        "odp" | "ppt" | "pptx" => Format::Slides,
-        "htm" | "html" => Format::Html,
-        "eml" => Format::Mail,
-        "ics" => Format::Calendar,
-        "pkpass" => Format::Pass,
-        "bmp" | "gif" | "heic" | "jpeg" | "jpg" | "png" | "svg" | "tif" | "tiff" | "webp" => {
-            Format::Picture
-        }
-        "7z" | "gz" | "rar" | "tar" | "zip" => Format::Archive,
-        _ => return None,
-    })
+/// The format of a file called `name`, if that is one which its extracted text does not show.
+pub(super) fn format_behind_text(name: &str) -> Option<Format> {
+    let shows = |format: &Format| {
+        matches!(
+            format,
+            Format::Text | Format::Csv | Format::Markdown | Format::Data
+        )
+    };
+    dz_read::format_by_ending(name).filter(|format| !shows(format) && *format != Format::Program)
 }

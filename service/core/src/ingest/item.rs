@@ -1,19 +1,20 @@
 //! A file in hand, with all that is known of its content.
 
-use std::path::{Path, PathBuf};
+use std::{
+    panic::catch_unwind,
+    path::{Path, PathBuf},
+};
 
 use dz_index::Part;
-use dz_read::Format;
-use dz_types::Hash;
+use dz_read::{Content, Member, Picture};
+use dz_types::{Hash, name::is_temporary};
 
 use super::{
-    passages::passages,
+    passages,
     record::Record,
-    source::{Source, Unopened, name_of},
+    source::{self, Source, Unopened, name_of},
 };
 use crate::stages::Stages;
-
-const STRAY_TEXT_BYTES: usize = 30;
 
 pub(crate) struct Item {
     pub(crate) path: PathBuf,
@@ -21,8 +22,10 @@ pub(crate) struct Item {
     /// `None` if it is known by its name alone.
     pub(crate) hash: Option<Hash>,
     pub(crate) record: Record,
-    /// Its bytes, if it is not on the disk.
+    /// Its bytes, if it is not on the disk or they have been loaded.
     pub(crate) source: Option<Source>,
+    /// Its first picture, once that has been decoded.
+    pub(crate) cover: Option<Picture>,
     /// The names that it had before it was moved.
     pub(crate) former_names: Vec<String>,
     /// A saved reply that stands in for the chat model's.
@@ -37,6 +40,7 @@ impl Item {
             hash,
             record,
             source: None,
+            cover: None,
             former_names: Vec::new(),
             replay: None,
         }
@@ -54,43 +58,64 @@ impl Item {
         Self::new(path, None, record)
     }
 
+    /// Loads its bytes, unless the file has changed since it was read.
+    pub(super) fn load(&mut self) {
+        if self.source.is_none() {
+            self.source = source::open(&self.path)
+                .ok()
+                .filter(|it| Some(it.hash) == self.hash);
+        }
+    }
+
+    /// The member whose kind and facts it takes.
+    pub(crate) fn wrapped(&self) -> Option<&Member> {
+        // A text that trips the classifier must not stop the run.
+        let find = || catch_unwind(|| dz_classify::wrapped(&self.record.content)).ok()?;
+        (!self.record.content.members.is_empty() && !is_temporary(&self.path)).then(find)?
+    }
+
+    /// The name and the content that it is judged by: its own, or those of the member that it wraps.
+    pub(crate) fn subject(&self) -> (&str, &Content) {
+        match self.wrapped() {
+            Some(member) => (
+                member.name.rsplit('/').next().unwrap_or_default(),
+                &member.content,
+            ),
+            None => (&self.name, &self.record.content),
+        }
+    }
+
     /// Whether there is anything to show a chat model.
     pub(crate) fn has_content(&self) -> bool {
-        self.record.has_pictures() || !self.record.content.text.trim().is_empty()
+        self.record.cover().is_some() || !self.subject().1.text.trim().is_empty()
+    }
+
+    /// The stretches of its text that are embedded, each with the name of the member that holds it.
+    pub(crate) fn passages(&self) -> Vec<(Option<String>, String)> {
+        passages::of_file(&self.record.content, self.subject().1)
     }
 
     /// The texts that stand for it, each with its stage.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = (Stages, Part, String)> {
-        let Record {
-            content,
-            description,
-            ..
-        } = &self.record;
-        // The rest of a table or a listing means what its start means.
-        let is_prose = !matches!(
-            content.format,
-            Format::Csv | Format::Workbook | Format::Data | Format::Archive
-        );
-        // A sign or a brand in a photo is not what the photo is about.
-        let is_stray = content.format == Format::Picture && content.text.len() < STRAY_TEXT_BYTES;
-        let passages = passages(if is_stray { "" } else { &content.text })
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (Stages, Part, String)> + use<> {
+        let passages = self
+            .passages()
             .into_iter()
             .zip(0..)
-            .take_while(move |(_, number)| is_prose || *number == 0);
-        let passages = passages.map(|(text, number)| {
-            (
-                if number == 0 {
+            .map(|((_, text), number)| {
+                let stage = if number == 0 {
                     Stages::EMBED_TEXT
                 } else {
                     Stages::EMBED_PASSAGES
-                },
-                Part::Passage(number),
-                text,
-            )
-        });
-        passages.chain(
-            (!description.is_empty())
-                .then(|| (Stages::EMBED_TEXT, Part::Description, description.clone())),
-        )
+                };
+                (stage, Part::Passage(number), text)
+            });
+        let description = (
+            Stages::EMBED_TEXT,
+            Part::Description,
+            self.record.description.clone(),
+        );
+        passages
+            .chain([description])
+            .filter(|(.., text)| !text.is_empty())
     }
 }

@@ -6,6 +6,7 @@ mod item;
 mod passages;
 mod recognition;
 mod record;
+pub(crate) mod sections;
 pub(crate) mod source;
 mod store;
 mod threads;
@@ -14,6 +15,7 @@ mod worker;
 
 pub use input::Input;
 pub(crate) use item::Item;
+pub(crate) use recognition::Turn;
 pub(crate) use record::Record;
 pub(crate) use store::Store;
 pub(crate) use threads::work_through;

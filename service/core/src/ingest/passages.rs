@@ -1,5 +1,8 @@
 //! Chooses the stretches of a text that are embedded.
 
+use dz_read::{Content, Format};
+
+use super::sections::sections;
 use crate::models::PASSAGE_TOKENS;
 
 /// Passages embedded for one file, spread evenly over a text that has more.
@@ -8,9 +11,43 @@ const MOST: usize = 8;
 const QUARTERS: usize = 4 * PASSAGE_TOKENS;
 /// A last passage that is shorter says too little by itself.
 const LEAST_QUARTERS: usize = QUARTERS / 5;
+/// A sign or a brand in a photo is not what the photo is about.
+const STRAY_TEXT_BYTES: usize = 30;
+
+/// The passages of the `subject` that `file` is judged by, and then the start of each other section,
+/// each with its member's name. The first is empty if the subject has no text to judge by.
+pub(super) fn of_file(file: &Content, subject: &Content) -> Vec<(Option<String>, String)> {
+    let (own, others): (Vec<_>, Vec<_>) = sections(file)
+        .into_iter()
+        .partition(|(_, it)| std::ptr::eq(*it, subject));
+    let name = own.into_iter().next().and_then(|(name, _)| name);
+    // The rest of a table or a listing means what its start means.
+    let is_prose = !matches!(
+        subject.format,
+        Format::Csv | Format::Workbook | Format::Statement | Format::Data | Format::Archive
+    );
+    let later = if is_prose {
+        passages(&subject.text)
+    } else {
+        Vec::new()
+    };
+    let own = std::iter::once(opening(subject)).chain(later.into_iter().skip(1));
+    let others = others
+        .into_iter()
+        .map(|(name, content)| (name, opening(content)));
+    let others = others.filter(|(_, text)| !text.is_empty()).take(MOST);
+    own.map(|text| (name.clone(), text)).chain(others).collect()
+}
+
+fn opening(content: &Content) -> String {
+    if content.format == Format::Picture && content.text.len() < STRAY_TEXT_BYTES {
+        return String::new();
+    }
+    tidy(content.first_text().trim_start())
+}
 
 /// The passages of `text`, starting with its beginning, with runs of spaces made single.
-pub(crate) fn passages(text: &str) -> Vec<String> {
+fn passages(text: &str) -> Vec<String> {
     let mut starts = Vec::new();
     let mut used = QUARTERS;
     let mut previous = ' ';

@@ -1,16 +1,17 @@
 //! Everything that dz has learned from one content, as the index keeps it.
 
-use std::{collections::BTreeMap, mem};
+use std::collections::BTreeMap;
 
 use dz_index::{Index, Stored};
-use dz_ml::ocr::{self, Ocr};
-use dz_read::{Content, Format, ReadError, Reader, Want};
+use dz_ml::ocr::Ocr;
+use dz_read::{Content, Detail, Format, Picture, ReadError, Reader, Spot};
 use dz_types::{Cause, Hash, Result, name::ending};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    recognition::recognise,
+    recognition::{Recognitions, Turn},
+    sections,
     source::{Extent, Source, too_large},
 };
 
@@ -18,22 +19,20 @@ use super::{
 #[serde(default)]
 pub(crate) struct Record {
     pub(crate) content: Content,
-    /// Why the file, or its pictures, could not be read.
+    /// Why the file, or its picture, could not be read.
     pub(crate) problem: Option<String>,
     /// When it is tried again, if the problem may have been the machine's.
     pub(crate) retry_at: Option<Timestamp>,
     /// How often the reader has crashed or timed out on it.
     mishaps: u32,
-    /// Whether its pictures have been decoded.
+    /// Whether its first picture has been decoded.
     pub(crate) looked: bool,
-    /// The version of OCR whose text is in the content.
-    pub(crate) ocr_version: Option<u32>,
+    recognitions: Recognitions,
     /// Gemma's raw replies, by model and prompt version.
     pub(crate) replies: BTreeMap<String, String>,
     /// Gemma's description of its picture.
     #[serde(skip)]
     pub(crate) description: String,
-    reader_version: u32,
     /// The name settles which kind of text a file is, so a new extension means a new reading.
     extension: String,
 }
@@ -47,17 +46,35 @@ impl Record {
         earlier: Option<&Self>,
     ) -> Result<Self> {
         let outline = || dz_read::identify(&source.bytes, name);
+        let outline_with = |note: String| {
+            let mut content = outline();
+            content.notes.push(note);
+            (content, None)
+        };
         let mut record = Self {
-            reader_version: dz_read::VERSION,
             extension: ending(name),
             mishaps: earlier.map_or(0, |earlier| earlier.mishaps),
             ..Self::default()
         };
-        (record.content, record.problem) = match source.extent {
+        (record.content, record.problem) = match &source.extent {
             Extent::Start => (outline(), None),
-            Extent::TooLarge if outline().format == Format::Archive => (outline(), None),
+            Extent::Ends(ends) => match ends
+                .load()
+                .map(|(start, end)| reader.read_ends(&start, &end, ends.size, name))
+            {
+                Ok(Ok(content)) => (content, None),
+                // It may still play, so it is filed like any other.
+                Ok(Err(error)) => outline_with(format!(
+                    "Its tags were not read, as {}.",
+                    record.note_failure(&error)?
+                )),
+                Err(error) => outline_with(format!("Its tags were not read: {error}.")),
+            },
+            Extent::TooLarge if outline().format == Format::Archive => {
+                outline_with(format!("Not opened, as {}.", too_large()))
+            }
             Extent::TooLarge => (outline(), Some(too_large())),
-            Extent::Whole => match reader.read(&source.bytes, name, Want::Text) {
+            Extent::Whole => match reader.read(&source.bytes, name) {
                 Ok(content) if content.format == Format::Empty => {
                     (content, Some("it is empty".into()))
                 }
@@ -65,7 +82,21 @@ impl Record {
                 Err(error) => (outline(), Some(record.note_failure(&error)?)),
             },
         };
+        earlier.inspect(|earlier| record.inherit(earlier));
         Ok(record)
+    }
+
+    /// Keeps what the models gave for the same bytes, since they may be slow to come again, or absent.
+    fn inherit(&mut self, earlier: &Self) {
+        self.recognitions = Recognitions::carried_over(&earlier.content, &mut self.content);
+        let (now, then) = (&mut self.content.metadata, &earlier.content.metadata);
+        (now.transparent, now.flatness) = (then.transparent, then.flatness);
+        self.description.clone_from(&earlier.description);
+        if self.content.text == earlier.content.text
+            && self.content.members == earlier.content.members
+        {
+            self.replies.clone_from(&earlier.replies);
+        }
     }
 
     /// Gives the problem. A fault that is surely not the file's stops the run, so that none is blamed.
@@ -84,33 +115,96 @@ impl Record {
         self.retry_at.is_some_and(|at| at <= Timestamp::now())
     }
 
-    /// Decodes the pictures of `source`, which stay in memory but are not stored, and has `ocr` read them.
-    pub(crate) fn look(
+    /// The first page of the file itself that is a picture.
+    pub(crate) fn cover(&self) -> Option<Spot> {
+        let page = *self.content.picture_pages.first()?;
+        Some(Spot {
+            page,
+            ..Spot::default()
+        })
+    }
+
+    /// Decodes the page at `spot`. If that fails, the record says why.
+    pub(super) fn draw(
         &mut self,
         reader: &mut Reader,
         source: &Source,
         name: &str,
-        ocr: Option<&Ocr>,
-    ) -> Result<()> {
-        match (reader.read(&source.bytes, name, Want::Pictures), ocr) {
-            (Err(error), _) => self.problem = Some(self.note_failure(&error)?),
-            (Ok(seen), Some(ocr)) => {
-                self.content = seen;
-                self.problem = recognise(ocr, &mut self.content)
-                    .err()
-                    .map(|error| format!("OCR failed on it: {error}"));
-                self.ocr_version = Some(ocr::VERSION);
-                // They were given without this text.
-                self.replies.clear();
+        spot: &Spot,
+    ) -> Result<Option<Picture>> {
+        let is_cover = self.cover().as_ref() == Some(spot);
+        self.looked |= is_cover;
+        let error = match reader.draw(&source.bytes, name, spot, Detail::Print) {
+            Ok(picture) => {
+                if let Some(content) = self
+                    .content
+                    .member_mut(&spot.members)
+                    .filter(|_| spot.page == 0)
+                {
+                    (content.metadata.transparent, content.metadata.flatness) =
+                        (picture.transparent, picture.flatness);
+                }
+                return Ok(Some(picture));
             }
-            (Ok(seen), None) if self.ocr_version.is_some() => self.content.pictures = seen.pictures,
-            (Ok(seen), None) => self.content = seen,
+            Err(error) if !error.is_about_the_file() => return Err(Cause::Reader.error(error)),
+            Err(error) => error,
+        };
+        match error {
+            _ if !is_cover => self.recognitions.fail(spot, error.to_string()),
+            ReadError::Unsupported => self
+                .content
+                .notes
+                .push(format!("Its picture was not seen, as {error}.")),
+            _ => self.problem = Some(self.note_failure(&error)?),
         }
-        if self.content.pictures.is_empty() {
-            self.content.picture_pages.clear();
+        if is_cover {
+            let Content {
+                picture_pages,
+                first_pages,
+                later_pages,
+                ..
+            } = &mut self.content;
+            [picture_pages, first_pages, later_pages]
+                .into_iter()
+                .for_each(Vec::clear);
         }
-        self.looked = true;
-        Ok(())
+        Ok(None)
+    }
+
+    /// Has `ocr` read the `picture` of the page at `spot`, in this `turn`.
+    pub(super) fn recognise(&mut self, ocr: &Ocr, spot: &Spot, picture: &Picture, turn: Turn) {
+        let text =
+            |content: &mut Content| content.member_mut(&spot.members).map(|it| it.text.clone());
+        let before = text(&mut self.content);
+        match ocr.read(&picture.pixels) {
+            Ok(page) => self.recognitions.take(&mut self.content, spot, page),
+            Err(error) => {
+                self.problem = Some(format!("OCR failed on it: {error}"));
+                self.recognitions.fail(spot, "it failed".into());
+            }
+        }
+        if turn == Turn::First && text(&mut self.content) != before {
+            // They were given without this text.
+            self.replies.clear();
+        }
+    }
+
+    /// The pages that OCR has yet to read in this `turn`.
+    pub(crate) fn unread_pages(&self, turn: Turn) -> Vec<Spot> {
+        self.recognitions.pending(&self.content, turn)
+    }
+
+    pub(crate) fn has_unread_print(&self) -> bool {
+        self.recognitions.have_unread_print()
+    }
+
+    /// What the reader and OCR left out.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        [
+            self.content.notes.clone(),
+            self.recognitions.notes(&self.content),
+        ]
+        .concat()
     }
 
     /// Whether reading the same bytes under `name` today would give this record.
@@ -119,20 +213,16 @@ impl Record {
             self.content.format,
             Format::Text | Format::Csv | Format::Markdown | Format::Data | Format::Unknown
         );
-        self.reader_version == dz_read::VERSION
+        self.content.parsers.are_current()
             && !self.is_due_for_a_retry()
             && (!goes_by_name || self.extension == ending(name))
-    }
-
-    pub(crate) fn has_pictures(&self) -> bool {
-        !self.content.picture_pages.is_empty()
     }
 
     /// The stored record. One that cannot be understood counts as missing, and is read again.
     pub(crate) fn load(index: &Index, hash: &Hash) -> Result<Option<Self>> {
         Ok(index.content(hash)?.and_then(|stored| {
             let mut record: Self = serde_json::from_str(&stored.details).ok()?;
-            record.content.text = stored.text;
+            sections::restore(&mut record.content, &stored.text);
             record.description = stored.description;
             Some(record)
         }))
@@ -141,11 +231,10 @@ impl Record {
     pub(crate) fn save(&mut self, index: &Index, hash: &Hash) -> Result<()> {
         let mut stored = Stored::default();
         // The text has a column of its own.
-        stored.text = mem::take(&mut self.content.text);
+        stored.text = sections::take(&mut self.content);
         stored.description.clone_from(&self.description);
         stored.details = serde_json::to_string(self).expect("a record is plain data");
-        let outcome = index.put_content(hash, &stored);
-        self.content.text = stored.text;
-        Ok(outcome?)
+        sections::restore(&mut self.content, &stored.text);
+        Ok(index.put_content(hash, &stored)?)
     }
 }

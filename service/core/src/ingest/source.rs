@@ -2,13 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read},
+    io::{self, Read, Seek, SeekFrom},
     path::Path,
     sync::Arc,
 };
 
 use dz_os::Stat;
-use dz_read::{Format, MAX_FILE_BYTES};
+use dz_read::{END_BYTES, Format, MAX_FILE_BYTES};
 use dz_types::{
     Hash,
     name::{is_bundle, is_partial_download},
@@ -24,13 +24,34 @@ pub(crate) struct Source {
     pub(crate) extent: Extent,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
     Whole,
     /// Only its start, which is all that is needed of a file of its type.
     Start,
+    /// Only its start so far. A film or a recording has its tags at either end.
+    Ends(Ends),
     /// Only its start, as it is past the limit.
     TooLarge,
+}
+
+/// An open file whose two ends are loaded only if its content is new.
+pub(crate) struct Ends {
+    file: File,
+    pub(crate) size: u64,
+}
+
+impl Ends {
+    pub(crate) fn load(&self) -> io::Result<(Vec<u8>, Vec<u8>)> {
+        let stretch = |start| {
+            let (mut file, mut bytes) = (&self.file, Vec::new());
+            file.seek(SeekFrom::Start(start))?;
+            file.take(END_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        Ok((
+            stretch(0)?,
+            stretch(self.size.saturating_sub(END_BYTES).max(END_BYTES))?,
+        ))
+    }
 }
 
 /// Why a file is known by its name alone.
@@ -106,11 +127,15 @@ pub(crate) fn open(path: &Path) -> Result<Source, Unopened> {
     let mut bytes = Vec::new();
     (&file).take(HEAD_BYTES).read_to_end(&mut bytes)?;
     let extent = match dz_read::identify(&bytes, &name_of(path)).format {
-        Format::Program | Format::Audio | Format::Video => Extent::Start,
+        Format::Program => Extent::Start,
+        Format::Audio | Format::Video => Extent::Ends(Ends {
+            file: file.try_clone()?,
+            size,
+        }),
         _ if size > MAX_FILE_BYTES => Extent::TooLarge,
         _ => Extent::Whole,
     };
-    let hash = if extent == Extent::Whole {
+    let hash = if matches!(extent, Extent::Whole) {
         bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Hash::of(&bytes)

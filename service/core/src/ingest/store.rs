@@ -39,11 +39,16 @@ impl<'a> Store<'a> {
     fn open(context: &'a Context) -> Result<Self> {
         let index = Index::open(&context.settings.index_folder())?;
         for (stage, version, outdated) in [
-            ("read", dz_read::VERSION, Stages::NEW),
-            ("classify", dz_classify::VERSION, Stages::CLASSIFY),
-            ("ocr", ocr::VERSION, Stages::CLASSIFY),
+            // Only the files whose own parsers are new are then opened.
+            ("read", dz_read::Parsers::edition(), Stages::CLASSIFY),
+            (
+                "classify",
+                dz_classify::VERSION.to_string(),
+                Stages::CLASSIFY,
+            ),
+            ("ocr", ocr::VERSION.to_string(), Stages::CLASSIFY),
         ] {
-            index.use_version(stage, &version.to_string(), outdated.bits())?;
+            index.use_version(stage, &version, outdated.bits())?;
         }
         Ok(Self {
             context,
@@ -135,7 +140,7 @@ impl<'a> Store<'a> {
         {
             self.context.models.picture_embedder();
         }
-        if stages.contains(Stages::OCR) {
+        if stages.intersects(Stages::RECOGNISE) {
             self.context.models.ocr();
         }
         self.possible_stages()

@@ -1,16 +1,21 @@
 //! Takes one file through the stages, doing only what is not yet stored for its content.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use dz_index::{File, Folder, Part};
-use dz_ml::ocr::{self, Ocr};
+use dz_ml::ocr::Ocr;
 use dz_read::{Format, Reader};
 use dz_types::{Hash, Result};
 
 use super::{
     ignore::Ignores,
-    input::{Input, format_by_extension},
+    input::{Input, format_behind_text},
     item::Item,
+    recognition::Turn,
     record::Record,
     source::{self, Extent, Source, Unopened, name_of},
     store::Store,
@@ -19,16 +24,29 @@ use crate::{models::Embedder, stages::Stages};
 
 /// Extracted text is read under this name, whatever it was extracted from.
 const PLAIN: &str = "extracted.txt";
+/// How much of the work on a long scan an interruption may cost.
+const SAVE_EVERY: Duration = Duration::from_secs(20);
 
 /// One thread's means of ingesting: the store, and a reader process of its own.
 pub(crate) struct Ingest<'a> {
     store: &'a Store<'a>,
     reader: &'a mut Reader,
+    /// How long it reads one file's later pages before it stops.
+    patience: Duration,
 }
 
 impl<'a> Ingest<'a> {
     pub(crate) fn new(store: &'a Store, reader: &'a mut Reader) -> Self {
-        Self { store, reader }
+        Self {
+            store,
+            reader,
+            patience: Duration::MAX,
+        }
+    }
+
+    /// Leaves the rest of a long scan for another call after this time, though never before one page.
+    pub(crate) fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
     }
 
     /// Reads what may lie outside every indexed folder, or on no disk at all.
@@ -69,6 +87,7 @@ impl<'a> Ingest<'a> {
             .map(|hash| Record::load(&self.store.index, &hash))
             .transpose()?
             .flatten()
+            .filter(|record| record.content.parsers.are_current())
         {
             Some(record) => Item::new(&path, hash, record),
             None => self.read(&path)?,
@@ -141,7 +160,7 @@ impl<'a> Ingest<'a> {
         };
         let mut record = Record::read(self.reader, &source, PLAIN, None)?;
         if record.content.format == Format::Text {
-            record.content.format = format_by_extension(path)
+            record.content.format = format_behind_text(&name)
                 .unwrap_or_else(|| dz_read::identify(&source.bytes, &name).format);
         }
         record.save(&self.store.index, &hash)?;
@@ -185,10 +204,12 @@ impl<'a> Ingest<'a> {
         };
         let mut missing = retry.only_if(record.retry_at.is_some())
             | Stages::REJUDGE.only_if(!record.replies.is_empty());
-        if record.has_pictures() {
+        missing |= Stages::OCR.only_if(!record.unread_pages(Turn::First).is_empty())
+            | Stages::LATER_PAGES.only_if(!record.unread_pages(Turn::Later).is_empty())
+            | Stages::OTHER_SCRIPTS.only_if(record.has_unread_print());
+        if record.cover().is_some() {
             parts.push((Stages::EMBED_PICTURE, Part::Picture));
-            missing |= Stages::LOOK.only_if(!record.looked)
-                | Stages::OCR.only_if(record.ocr_version != Some(ocr::VERSION));
+            missing |= Stages::LOOK.only_if(!record.looked);
         }
         for (stage, part) in parts {
             missing |= stage.only_if(self.store.index.vector(hash, part)?.is_none());
@@ -221,15 +242,21 @@ impl<'a> Ingest<'a> {
                 .map(|pictures| (embedder, text, pictures)),
             _ => None,
         };
-        let ocr = missing
-            .contains(Stages::OCR)
-            .then(|| models.ocr())
-            .flatten();
-        if missing.contains(Stages::LOOK) || towers.is_some() || ocr.is_some() {
-            self.look(item, ocr)?;
+        if missing.contains(Stages::LOOK) || towers.is_some() {
+            self.look(item)?;
         }
-        if let (Some((embedder, text, pictures)), Some(picture)) =
-            (towers, item.record.content.pictures.first())
+        let mut stages = stages;
+        for (stage, turn) in [
+            (Stages::OCR, Turn::First),
+            (Stages::LATER_PAGES, Turn::Later),
+        ] {
+            if let Some(ocr) = missing.contains(stage).then(|| models.ocr()).flatten() {
+                self.recognise(item, ocr, turn)?;
+                // New text costs a file its vectors, and its kind rests on the first.
+                stages |= Stages::EMBED_TEXT;
+            }
+        }
+        if let (Some((embedder, text, pictures)), Some(picture)) = (towers, &item.cover)
             && let Some(vector) = store.embedded(
                 pictures
                     .embed(text, &picture.pixels)
@@ -254,17 +281,51 @@ impl<'a> Ingest<'a> {
         Ok(())
     }
 
-    /// Puts the pictures of `item` in memory, and has `ocr` read them. A file that has changed since it was read gets none.
-    pub(crate) fn look(&mut self, item: &mut Item, ocr: Option<&Ocr>) -> Result<()> {
-        if item.record.has_pictures()
-            && item.record.content.pictures.is_empty()
-            && let opened = item.source.is_none().then(|| source::open(&item.path))
-            && let Some(source) = item.source.as_ref().or(opened.iter().flatten().next())
-            && Some(source.hash) == item.hash
-        {
-            item.record.look(self.reader, source, &item.name, ocr)?;
+    /// Puts the first picture of `item` in memory.
+    pub(crate) fn look(&mut self, item: &mut Item) -> Result<()> {
+        let Some(spot) = item.record.cover().filter(|_| item.cover.is_none()) else {
+            return Ok(());
+        };
+        item.load();
+        if let Some(source) = &item.source {
+            item.cover = item.record.draw(self.reader, source, &item.name, &spot)?;
             item.record.save(&self.store.index, &source.hash)?;
         }
         Ok(())
+    }
+
+    /// Has `ocr` read the pages of `item` whose `turn` it is.
+    fn recognise(&mut self, item: &mut Item, ocr: &Ocr, turn: Turn) -> Result<()> {
+        item.load();
+        let Item {
+            source: Some(source),
+            record,
+            name,
+            cover,
+            ..
+        } = item
+        else {
+            return Ok(());
+        };
+        let (start, mut saved) = (Instant::now(), Instant::now());
+        for spot in &record.unread_pages(turn) {
+            let known = cover
+                .as_ref()
+                .filter(|_| record.cover().as_ref() == Some(spot));
+            let drawn = match known {
+                None => record.draw(self.reader, source, name, spot)?,
+                Some(_) => None,
+            };
+            if let Some(picture) = known.or(drawn.as_ref()) {
+                record.recognise(ocr, spot, picture, turn);
+            }
+            if turn == Turn::Later && start.elapsed() > self.patience {
+                break;
+            } else if saved.elapsed() > SAVE_EVERY {
+                record.save(&self.store.index, &source.hash)?;
+                saved = Instant::now();
+            }
+        }
+        record.save(&self.store.index, &source.hash)
     }
 }

@@ -151,7 +151,7 @@ impl Models {
             Some(Choice::Builtin) if self.may_have_picture_embedder() => Stages::EMBED,
             Some(_) => Stages::EMBED - Stages::EMBED_PICTURE,
         };
-        Stages::KEYWORDS | Stages::LOOK | embedding | Stages::OCR.only_if(self.may_have_ocr())
+        Stages::KEYWORDS | Stages::LOOK | embedding | Stages::RECOGNISE.only_if(self.may_have_ocr())
     }
 
     /// How many of the models for pictures are loaded. It only rises.

@@ -73,7 +73,8 @@ pub(super) fn hold_if_unread(
     let is_seen = !missing.contains(Stages::EMBED_PICTURE);
     let is_scene =
         content.format == Format::Picture && matches!(answer.category, Kind::Photo | Kind::Image);
-    let is_unread = missing.contains(Stages::OCR) && content.picture_pages.contains(&0);
+    let is_unread = missing.contains(Stages::OCR)
+        && (content.picture_pages.contains(&0) || !content.maybe_wrapped().is_empty());
     let is_paper = content.format == Format::Pdf
         || matches!(
             answer.category,

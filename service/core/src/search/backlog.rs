@@ -13,7 +13,7 @@ use dz_types::{Hash, Result};
 
 use super::live::LiveIndex;
 use crate::{
-    ingest::{Ingest, Store},
+    ingest::{Ingest, Item, Store, Turn},
     stages::Stages,
 };
 
@@ -62,17 +62,20 @@ impl Backlog {
         is_stopped: impl Fn() -> bool,
     ) -> Result<bool> {
         let folder = store.folder(&live.root)?;
-        let mut waiting = store.index.pending(
-            &folder,
-            (Stages::UNDERSTAND | Stages::EMBED_PASSAGES).bits(),
-        )?;
+        let mut waiting = store
+            .index
+            .pending(&folder, (Stages::UNDERSTAND | Stages::DEEPEN).bits())?;
         waiting.retain(|file| !Stages::of(file).contains(Stages::READ));
         let possible = store.fetch_models(waiting.iter().map(Stages::of).collect())?;
         let mut jobs: Vec<_> = (waiting.into_iter())
             .filter(|file| !Stages::of(file).contains(Stages::CLASSIFY))
             .filter_map(|file| {
-                let steps = [Stages::UNDERSTAND, Stages::EMBED_PASSAGES]
-                    .map(|stages| stages & possible & Stages::of(&file));
+                let steps = [
+                    Stages::UNDERSTAND,
+                    Stages::LATER_PAGES,
+                    Stages::EMBED_PASSAGES,
+                ]
+                .map(|stages| stages & possible & Stages::of(&file));
                 Some((
                     (
                         file.hash?,
@@ -87,30 +90,33 @@ impl Backlog {
         jobs.retain(|(key, _)| !self.failed.contains(key));
         self.shelve_graph(live);
 
-        // Texts take a fraction of the time of pictures, and later passages matter least.
+        // Texts take a fraction of the time of pictures, and later pages matter least.
         jobs.sort_by_key(|((_, stages), file)| {
             (
+                *stages == Stages::LATER_PAGES,
                 *stages == Stages::EMBED_PASSAGES,
                 stages.contains(Stages::LOOK),
                 Reverse(file.id),
             )
         });
         let (start, mut reader) = (Instant::now(), live.context.reader());
-        let mut ingest = Ingest::new(store, &mut reader);
+        let mut ingest = Ingest::new(store, &mut reader).with_patience(TURN);
         for &((hash, stages), ref file) in jobs
             .iter()
             .take_while(|_| start.elapsed() < TURN && !is_stopped())
         {
             let mut item = ingest.read_listed(&folder, file)?;
+            let later_pages = |item: &Item| item.record.unread_pages(Turn::Later).len();
+            let before = later_pages(&item);
             ingest.advance(
                 &mut item,
-                if stages == Stages::EMBED_PASSAGES {
+                if Stages::DEEPEN.contains(stages) {
                     stages
                 } else {
                     Stages::UNDERSTAND
                 },
             )?;
-            if ingest.missing_stages(&item)?.contains(stages) {
+            if ingest.missing_stages(&item)?.contains(stages) && later_pages(&item) >= before {
                 self.failed.insert((hash, stages));
             } else {
                 store.index.mark_pending(&hash, Stages::CLASSIFY.bits())?;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use dz_index::Stamp;
-use dz_read::{Format, Want};
+use dz_read::{Detail, Format, Spot};
 use dz_types::{Cause, Error, Result};
 use image::{codecs::jpeg::JpegEncoder, imageops};
 
@@ -111,11 +111,8 @@ impl Files<'_> {
         let pixels = self
             .context
             .reader()
-            .read(&source.bytes, &name, Want::Cover)
+            .draw(&source.bytes, &name, &Spot::default(), Detail::Screen)
             .ok()?
-            .pictures
-            .into_iter()
-            .next()?
             .pixels;
         let longest = pixels.width().max(pixels.height());
         let fit = |length: u32| {

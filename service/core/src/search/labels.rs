@@ -22,6 +22,8 @@ pub(crate) fn labels(answer: &Classification, content: &Content) -> String {
         Format::Picture => "picture image",
         Format::Pdf if !content.picture_pages.is_empty() => "scan",
         Format::Workbook => "spreadsheet excel",
+        Format::Book => "book ebook",
+        Format::Statement => "bank export",
         Format::Mail => "mail email",
         Format::Archive => "archive",
         Format::Audio => "audio",

@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use dz_filing::Rules;
-use dz_index::{Filter, Folder, Index, Query};
+use dz_index::{Filter, Folder, Index, Part, Query};
 use dz_types::{AnyKind, Cause, Result};
 use jiff::{ZonedDateTime, civil::Date};
 
 use super::time_words;
-use crate::{context::Context, decide::kind_in};
+use crate::{
+    context::Context,
+    decide::kind_in,
+    ingest::{Item, Record, sections},
+};
 
 const LONGEST_QUERY: usize = 2000;
 
@@ -70,6 +74,8 @@ pub struct Hit {
     pub why: String,
     /// What matched, in no words but the query's.
     pub gist: String,
+    /// The file inside it that matched, if one did.
+    pub member: Option<String>,
     /// Its kind.
     pub category: Option<AnyKind>,
     /// Its own date.
@@ -134,16 +140,25 @@ pub(super) fn interpret(context: &Context, search: &Search) -> Result<(String, F
 pub(super) fn answer(index: &Index, query: &Query, folders: &[Folder]) -> Result<Found> {
     let mut hits = Vec::new();
     for folder in folders {
-        hits.extend(index.search(folder, query)?.into_iter().map(|hit| Hit {
-            id: hit.file.id.to_string(),
-            path: hit.file.path,
-            score: (hit.score * 1000.0).round() / 1000.0,
-            why: hit.why,
-            gist: hit.gist,
-            category: hit.file.category,
-            date: hit.file.date,
-            folder: folder.path().into(),
-        }));
+        for hit in index.search(folder, query)? {
+            let member = matching_member(index, &hit)?;
+            hits.push(Hit {
+                id: hit.file.id.to_string(),
+                path: hit.file.path,
+                score: (hit.score * 1000.0).round() / 1000.0,
+                why: match &member {
+                    // The index would quote the start of the outer file.
+                    Some(name) if hit.offset.is_none() => format!("in {name}, {}", hit.gist),
+                    Some(name) => format!("in {name}, {}", hit.why),
+                    None => hit.why,
+                },
+                gist: hit.gist,
+                member,
+                category: hit.file.category,
+                date: hit.file.date,
+                folder: folder.path().into(),
+            });
+        }
     }
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
     // One indexed folder may lie inside another.
@@ -155,6 +170,28 @@ pub(super) fn answer(index: &Index, query: &Query, folders: &[Folder]) -> Result
         after: query.filter.after,
         before: query.filter.before,
         ..Found::default()
+    })
+}
+
+fn matching_member(index: &Index, hit: &dz_index::Hit) -> Result<Option<String>> {
+    let Some(hash) = hit.file.hash else {
+        return Ok(None);
+    };
+    let text = index.content(&hash)?.unwrap_or_default().text;
+    Ok(match (hit.offset, hit.part) {
+        (Some(offset), _) => sections::member_at(&text, offset).map(String::from),
+        (None, Some(Part::Passage(number))) if sections::has_members(&text) => {
+            let item = Item::new(
+                &hit.file.path,
+                Some(hash),
+                Record::load(index, &hash)?.unwrap_or_default(),
+            );
+            item.passages()
+                .into_iter()
+                .nth(number.into())
+                .and_then(|(member, _)| member)
+        }
+        _ => None,
     })
 }
 

@@ -90,6 +90,7 @@ impl<'a> Refresher<'a> {
         let is_sound = live.sound.lock().as_ref() == Some(&folder);
         if !is_sound {
             update.repair()?;
+            update.try_new_scripts()?;
         }
         if may_have_changed() || !is_sound {
             update.list()?;

@@ -12,9 +12,13 @@ use super::{
     query::{Found, Hit, Search, Wait, answer, check_kind, interpret},
     update::Update,
 };
-use crate::{context::Context, ingest::Store, models::Embedder};
+use crate::{
+    context::Context,
+    ingest::{Store, sections},
+    models::Embedder,
+};
 
-/// With more files than this waiting for the models, a search does not wait for them.
+/// With more files or scanned pages than this waiting for the models, a search does not wait for them.
 pub const BRIEF_WAIT: usize = 50;
 
 /// Finds files, after bringing the index up to date.
@@ -42,12 +46,10 @@ impl Searcher<'_> {
                 .index
                 .file_by_id(&store.folder(&hit.folder)?, &hit.id)?
                 .and_then(|file| file.hash);
-            Ok(hash
-                .map(|hash| store.index.content(&hash))
-                .transpose()?
-                .flatten()
-                .unwrap_or_default()
-                .text)
+            let stored = hash.map(|hash| store.index.content(&hash)).transpose()?;
+            Ok(sections::readable(
+                &stored.flatten().unwrap_or_default().text,
+            ))
         })
     }
 
@@ -120,8 +122,10 @@ fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<bool> {
     };
     let update = Update::begin(store, folder, writer);
     update.catch_up()?;
-    if wait == Wait::Always || wait == Wait::IfBrief && waiting(store, folder)? <= BRIEF_WAIT {
+    if wait == Wait::Always {
         update.complete()?;
+    } else if wait == Wait::IfBrief && waiting(store, folder)? <= BRIEF_WAIT {
+        update.complete_unless_over(BRIEF_WAIT)?;
     }
     Ok(true)
 }

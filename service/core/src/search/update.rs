@@ -1,4 +1,4 @@
-//! Brings a folder's index up to date: keywords first, then the models, then later passages.
+//! Brings a folder's index up to date: keywords first, then the models, then later pages and passages.
 
 use std::{
     collections::HashMap,
@@ -21,7 +21,7 @@ use crate::{
     context::Context,
     decide::{Effort, Guidance, Judge, replies},
     ingest::{
-        Ingest, Record, Store,
+        Ingest, Record, Store, Turn,
         walk::{self, Listing},
         work_through,
     },
@@ -160,8 +160,49 @@ impl<'a> Update<'a> {
 
     /// Runs the models on every file that waits for them.
     pub(crate) fn complete(&self) -> Result<()> {
+        self.try_new_scripts()?;
         self.understand()?;
-        self.run(Task::Deepen, Stages::EMBED_PASSAGES)
+        self.run(Task::Deepen, Stages::DEEPEN)
+    }
+
+    /// The same, but the later pages of scans go on waiting if there are more than `most`.
+    pub(crate) fn complete_unless_over(&self, most: usize) -> Result<()> {
+        self.understand()?;
+        let mut pages = 0;
+        for file in self
+            .store
+            .index
+            .pending(self.folder, Stages::LATER_PAGES.bits())?
+        {
+            pages += self
+                .record(&file)?
+                .map_or(0, |it| it.unread_pages(Turn::Later).len());
+        }
+        self.run(
+            Task::Deepen,
+            Stages::DEEPEN - Stages::LATER_PAGES.only_if(pages > most),
+        )
+    }
+
+    /// Makes the pages with unread print wait for OCR again, if Tesseract has gained a script.
+    pub(crate) fn try_new_scripts(&self) -> Result<()> {
+        let index = &self.store.index;
+        for file in index.pending(self.folder, Stages::OTHER_SCRIPTS.bits())? {
+            if let Some((hash, record)) = file.hash.zip(self.record(&file)?) {
+                let waits = |turn| !record.unread_pages(turn).is_empty();
+                let stages = Stages::OCR.only_if(waits(Turn::First))
+                    | Stages::LATER_PAGES.only_if(waits(Turn::Later));
+                if !stages.is_empty() {
+                    index.mark_pending(&hash, stages.bits())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&self, file: &File) -> Result<Option<Record>> {
+        file.hash
+            .map_or(Ok(None), |hash| Record::load(&self.store.index, &hash))
     }
 
     /// Runs the models that the files' kinds rest on.
@@ -206,9 +247,9 @@ impl<'a> Update<'a> {
         let is_new = Stages::of(&file).contains(Stages::READ);
         let mut item = ingest.read_listed(self.folder, &file)?;
         let known = if is_new {
-            (None, 0)
+            (None, Vec::new())
         } else {
-            (item.record.problem.clone(), item.record.content.notes.len())
+            (item.record.problem.clone(), item.record.notes())
         };
         ingest.advance(&mut item, stages)?;
 
@@ -219,10 +260,15 @@ impl<'a> Update<'a> {
                 &format!("{problem}; it can be found by name"),
             ));
         }
-        for note in item.record.content.notes.iter().skip(known.1) {
+        for note in item
+            .record
+            .notes()
+            .iter()
+            .filter(|note| !known.1.contains(note))
+        {
             store.context.listener.tell(Event::File(&file.path, note));
         }
-        if stages != Stages::EMBED_PASSAGES {
+        if !Stages::DEEPEN.contains(stages) {
             let classification =
                 self.judge
                     .decide(ingest, &mut item, self.guidance.as_deref(), Effort::Least)?;

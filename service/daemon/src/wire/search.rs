@@ -68,6 +68,8 @@ pub struct Hit {
     pub score: f32,
     /// What matched.
     pub why: String,
+    /// The attachment, entry or pasted picture that matched, if one did. It is a name to show, not a path.
+    pub member: Option<String>,
     /// Its kind.
     pub category: Option<String>,
     /// Its own date.
@@ -84,6 +86,7 @@ impl From<dz_core::Found> for Found {
             path: text(&hit.path),
             score: hit.score,
             why: hit.why,
+            member: hit.member,
             category: hit.category.map(String::from),
             date: day(hit.date),
             folder: text(&hit.folder),

@@ -3,10 +3,12 @@
 use icalendar::parser::{Component, Property, read_components, unfold};
 
 use crate::Content;
+use crate::encoding::decode;
 use crate::error::{Result, damaged};
+use crate::job::Job;
 use crate::text::{Lines, leading_date};
 
-pub(super) fn read(text: &str) -> Result<Content> {
+pub(crate) fn read(bytes: &[u8], _: &mut Job) -> Result<Content> {
     // Blank lines and badly folded ones are common, and the parser accepts neither.
     let is_property = |line: &&str| {
         let name = line.split([':', ';']).next().unwrap_or_default();
@@ -16,7 +18,7 @@ pub(super) fn read(text: &str) -> Result<Content> {
                 .bytes()
                 .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
-    let unfolded = unfold(text.trim());
+    let unfolded = unfold(decode(bytes, None).trim());
     let source: String = unfolded
         .lines()
         .filter(is_property)

@@ -11,9 +11,26 @@ use serde_json::Value;
 
 use super::only_text;
 use crate::Content;
+use crate::encoding::decode_markup;
+use crate::error::Result;
+use crate::job::Job;
+use crate::probe::{Probe, lists};
 use crate::text::Lines;
 
-pub(super) fn read(html: &str) -> Content {
+pub(crate) fn is_page(probe: &Probe) -> bool {
+    lists("html head body", probe.root().0) || probe.text().starts_with("<!doctype html")
+}
+
+/// Markdown and templates may open with these tags too.
+pub(crate) fn is_fragment(probe: &Probe) -> bool {
+    lists("div table p meta title style h1", probe.root().0)
+}
+
+pub(crate) fn read(bytes: &[u8], _: &mut Job) -> Result<Content> {
+    Ok(parse(&decode_markup(bytes)))
+}
+
+pub(super) fn parse(html: &str) -> Content {
     let input = BufferQueue::default();
     input.push_back(html.into());
     let tokenizer = Tokenizer::new(Sink::default(), TokenizerOpts::default());
@@ -86,12 +103,15 @@ struct Page {
     /// Booking mail often holds its reference and times only as schema.org data.
     reservations: Vec<Value>,
     in_preformatted: bool,
+    is_raised: bool,
 }
 
 impl Page {
     fn text(&mut self, text: &str) {
         if self.in_code {
             return self.code.push_str(text);
+        } else if self.is_raised {
+            return self.lines.push_raised(text);
         }
         for line in text.split_inclusive('\n') {
             self.lines.push(line);
@@ -113,6 +133,7 @@ impl Page {
                 }
             }
             "table" | "tr" => self.lines.break_row(),
+            "sup" => self.is_raised = opens,
             "td" | "th" => self.lines.end_cell(),
             "dt" if opens => self.lines.break_row(),
             "dt" => self.lines.end_cell(),

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::package::Package;
 use crate::Content;
 use crate::error::{Result, damaged};
+use crate::job::Job;
 use crate::text::{Lines, leading_date};
 
 const STYLES: [&str; 5] = [
@@ -24,8 +25,8 @@ const FIELD_GROUPS: [&str; 5] = [
     "backFields",
 ];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Content> {
-    let mut package = Package::open(bytes)?;
+pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Content> {
+    let mut package = Package::open(bytes, &job.budget)?;
     let pass: Value =
         serde_json::from_str(&package.required_part("pass.json")?).map_err(damaged)?;
     let translations = translations(&mut package)?;

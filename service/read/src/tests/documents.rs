@@ -1,6 +1,5 @@
 use super::make::{self, zip};
 use super::{read, refusal};
-use crate::sniff::mime;
 use crate::{Format, ReadError};
 
 #[test]
@@ -58,12 +57,15 @@ fn a_workbook_shows_dates_as_dates_and_survives_a_far_cell() {
     );
 }
 
-fn open_document(mime: &str, body: &str, manifest: &str) -> Vec<u8> {
+fn open_document(sort: &str, body: &str, manifest: &str) -> Vec<u8> {
     let content = format!(
         "<office:document-content><office:body>{body}</office:body></office:document-content>"
     );
     zip(&[
-        ("mimetype", mime),
+        (
+            "mimetype",
+            &*format!("application/vnd.oasis.opendocument.{sort}"),
+        ),
         ("content.xml", &content),
         ("META-INF/manifest.xml", manifest),
     ])
@@ -72,14 +74,18 @@ fn open_document(mime: &str, body: &str, manifest: &str) -> Vec<u8> {
 #[test]
 fn open_documents_are_read() {
     let body = "<text:h>Minutes</text:h><text:p>All<text:s/>agreed</text:p>";
-    let text = read(open_document(mime::ODT, body, ""), "");
+    let text = read(open_document("text", body, ""), "");
     assert_eq!(
         (text.format, &*text.text),
         (Format::WordProcessor, "Minutes\nAll agreed")
     );
 
     let slides = read(
-        open_document(mime::ODP, &format!("<draw:page>{body}</draw:page>"), ""),
+        open_document(
+            "presentation",
+            &format!("<draw:page>{body}</draw:page>"),
+            "",
+        ),
         "",
     );
     assert_eq!(
@@ -89,18 +95,18 @@ fn open_documents_are_read() {
 
     let table = r#"<office:spreadsheet><table:table table:name="Costs"><table:table-row><table:table-cell
         office:value-type="float" office:value="4.5"/></table:table-row></table:table></office:spreadsheet>"#;
-    let book = read(open_document(mime::ODS, table, ""), "");
+    let book = read(open_document("spreadsheet", table, ""), "");
     assert_eq!((book.format, &*book.text), (Format::Workbook, "Costs\n4.5"));
 }
 
 #[test]
 fn locked_office_files_say_so() {
     assert_eq!(
-        refusal(&make::compound("EncryptedPackage")),
+        refusal(&make::compound(&[("EncryptedPackage", b"data")])),
         ReadError::Locked
     );
     assert_eq!(
-        refusal(&open_document(mime::ODT, "", "<manifest:encryption-data/>")),
+        refusal(&open_document("text", "", "<manifest:encryption-data/>")),
         ReadError::Locked
     );
 }
@@ -138,4 +144,117 @@ fn archives_give_their_listing() {
             (Format::Archive, "tax/2024.pdf\nnotes.txt")
         );
     }
+}
+
+#[test]
+fn a_docx_gives_its_text_boxes_diagrams_comments_chunks_and_raised_cents() {
+    let body = r#"<w:p><w:t>Due 12</w:t><w:r><w:vertAlign w:val="superscript"/><w:t>50</w:t></w:r></w:p>
+        <w:p><mc:Choice><w:txbxContent><w:p><w:t>Boxed</w:t></w:p></w:txbxContent></mc:Choice>
+        <mc:Fallback><w:t>Boxed</w:t></mc:Fallback></w:p><w:altChunk r:id="c"/>"#;
+    let content = read(
+        zip(&[
+            ("word/document.xml", &*format!("<w:body>{body}</w:body>")),
+            (
+                "word/_rels/document.xml.rels",
+                r#"<l><Relationship Id="c" Type="x/aFChunk" Target="chunk.html"/></l>"#,
+            ),
+            ("word/chunk.html", "<html><p>Pasted</p></html>"),
+            ("word/diagrams/data1.xml", "<a:p><a:t>Drawn</a:t></a:p>"),
+            (
+                "word/comments.xml",
+                "<w:comment><w:t>Remark</w:t></w:comment>",
+            ),
+        ]),
+        "",
+    );
+    assert_eq!(content.text, "Due 12.50\nBoxed\nPasted\nDrawn\nRemark");
+    assert_eq!(content.members, []);
+}
+
+#[test]
+fn an_open_document_gives_its_margins_and_keeps_comments_out_of_sentences() {
+    let content = read(
+        zip(&[
+            ("mimetype", "application/vnd.oasis.opendocument.text"),
+            (
+                "content.xml",
+                "<office:body><text:p>All <office:annotation><dc:creator>x</dc:creator>\
+              <text:p>Really?</text:p></office:annotation>agreed</text:p></office:body>",
+            ),
+            (
+                "styles.xml",
+                "<s><style:footer><text:p>Foot<text:page-number>1</text:page-number></text:p></style:footer>\
+              <style:header><text:p>Head</text:p></style:header></s>",
+            ),
+        ]),
+        "",
+    );
+    assert_eq!(content.text, "Head\nAll agreed\nFoot\nReally?");
+}
+
+#[test]
+fn word_and_powerpoint_97_are_read() {
+    let letter = read(include_bytes!("fixtures/letter.doc"), "");
+    assert_eq!(
+        (letter.format, &*letter.text),
+        (Format::WordProcessor, "Café Nord\nTotal  4.50")
+    );
+    let deck = read(make::gunzip(include_bytes!("fixtures/deck.ppt.gz")), "");
+    assert_eq!(
+        (deck.format, deck.metadata.pages),
+        (Format::Slides, Some(1))
+    );
+    assert!(deck.text.contains("Harbour plans"), "{}", deck.text);
+}
+
+#[test]
+fn a_book_gives_its_chapters_in_reading_order() {
+    let package = r#"<package version="3.0"><metadata><dc:title>Tides</dc:title></metadata><manifest>
+        <item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>
+        <item id="b" href="b.xhtml" media-type="application/xhtml+xml"/></manifest>
+        <spine><itemref idref="b"/><itemref idref="a"/></spine></package>"#;
+    let content = read(
+        zip(&[
+            ("mimetype", "application/epub+zip"),
+            (
+                "META-INF/container.xml",
+                r#"<container><rootfiles><rootfile full-path="book.opf"
+              media-type="application/oebps-package+xml"/></rootfiles></container>"#,
+            ),
+            ("book.opf", package),
+            ("a.xhtml", "<html><head><title/></head><p>Ebb</p></html>"),
+            ("b.xhtml", "<html><p>Flood</p></html>"),
+        ]),
+        "",
+    );
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Book, "Tides\nFlood\nEbb")
+    );
+}
+
+#[test]
+fn a_printout_keeps_its_rows() {
+    let content = read(make::xps(make::XPS_PAGE), "");
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Printout, "Total  4.50")
+    );
+}
+
+#[test]
+fn pages_gives_its_text_or_else_its_preview() {
+    let content = read(make::pages("Dear all\nWe move"), "");
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::WordProcessor, "Dear all\nWe move")
+    );
+    let preview = make::pdf(&[&make::show(9, 9, "Budget")]);
+    let parts = [
+        ("index.xml", b"<d/>".to_vec()),
+        ("QuickLook/Preview.pdf", preview),
+    ];
+    let content = read(zip(&parts), "a.numbers");
+    assert_eq!(content.format, Format::Workbook);
+    assert_eq!(super::members(&content), [("preview.pdf", "Budget")]);
 }

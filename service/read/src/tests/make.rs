@@ -4,13 +4,13 @@ use std::io::{Cursor, Write};
 
 use image::{DynamicImage, ImageFormat};
 
-pub(super) fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+pub(super) fn zip(entries: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in entries {
+    for (name, bytes) in entries {
         archive
             .start_file(*name, zip::write::SimpleFileOptions::default())
             .unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(bytes.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
@@ -33,13 +33,79 @@ pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
     packer.finish().unwrap()
 }
 
-pub(super) fn compound(stream: &str) -> Vec<u8> {
+pub(super) fn gunzip(bytes: &[u8]) -> Vec<u8> {
+    let mut unpacker = flate2::write::GzDecoder::new(Vec::new());
+    unpacker.write_all(bytes).unwrap();
+    unpacker.finish().unwrap()
+}
+
+pub(super) fn compound(streams: &[(&str, &[u8])]) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
-    file.create_stream(stream)
-        .unwrap()
-        .write_all(b"data")
-        .unwrap();
+    for (path, bytes) in streams {
+        let (storage, _) = path.rsplit_once('/').unwrap_or_default();
+        file.create_storage_all(storage).unwrap();
+        file.create_stream(path).unwrap().write_all(bytes).unwrap();
+    }
     file.into_inner().into_inner()
+}
+
+/// A mail with one part beside its body, whose `headers` each end with a line break.
+pub(super) fn mail_with(headers: &str, part: &[u8]) -> Vec<u8> {
+    let start = format!(
+        "From: a@example.org\nSubject: Papers\nMIME-Version: 1.0\n\
+         Content-Type: multipart/mixed; boundary=outer\n\n--outer\n\nSee inside.\n--outer\n{headers}\n"
+    );
+    [start.as_bytes(), part, b"\n--outer--\n"].concat()
+}
+
+/// An Outlook message with an attached file and an attached message.
+pub(super) fn msg() -> Vec<u8> {
+    let wide = |text: &str| utf16(text)[2..].to_vec();
+    let (file, inner) = (
+        "__attach_version1.0_#00000000",
+        "__attach_version1.0_#00000001",
+    );
+    compound(&[
+        ("__substg1.0_0037001F", &wide("Café bill")),
+        ("__substg1.0_0C1A001F", &wide("Café Nord")),
+        ("__substg1.0_1000001F", &wide("Thank you")),
+        (
+            "__substg1.0_007D001F",
+            &wide("Date: Tue, 4 Mar 2025 23:30:00 -0800\r\n\r\n"),
+        ),
+        (&*format!("{file}/__substg1.0_3707001F"), &wide("bill.txt")),
+        (&*format!("{file}/__substg1.0_37010102"), b"Total 4.50"),
+        (&*format!("{inner}/__substg1.0_3001001F"), &wide("Order")),
+        (
+            &*format!("{inner}/__substg1.0_3701000D/__substg1.0_1000001F"),
+            &wide("One tea"),
+        ),
+    ])
+}
+
+/// A Pages document of 2013 or later, with this one short text.
+pub(super) fn pages(text: &str) -> Vec<u8> {
+    let storage = [&[0x1A, text.len() as u8], text.as_bytes()].concat();
+    let header = [7, 0x12, 5, 0x08, 0xD1, 0x0F, 0x18, storage.len() as u8];
+    let block = snap::raw::Encoder::new()
+        .compress_vec(&[&header[..], &storage].concat())
+        .unwrap();
+    let part = [&[0, block.len() as u8, 0, 0], &block[..]].concat();
+    zip(&[("Index/Document.iwa", part)])
+}
+
+pub(super) fn xps(page: &str) -> Vec<u8> {
+    zip(&[
+        (
+            "FixedDocSeq.fdseq",
+            r#"<s><DocumentReference Source="/Documents/1/FixedDoc.fdoc"/></s>"#,
+        ),
+        (
+            "Documents/1/FixedDoc.fdoc",
+            r#"<d><PageContent Source="Pages/1.fpage"/></d>"#,
+        ),
+        ("Documents/1/Pages/1.fpage", page),
+    ])
 }
 
 pub(super) fn utf16(text: &str) -> Vec<u8> {
@@ -165,3 +231,23 @@ pub(super) const MAIL: &str = "From: =?utf-8?q?Caf=C3=A9_Nord?= <till@example.co
 
 pub(super) const RTF: &str = r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}{\*\generator X;}
 Caf\'e9 \u-10179?\u-8704?\par\trowd Total\cell 4.50\cell\row}";
+
+pub(super) const XPS_PAGE: &str = r#"<FixedPage Width="800"><Canvas RenderTransform="2,0,0,2,0,0">
+    <Glyphs OriginX="300" OriginY="50" FontRenderingEmSize="6" UnicodeString="4.50"/></Canvas>
+    <Glyphs OriginX="40" OriginY="100" FontRenderingEmSize="12" UnicodeString="Total"/></FixedPage>"#;
+
+pub(super) const OFX: &str = "OFXHEADER:100\nENCODING:USASCII\nCHARSET:1252\n\n<OFX><FI><ORG>Harbour Bank</FI>\
+    <STMTRS><CURDEF>EUR<BANKACCTFROM><ACCTID>4711</BANKACCTFROM><BANKTRANLIST><DTEND>20250331\
+    <STMTTRN><DTPOSTED>20250314120000[+1:CET]<TRNAMT>-4.50<NAME>Nuts &amp; Bolts</STMTTRN>\
+    </BANKTRANLIST><LEDGERBAL><BALAMT>95.50<DTASOF>20250402</LEDGERBAL></STMTRS></OFX>";
+
+pub(super) const QIF: &str = "!Type:Bank\nD3/14'25\nT-4.50\nPNuts & Bolts\n^\n";
+
+pub(super) const MT940: &str = ":20:STARTUMS\n:25:4711\n:60F:C250301EUR100,\n\
+    :61:2503140314DR4,5NMSCNONREF\n:86:Nuts & Bolts\n:62F:C250331EUR95,50\n";
+
+pub(super) const CAMT: &str = "<Document xmlns='urn:iso:std:iso:20022:tech:xsd:camt.053.001.02'>\
+    <BkToCstmrStmt><Stmt><Acct><Id><IBAN>4711</IBAN></Id></Acct><Bal><Tp><CdOrPrtry><Cd>CLBD</Cd>\
+    </CdOrPrtry></Tp><Amt Ccy='EUR'>95.50</Amt><Dt><Dt>2025-03-31</Dt></Dt></Bal><Ntry><Amt Ccy='EUR'>4.50</Amt>\
+    <CdtDbtInd>DBIT</CdtDbtInd><BookgDt><Dt>2025-03-14</Dt></BookgDt><NtryDtls><Cdtr><Nm>Nuts &amp; Bolts</Nm>\
+    </Cdtr></NtryDtls></Ntry></Stmt></BkToCstmrStmt></Document>";

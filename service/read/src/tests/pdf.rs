@@ -1,5 +1,5 @@
 use super::make::{self, pdf, pdf_with, show};
-use super::{read, read_pictures, refusal};
+use super::{draw, members, read, refusal};
 use crate::{Format, Invoice, ReadError};
 
 const SCAN: &str = "q 600 0 0 800 0 0 cm /Scan Do Q\n";
@@ -78,18 +78,68 @@ fn only_pages_without_trustworthy_text_are_picture_pages() {
         .map(|page| !page.is_empty())
         .collect();
     assert_eq!(has_text, [false, false, true, true, false, true, false]);
-    assert!(content.pictures.is_empty());
 }
 
 #[test]
-fn the_first_three_and_the_last_scan_are_rendered_at_their_own_resolution() {
-    let pictures = read_pictures(&pdf(&[SCAN; 6])).pictures;
+fn the_first_three_scans_and_the_last_come_first_and_each_is_drawn_at_its_own_resolution() {
+    let scan = pdf(&[SCAN; 6]);
+    let content = read(&scan, "");
     assert_eq!(
-        pictures.iter().map(|it| it.page).collect::<Vec<_>>(),
-        [0, 1, 2, 5]
+        (content.first_pages, content.later_pages),
+        (vec![0, 1, 2, 5], vec![3, 4])
     );
-    assert_eq!(pictures[0].pixels.dimensions(), (300, 400));
-    assert!(pictures[0].pixels.pixels().any(|pixel| pixel.0[0] < 200));
+    let pixels = draw(&scan, 3).pixels;
+    assert_eq!(pixels.dimensions(), (300, 400));
+    assert!(pixels.pixels().any(|pixel| pixel.0[0] < 200));
+}
+
+#[test]
+fn each_cell_keeps_its_page_place_and_size() {
+    let content = read(
+        pdf(&["", &(show(60, 700, "Tea") + &show(300, 700, "2.00"))]),
+        "",
+    );
+    let cells = content.layout[&1].iter();
+    let places: Vec<_> = cells.map(|it| (it.line, it.left, it.size)).collect();
+    assert_eq!(places, [(0, 1000, 167), (0, 5000, 167)]);
+}
+
+#[test]
+fn a_word_that_is_broken_at_a_lines_end_is_whole() {
+    let lines = [
+        "the yearly main-",
+        "tenance of pre-",
+        "and postwar homes in Baden-",
+        "Baden is due",
+    ];
+    let page: String = (0..)
+        .zip(lines)
+        .map(|(row, line)| show(50, 700 - 12 * row, line))
+        .collect();
+    assert_eq!(
+        read(pdf(&[&page]), "").text,
+        "the yearly maintenance\nof pre-\nand postwar homes in Baden-Baden\nis due"
+    );
+}
+
+#[test]
+fn raised_cents_do_not_run_into_their_amount() {
+    let page = "BT /F 20 Tf 50 700 Td ($49) Tj /F 11 Tf 7 Ts (99) Tj ET";
+    assert_eq!(read(pdf(&[page]), "").text, "$49.99");
+}
+
+#[test]
+fn a_forms_values_stand_beside_their_labels_and_a_password_does_not() {
+    let entries = "/MediaBox[0 0 600 800]/Annots[<</Subtype/Widget/FT/Tx/V(Harbour Bakery)/Rect[200 696 400 712]>>\
+        <</Subtype/Widget/FT/Tx/Ff 8192/V(secret)/Rect[200 596 400 612]>><</Subtype/Text/Contents(Check this)>>]";
+    let content = read(pdf_with(&[&show(50, 701, "Payee")], entries, ""), "");
+    assert_eq!(content.text, "Payee  Harbour Bakery\nCheck this");
+}
+
+#[test]
+fn an_attached_file_is_a_member() {
+    let content = read(pdf_with(&[""], "/MediaBox[0 0 9 9]", "Terms of sale"), "");
+    assert_eq!(members(&content), [("unnamed", "Terms of sale")]);
 }
 
 #[test]
@@ -99,10 +149,7 @@ fn a_long_till_roll_keeps_its_width() {
         "/MediaBox[0 0 216 2160]",
         "",
     );
-    assert_eq!(
-        read_pictures(&roll).pictures[0].pixels.dimensions(),
-        (600, 6000)
-    );
+    assert_eq!(draw(&roll, 0).pixels.dimensions(), (600, 6000));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use exif::{Field, In, Tag, Value};
 use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
 use image::{GrayImage, Rgb, RgbImage, RgbaImage};
 
-use super::{make, read, read_pictures, refusal};
+use super::{draw, make, read, refusal, try_draw};
 use crate::{Format, ReadError};
 
 /// Black on the left, white on the right.
@@ -22,10 +22,10 @@ fn every_type_is_decoded_but_only_on_request() {
             (Format::Picture, Some((32, 16)))
         );
         assert_eq!(cheap.metadata.mime.as_deref(), Some(format.to_mime_type()));
-        assert_eq!((cheap.picture_pages, cheap.pictures.len()), (vec![0], 0));
-        let full = read_pictures(&bytes);
-        assert_eq!(full.pictures[0].pixels.dimensions(), (32, 16));
-        assert!(full.metadata.flatness > Some(0.9) && !full.metadata.transparent);
+        assert_eq!(cheap.picture_pages, [0]);
+        let picture = draw(&bytes, 0);
+        assert_eq!(picture.pixels.dimensions(), (32, 16));
+        assert!(picture.flatness > Some(0.9) && !picture.transparent);
     }
 }
 
@@ -60,11 +60,11 @@ fn exif_turns_dates_and_credits_a_photo() {
     ]
     .concat();
 
-    let content = read_pictures(&photo);
+    let content = read(&photo, "");
     assert_eq!(content.metadata.size, Some((16, 32)));
     assert_eq!(content.metadata.date, "2025-03-04".parse().ok());
     assert_eq!(content.metadata.camera.as_deref(), Some("ACME One"));
-    let pixels = &content.pictures[0].pixels;
+    let pixels = draw(&photo, 0).pixels;
     assert!(pixels[(8, 2)].0[0] < 50 && pixels[(8, 30)].0[0] > 200);
 }
 
@@ -87,16 +87,16 @@ fn a_png_names_the_program_that_made_it() {
 
 #[test]
 fn transparency_becomes_white() {
-    let content = read_pictures(&make::picture(RgbaImage::new(2, 2), Png));
-    assert!(content.metadata.transparent);
-    assert_eq!(content.pictures[0].pixels[(0, 0)], Rgb([255; 3]));
+    let picture = draw(&make::picture(RgbaImage::new(2, 2), Png), 0);
+    assert!(picture.transparent);
+    assert_eq!(picture.pixels[(0, 0)], Rgb([255; 3]));
 }
 
 #[test]
 fn a_large_picture_shrinks_by_area() {
-    let content = read_pictures(&make::picture(GrayImage::new(1000, 16_000), Png));
-    assert_eq!(content.metadata.size, Some((1000, 16_000)));
-    assert_eq!(content.pictures[0].pixels.dimensions(), (500, 8000));
+    let png = make::picture(GrayImage::new(1000, 16_000), Png);
+    assert_eq!(read(&png, "").metadata.size, Some((1000, 16_000)));
+    assert_eq!(draw(&png, 0).pixels.dimensions(), (500, 8000));
 }
 
 #[test]
@@ -107,15 +107,82 @@ fn too_many_pixels_are_refused_before_decoding() {
 }
 
 #[test]
-fn heic_is_decoded_or_noted() {
-    let heic = include_bytes!("fixtures/halves.heic");
-    let pixels = &read_pictures(heic).pictures[0].pixels;
-    assert_eq!(pixels.dimensions(), (128, 64));
-    assert!(pixels[(10, 30)].0[0] < 50 && pixels[(120, 30)].0[0] > 200);
-
-    let cut = read_pictures(&heic[..100]);
+fn heic_avif_and_jpeg_xl_are_decoded() {
+    let files: [&[u8]; 3] = [
+        include_bytes!("fixtures/halves.heic"),
+        include_bytes!("fixtures/halves.avif"),
+        include_bytes!("fixtures/halves.jxl"),
+    ];
+    for bytes in files {
+        let pixels = draw(bytes, 0).pixels;
+        assert_eq!(read(bytes, "").metadata.size, Some((128, 64)));
+        assert!(pixels[(10, 30)].0[0] < 50 && pixels[(120, 30)].0[0] > 200);
+    }
+    let cut = read(&files[0][..100], "");
     assert_eq!(
         (cut.format, cut.notes.len(), cut.picture_pages.len()),
         (Format::Picture, 1, 0)
     );
+}
+
+#[test]
+fn every_page_of_a_fax_is_drawn_in_its_true_shape() {
+    let fax = include_bytes!("fixtures/fax.tif");
+    assert_eq!(read(fax, "").picture_pages, [0, 1]);
+    for (page, left) in [(0, 0), (1, 255)] {
+        let pixels = draw(fax, page).pixels;
+        assert_eq!(
+            (pixels.dimensions(), pixels[(10, 30)].0[0]),
+            ((128, 128), left)
+        );
+    }
+}
+
+#[test]
+fn a_raw_file_shows_its_largest_preview() {
+    let [small, large] = [RgbImage::new(8, 8), halves()].map(|it| make::picture(it, Jpeg));
+    let raw = [
+        &b"II*\0\x10\0\0\0CR\x02\0"[..],
+        &[0; 20],
+        &small,
+        &large,
+        &[7; 99],
+    ]
+    .concat();
+    assert_eq!(read(&raw, "").metadata.size, Some((32, 16)));
+    assert_eq!(draw(&raw, 0).pixels.dimensions(), (32, 16));
+}
+
+#[test]
+fn a_drawing_gives_its_words_and_its_picture_but_no_linked_file() {
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="20" height="10"><title>Plan</title><style>a{{}}</style>
+        <rect width="10" height="10"/><image x="10" width="10" height="10" href="{}/../../demo/inbox/IMG_2041.jpg"/>
+        <g><text y="99">Hall</text></g></svg>"#,
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let content = read(&svg, "");
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Picture, "Plan\nHall")
+    );
+    assert_eq!(content.first_pages, [0; 0]);
+    let pixels = try_draw(svg.as_bytes(), "", &[], 0).unwrap().pixels;
+    assert_eq!(
+        [pixels[(256, 256)], pixels[(768, 256)]],
+        [Rgb([0; 3]), Rgb([255; 3])]
+    );
+}
+
+#[test]
+fn xmp_dates_a_photo_but_not_by_when_a_program_made_the_file() {
+    for (property, date) in [
+        ("photoshop:DateCreated", "2025-03-04"),
+        ("xmp:CreateDate", ""),
+    ] {
+        let xmp =
+            format!(r#"<x:xmpmeta><rdf:Description {property}="2025-03-04T10:00"/></x:xmpmeta>"#);
+        let photo = [make::picture(halves(), Jpeg), xmp.into()].concat();
+        assert_eq!(read(photo, "").metadata.date, date.parse().ok());
+    }
 }

@@ -18,10 +18,15 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn text_in_a_legacy_encoding_is_read_with_a_note() {
-    let content = read(b"Caf\xe9 opens at nine.", "memo.txt");
-    assert_eq!(content.text, "Caf\u{fffd} opens at nine.");
-    assert!(content.notes[0].contains("UTF-8"));
+fn serial_numbers_are_dates_only_in_a_date_column() {
+    let content = read(
+        "Export\nBooking Date;Amount\n45720;45721\n45722,5;12",
+        "a.csv",
+    );
+    assert_eq!(
+        content.text,
+        "Export\nBooking Date  Amount\n2025-03-04  45721\n2025-03-06  12"
+    );
 }
 
 #[test]
@@ -87,16 +92,25 @@ fn a_calendar_is_dated_by_its_first_event() {
 }
 
 #[test]
-fn a_drawing_gives_its_words_and_no_picture() {
-    let content = read(
-        "<svg><title>Plan</title><style>a{}</style><g><text>Hall</text></g></svg>",
-        "",
+fn apple_mail_reads_like_any_other() {
+    let emlx = format!(
+        "{}   \n{}<?xml?><plist>flags</plist>",
+        make::MAIL.len(),
+        make::MAIL
     );
-    assert_eq!(
-        (content.format, &*content.text),
-        (Format::Picture, "Plan\nHall")
-    );
-    assert!(content.picture_pages.is_empty());
+    assert_eq!(read(emlx, ""), read(make::MAIL, ""));
+}
+
+#[test]
+fn a_saved_page_reads_like_the_page() {
+    let mhtml = "From: <Saved by Blink>\nSubject: Order\nMIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n\
+        --b\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>Caf=C3=A9</p>\n--b--\n";
+    let archive = "<?xml version='1.0'?><plist><dict><key>WebMainResource</key><dict>\
+        <key>WebResourceData</key><data>PHA+Q2Fmw6k8L3A+</data></dict></dict></plist>";
+    for saved in [mhtml, archive] {
+        let content = read(saved, "");
+        assert_eq!((content.format, &*content.text), (Format::Html, "Café"));
+    }
 }
 
 #[test]
@@ -112,8 +126,7 @@ fn a_reservation_in_a_script_is_read_but_other_scripts_are_not() {
 
 #[test]
 fn a_stray_zero_byte_does_not_make_text_binary() {
-    let content =
-        crate::formats::read(b"Milk 2.49\0\nTotal 2.49", "a.txt", crate::Want::Text).unwrap();
+    let content = read(b"Milk 2.49\0\nTotal 2.49", "a.txt");
     assert_eq!(content.text, "Milk 2.49\nTotal 2.49");
 }
 
@@ -121,7 +134,7 @@ fn a_stray_zero_byte_does_not_make_text_binary() {
 fn of_a_mails_two_bodies_the_html_one_is_read() {
     let mail = "From: a@example.org\nSubject: Order\nContent-Type: multipart/alternative; boundary=x\n\n\
                 --x\nContent-Type: text/plain\n\nView it in a browser.\n--x\nContent-Type: text/html\n\n<p>Total 4.20</p>\n--x--\n";
-    let content = crate::formats::read(mail.as_bytes(), "a.eml", crate::Want::Text).unwrap();
+    let content = read(mail, "a.eml");
     assert!(
         content.text.ends_with("Order\n\nTotal 4.20"),
         "{}",

@@ -1,5 +1,6 @@
 use super::{make, read};
-use crate::{Format, identify};
+use crate::table::TABLE;
+use crate::{Format, Parsers, identify};
 
 fn binary(offset: usize, signature: &[u8]) -> Vec<u8> {
     [&vec![0; offset], signature, &[0; 600]].concat()
@@ -19,7 +20,7 @@ fn binary_files_are_known_by_their_bytes() {
         ([&[0; 99][..], b"koly", &[0; 508]].concat(), Format::Program),
         (make::zip(&[("AndroidManifest.xml", "")]), Format::Program),
         (make::zip(&[("META-INF/MANIFEST.MF", "")]), Format::Program),
-        (binary(0, b"7z\xBC\xAF\x27\x1C"), Format::Archive),
+        (binary(0, b"Rar!\x1A\x07\0"), Format::Archive),
         (binary(0, b"ID3"), Format::Audio),
         (binary(0, b"\0\0\0\x18ftypisom"), Format::Video),
         (binary(0, b"\x01\x02"), Format::Unknown),
@@ -32,7 +33,7 @@ fn binary_files_are_known_by_their_bytes() {
             "{:?}",
             &bytes[..12]
         );
-        assert_eq!(identify(&bytes, "holiday.txt"), content);
+        assert_eq!(identify(&bytes, "holiday.txt").metadata, content.metadata);
     }
 }
 
@@ -65,7 +66,7 @@ fn containers_are_known_from_their_start() {
         Format::WordProcessor
     );
     assert_eq!(
-        identify(&make::compound("x")[..512], "Setup.MSI").format,
+        identify(&make::compound(&[])[..512], "Setup.MSI").format,
         Format::Program
     );
     assert_eq!(
@@ -75,10 +76,29 @@ fn containers_are_known_from_their_start() {
 }
 
 #[test]
-fn an_old_word_file_is_named_and_noted() {
-    let content = read(make::compound("WordDocument"), "");
-    assert_eq!(
-        (content.format, content.notes.len()),
-        (Format::WordProcessor, 1)
+fn a_reading_is_outdated_only_by_the_parsers_that_it_went_through() {
+    let parsers = read(make::zip(&[("a.rtf", make::RTF)]), "").parsers;
+    let mut stored = serde_json::to_value(&parsers).unwrap();
+    assert!(stored.as_object().unwrap().keys().eq(["rtf", "zip"]) && parsers.are_current());
+    stored["rtf"] = 0.into();
+    assert!(
+        !serde_json::from_value::<Parsers>(stored)
+            .unwrap()
+            .are_current()
     );
+    assert!(!Parsers::default().are_current());
+
+    let names: std::collections::HashSet<_> = TABLE.iter().map(|row| row.name).collect();
+    assert_eq!(names.len(), TABLE.len());
+}
+
+#[test]
+fn what_is_not_opened_says_so() {
+    for bytes in [
+        binary(0, b"Rar!\x1A\x07\0"),
+        binary(0, b"8BPS"),
+        binary(0, b"\x01\x02"),
+    ] {
+        assert_eq!(read(&bytes, "").notes.len(), 1, "{:?}", &bytes[..4]);
+    }
 }

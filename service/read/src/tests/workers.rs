@@ -12,7 +12,9 @@ use rustix::process::{
 
 use super::make;
 use crate::error::Result;
-use crate::{Content, Format, MAX_FILE_BYTES, ReadError, Reader, Want, formats, protocol};
+use crate::job::{self, Progress};
+use crate::protocol::{self, Answer, Order};
+use crate::{Content, Detail, Format, MAX_FILE_BYTES, ReadError, Reader, Spot};
 
 const WORKER_ARGS: [&str; 4] = [
     "--exact",
@@ -30,7 +32,7 @@ fn worker() {
 }
 
 /// The real parser, unless the name asks for a fault or for a fact about the process.
-fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
+fn misbehave(bytes: &[u8], order: &Order, progress: Progress) -> Result<Answer> {
     fn recurse(depth: u64) -> u64 {
         if black_box(true) {
             black_box(recurse(depth + 1)) + 1
@@ -38,7 +40,7 @@ fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
             depth
         }
     }
-    let text = match name {
+    let text = match &*order.name {
         "id" => process::id().to_string(),
         "path" => env::var("PATH").unwrap_or_default(),
         "abort" => process::abort(),
@@ -56,12 +58,21 @@ fn misbehave(bytes: &[u8], name: &str, want: Want) -> Result<Content> {
         "flood" => loop {
             io::stdout().write_all(&[b'y'; 4096]).unwrap();
         },
-        _ => return formats::read(bytes, name, want),
+        "second member aborts" => {
+            let progress = |numbers: &[u32]| {
+                progress(numbers);
+                if numbers == [1] {
+                    process::abort();
+                }
+            };
+            return job::run(bytes, order, &progress);
+        }
+        _ => return job::run(bytes, order, progress),
     };
-    Ok(Content {
+    Ok(Answer::Content(Box::new(Content {
         text,
         ..Content::default()
-    })
+    })))
 }
 
 fn reader() -> Reader {
@@ -72,9 +83,7 @@ fn reader() -> Reader {
 }
 
 fn ask(reader: &mut Reader, name: &str) -> Result<String> {
-    reader
-        .read(b"text", name, Want::Text)
-        .map(|content| content.text)
+    reader.read(b"text", name).map(|content| content.text)
 }
 
 fn worker_id(reader: &mut Reader) -> Pid {
@@ -84,9 +93,25 @@ fn worker_id(reader: &mut Reader) -> Pid {
 #[test]
 fn a_worker_returns_exactly_what_was_parsed() {
     let pdf = make::pdf(&[&make::show(9, 9, "Text"), "600 0 0 800 0 0 cm /Scan Do"]);
+    let (mut reader, members) = (reader(), Vec::new());
+    assert_eq!(reader.read(&pdf, ""), Ok(super::read(&pdf, "")));
     assert_eq!(
-        reader().read(&pdf, "file", Want::Pictures),
-        Ok(super::read_pictures(&pdf))
+        reader.draw(&pdf, "", &Spot { members, page: 1 }, Detail::Print),
+        Ok(super::draw(&pdf, 1))
+    );
+}
+
+#[test]
+fn a_member_that_kills_the_worker_costs_one_line() {
+    let zip = make::zip(&[("a.txt", "Ash"), ("b.txt", "Beech"), ("c.txt", "Cedar")]);
+    let content = reader().read(&zip, "second member aborts").unwrap();
+    assert_eq!(
+        super::members(&content),
+        [("a.txt", "Ash"), ("c.txt", "Cedar")]
+    );
+    assert_eq!(
+        content.notes,
+        [format!("b.txt: Not read, as {}.", ReadError::Crashed)]
     );
 }
 
@@ -95,10 +120,7 @@ fn one_worker_without_an_environment_serves_many_files_and_ends_with_its_reader(
     let mut reader = reader();
     let id = worker_id(&mut reader);
     assert_eq!(ask(&mut reader, "path").unwrap(), "");
-    assert_eq!(
-        reader.read(b"%PDF-", "", Want::Text),
-        Err(ReadError::Damaged)
-    );
+    assert_eq!(reader.read(b"%PDF-", ""), Err(ReadError::Damaged));
     assert_eq!(worker_id(&mut reader), id);
     drop(reader);
     assert!(test_kill_process(id).is_err());
@@ -140,12 +162,7 @@ fn a_cyclic_page_tree_is_an_error() {
         "<</Type/Pages/Count 1/Kids[2 0 R]>>",
     ];
     let pdf = make::pdf_of_objects(&objects.map(String::from));
-    assert!(
-        reader()
-            .read(&pdf, "", Want::Text)
-            .unwrap_err()
-            .is_about_the_file()
-    );
+    assert!(reader().read(&pdf, "").unwrap_err().is_about_the_file());
 }
 
 #[test]
@@ -170,7 +187,7 @@ fn a_hung_worker_ends_when_its_parent_goes() {
         .stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     protocol::await_greeting(&mut BufReader::new(child.stdout.as_mut().unwrap())).unwrap();
-    protocol::send_request(&mut child.stdin.take().unwrap(), b"x", "sleep", Want::Text).unwrap();
+    protocol::send_order(&mut child.stdin.take().unwrap(), b"x", &Order::new("sleep")).unwrap();
     assert!(child.wait().unwrap().success());
 }
 
@@ -188,12 +205,9 @@ fn a_worker_that_cannot_start_is_not_the_files_fault() {
 #[test]
 fn empty_and_oversized_files_need_no_worker() {
     let mut reader = Reader::new("/no/such/program".into(), Vec::new());
-    assert_eq!(
-        reader.read(b"", "a.pdf", Want::Text).unwrap().format,
-        Format::Empty
-    );
+    assert_eq!(reader.read(b"", "a.pdf").unwrap().format, Format::Empty);
     let error = reader
-        .read(&vec![0; MAX_FILE_BYTES as usize + 1], "", Want::Text)
+        .read(&vec![0; MAX_FILE_BYTES as usize + 1], "")
         .unwrap_err();
     assert_eq!(error.to_string(), "it is too large: the limit is 256 MB");
 }

@@ -11,20 +11,10 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Vec2};
 
 use super::objects::text_string;
+use crate::formats::printed::{Glyph, is_right_to_left};
 
 /// Glyph space has this many units to the em.
 const EM: f64 = 1000.0;
-
-/// A glyph on the page as it is shown, in points from the top left corner.
-pub(super) struct Glyph {
-    /// The replacement character if the font does not say.
-    pub(super) text: String,
-    pub(super) origin: Point,
-    /// The direction of writing, in radians.
-    pub(super) angle: f64,
-    pub(super) width: f64,
-    pub(super) size: f64,
-}
 
 #[derive(Default)]
 pub(super) struct Marks {
@@ -163,12 +153,21 @@ impl<'a> Device<'a> for Marks {
 
     /// Ligatures and joined scripts often give their letters only as a span's `ActualText`.
     fn end_marked_content(&mut self) {
-        if let Some((first, Some(actual))) = self.spans.pop()
-            && let Some((glyph, others)) = self.glyphs[first..].split_first_mut()
-        {
-            glyph.text = actual;
-            others.iter_mut().for_each(|other| other.text.clear());
+        let Some((first, Some(actual))) = self.spans.pop() else {
+            return;
+        };
+        let mut glyphs = self.glyphs.split_off(first);
+        // A vowel mark takes no room, and floats off the baseline.
+        if actual.contains(is_right_to_left) && glyphs.iter().any(|glyph| glyph.width > 0.0) {
+            glyphs.retain(|glyph| glyph.width > 0.0);
         }
+        let texts = std::iter::once(actual).chain(std::iter::repeat(String::new()));
+        self.glyphs.extend(
+            glyphs
+                .into_iter()
+                .zip(texts)
+                .map(|(glyph, text)| Glyph { text, ..glyph }),
+        );
     }
 
     fn push_clip_path(&mut self, _: &ClipPath) {}
