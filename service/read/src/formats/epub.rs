@@ -39,7 +39,7 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Content> {
     let creators = book
         .metadata()
         .creators()
-        .map(|creator| creator.value().to_owned());
+        .map(|creator| format!("Author: {}", creator.value()));
     let mut sections: Vec<String> = content
         .metadata
         .title

@@ -62,6 +62,14 @@ fn cut_files_are_called_damaged() {
     }
 }
 
+#[test]
+fn a_tiff_tag_that_claims_billions_of_values_costs_its_page() {
+    let mut fax = include_bytes!("fixtures/fax.tif").to_vec();
+    let strip_offsets = memchr::memmem::rfind(&fax, b"\x11\x01\x04\0\x01\0\0\0").unwrap();
+    fax[strip_offsets + 7] = 0xF0;
+    assert_eq!(read(fax, "").notes, ["Nothing after page 1 could be read."]);
+}
+
 fn samples() -> Vec<Vec<u8>> {
     let mut samples = vec![
         make::pdf(&[&(make::show(50, 700, "Total 12.50 hy-") + &make::show(50, 688, "phen"))]),

@@ -139,7 +139,7 @@ pub(super) fn xlsx(rows: &str) -> Vec<u8> {
     zip(&[
         (
             "_rels/.rels",
-            &relation("officeDocument", "xl/workbook.xml"),
+            &*relation("officeDocument", "xl/workbook.xml"),
         ),
         (
             "xl/workbook.xml",

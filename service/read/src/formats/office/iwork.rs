@@ -51,7 +51,11 @@ pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Content> {
             "theme-list",
             "ghost-text",
         ];
-        texts.flow.add(&package.required_part(name)?, &["p"])?;
+        let index = package.required_part(name)?;
+        texts.flow.add(&index, &["p"])?;
+        // A template's sample text comes last, so that it never passes for the heading.
+        texts.flow.also_skipped = &[];
+        texts.flow.add(&index, &["ghost-text"])?;
         texts.has_tables = true;
     } else {
         texts.add_parts(&mut package, &job.budget)?;

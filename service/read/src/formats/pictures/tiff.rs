@@ -12,6 +12,7 @@ use super::pixels::{self, BT_601, from_luma_and_chroma};
 use super::{checked, describe, fax, raster, tags};
 use crate::error::Result;
 use crate::job::Job;
+use crate::limits::MAX_PIXELS;
 use crate::probe::Probe;
 use crate::{Content, Detail, Picture, ReadError};
 
@@ -67,9 +68,10 @@ pub(crate) fn draw(bytes: &[u8], page: u32, _: Detail) -> Result<Picture> {
 }
 
 fn open(bytes: &[u8]) -> Result<Decoder<'_>> {
-    Ok(Decoder::new(Cursor::new(bytes))
-        .map_err(failure)?
-        .with_limits(Limits::unlimited()))
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = 4 * MAX_PIXELS as usize;
+    let decoder = Decoder::new(Cursor::new(bytes)).map_err(failure)?;
+    Ok(decoder.with_limits(limits))
 }
 
 /// The positions of the images that are pages, not thumbnails or masks; and whether that is all of them.
