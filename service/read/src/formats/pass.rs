@@ -27,8 +27,8 @@ const FIELD_GROUPS: [&str; 5] = [
 
 pub(crate) fn read(bytes: &[u8], job: &mut Job) -> Result<Content> {
     let mut package = Package::open(bytes, &job.budget)?;
-    let pass: Value =
-        serde_json::from_str(&package.required_part("pass.json")?).map_err(damaged)?;
+    // Wallet accepts trailing commas and comments, so issuers write them.
+    let pass: Value = json5::from_str(&package.required_part("pass.json")?).map_err(damaged)?;
     let translations = translations(&mut package)?;
     let spell = |value: &Value| match value {
         Value::String(text) => translations.get(text).unwrap_or(text).clone(),

@@ -120,7 +120,7 @@ fn rtf_gives_its_text_without_its_tables_of_settings() {
 fn a_pass_gives_translated_labels_with_their_values() {
     let pass = r#"{"organizationName": "Lake Ferries", "description": "Ticket",
         "relevantDate": "2025-03-04T23:30-08:00",
-        "boardingPass": {"primaryFields": [{"label": "seat_key", "value": 12}]}}"#;
+        "boardingPass": {"primaryFields": [{"label": "seat_key", "value": 12},],}}"#;
     let strings = r#""seat_key" = "Seat";"#;
     let content = read(
         zip(&[("pass.json", pass), ("en.lproj/pass.strings", strings)]),
