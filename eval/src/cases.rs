@@ -10,7 +10,7 @@ use dz_core::Input;
 use dz_types::{Cause, Result};
 
 use crate::{
-    Field,
+    Field, Labels,
     lines::{self, Object, Parsed},
 };
 
@@ -25,14 +25,18 @@ pub struct Cases {
     pub(crate) split: String,
 }
 
+/// A file or a text, with the answers that are right for it.
 #[derive(Clone, Debug)]
-pub(crate) struct Case {
+pub struct Case {
     pub(crate) id: String,
-    pub(crate) input: Input,
+    /// What is classified.
+    pub input: Input,
     /// Where its file should be, if it has one.
     pub(crate) file: Option<PathBuf>,
-    /// The right values of each labelled field, the main one first. `None` is a blank.
-    pub(crate) expected: BTreeMap<Field, Vec<Option<String>>>,
+    /// What is right.
+    pub labels: Labels,
+    /// Who made it, if that is given. Cases of one source are alike.
+    pub source: Option<String>,
     pub(crate) tags: Vec<String>,
     split: Option<String>,
 }
@@ -57,6 +61,11 @@ impl Cases {
             cases,
             split: ALL.into(),
         }
+    }
+
+    /// The cases, in their order.
+    pub fn as_slice(&self) -> &[Case] {
+        &self.cases
     }
 
     /// Keeps the cases of one split, or every case for `all`.
@@ -94,7 +103,7 @@ fn parser(folder: &Path) -> impl FnMut(&Object) -> Parsed<Case> {
 impl Case {
     /// The main label of `field`, unless it is unknown or blank.
     pub(crate) fn label(&self, field: Field) -> Option<String> {
-        self.expected.get(&field)?.first()?.clone()
+        self.labels.main(field).map(String::from)
     }
 
     fn parse(line: &Object, folder: &Path) -> Parsed<Self> {
@@ -121,12 +130,16 @@ impl Case {
                 Field::ALL.map(Field::key).join(", ")
             ));
         }
+        let origin = line.get("origin").and_then(Object::new);
         let split = line.text("split")?.map(|split| split.trim().to_lowercase());
         Ok(Self {
             id,
             input,
             file,
-            expected,
+            labels: Labels(expected),
+            source: line
+                .text("issuer")?
+                .or(origin.map(|it| it.text("repo")).transpose()?.flatten()),
             tags: line.texts("tags")?,
             split,
         })

@@ -1,7 +1,7 @@
 //! The fields that are scored, and when two values of one are the same.
 
-use dz_core::Classification;
-use dz_types::Kind;
+use dz_classify::Classification;
+use dz_types::{Kind, Money};
 use jiff::civil::Date;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
@@ -84,10 +84,17 @@ pub enum Field {
     DueDate,
     /// The invoice, receipt or booking number.
     DocumentNumber,
+    /// The tax within the total.
+    Tax,
+    /// Whether the total has been paid.
+    Paid,
+    /// When a warranty ends.
+    ValidUntil,
 }
 
 impl Field {
-    pub(crate) const ALL: [Self; 7] = [
+    /// Every field.
+    pub const ALL: [Self; 10] = [
         Self::Category,
         Self::Date,
         Self::Total,
@@ -95,6 +102,9 @@ impl Field {
         Self::Currency,
         Self::DueDate,
         Self::DocumentNumber,
+        Self::Tax,
+        Self::Paid,
+        Self::ValidUntil,
     ];
 
     /// Its key in JSON.
@@ -107,22 +117,33 @@ impl Field {
             Self::Currency => "currency",
             Self::DueDate => "dueDate",
             Self::DocumentNumber => "documentNumber",
+            Self::Tax => "tax",
+            Self::Paid => "paid",
+            Self::ValidUntil => "validUntil",
         }
     }
 
     /// Its value in `answer`.
-    pub(crate) fn of(self, answer: &Classification) -> Option<String> {
+    pub fn of(self, answer: &Classification) -> Option<String> {
         match self {
             Self::Category => Some(answer.category.to_string()),
             Self::Date => answer.date.map(|date| date.to_string()),
-            Self::Total => answer
-                .total
-                .as_ref()
-                .map(|total| format!("{:.2}", total.amount() as f64 / 1e4)),
+            Self::Total => answer.total.as_ref().map(two_decimals),
+            Self::Tax => answer.tax.as_ref().map(two_decimals),
+            Self::Paid => answer.paid.map(|paid| paid.to_string()),
+            Self::ValidUntil => answer.valid_until.map(|date| date.to_string()),
             Self::Vendor => answer.vendor.clone(),
             Self::Currency => answer.total.as_ref()?.currency().map(String::from),
             Self::DueDate => answer.due_date.map(|date| date.to_string()),
             Self::DocumentNumber => answer.document_number.clone(),
+        }
+    }
+
+    /// Whether `answer` does not list it as one to check.
+    pub fn is_sure_in(self, answer: &Classification) -> bool {
+        match self {
+            Self::Category => answer.confidence >= 0.5,
+            _ => answer.unsure.iter().all(|fact| fact.key() != self.key()),
         }
     }
 
@@ -135,10 +156,15 @@ impl Field {
                 .parse::<Kind>()
                 .map(|kind| kind.to_string())
                 .map_err(|error| error.to_string()),
-            Self::Date | Self::DueDate => date(label)
+            Self::Date | Self::DueDate | Self::ValidUntil => date(label)
                 .map(|date| date.to_string())
                 .ok_or_else(|| malformed("2025-03-09")),
-            Self::Total => total(label).ok_or_else(|| malformed("1234.50")),
+            Self::Total | Self::Tax => total(label).ok_or_else(|| malformed("1234.50")),
+            Self::Paid => label
+                .to_lowercase()
+                .parse::<bool>()
+                .map(|paid| paid.to_string())
+                .map_err(|_| malformed("true")),
             Self::Currency => Ok(label.to_uppercase()),
             Self::Vendor | Self::DocumentNumber => Ok(label.into()),
         }
@@ -149,9 +175,16 @@ impl Field {
         match self {
             Self::Vendor => bare_name(label) == bare_name(answer),
             Self::DocumentNumber => words(label).concat() == words(answer).concat(),
+            Self::Total | Self::Tax => {
+                Money::from_decimal(answer).is_some_and(|answer| label == two_decimals(&answer))
+            }
             _ => label == answer,
         }
     }
+}
+
+fn two_decimals(money: &Money) -> String {
+    format!("{:.2}", money.amount() as f64 / 1e4)
 }
 
 /// A date in any usual spelling, unless it can be read in two ways.

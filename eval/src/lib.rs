@@ -13,6 +13,7 @@
 mod cases;
 mod field;
 mod gate;
+mod labels;
 mod lines;
 mod replies;
 mod report;
@@ -21,9 +22,10 @@ mod search;
 mod training;
 mod users;
 
-pub use cases::Cases;
+pub use cases::{Case, Cases};
 pub use field::Field;
 pub use gate::GateScore;
+pub use labels::{Labels, Mark};
 pub use lines::NewFile;
 pub use replies::Replies;
 pub use report::{Band, Calibration, Latency, Miss, Report, TagScore, Tally};

@@ -66,6 +66,7 @@ pub(crate) fn scalar(key: &str, value: &Value) -> Parsed<Option<String>> {
     match value {
         Value::Null => Ok(None),
         Value::String(text) => Ok(Some(text.clone())),
+        Value::Bool(answer) if plain(key) == "paid" => Ok(Some(answer.to_string())),
         Value::Number(number) => Ok(Some(number.to_string())),
         _ => Err(format!("`{key}` must be a string")),
     }

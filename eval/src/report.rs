@@ -4,10 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde::Serialize;
 
-use crate::{
-    Field, Run, rate,
-    run::{Mark, Trial},
-};
+use crate::{Field, Mark, Run, rate, run::Trial};
 
 /// Under this confidence a file is held for review.
 const CONFIDENT: f32 = 0.5;
@@ -60,6 +57,10 @@ pub struct Tally {
     pub wrong: usize,
     /// Blanks where the label has a value.
     pub blank: usize,
+    /// Values that are not listed as unsure.
+    pub sure: usize,
+    /// Those of them that differ from the label.
+    pub sure_wrong: usize,
     /// The share of right ones.
     pub accuracy: f64,
     /// The share of wrong ones.
@@ -190,11 +191,19 @@ impl Tally {
         let [right, wrong, blank] = [Mark::Right, Mark::Wrong, Mark::Blank]
             .map(|wanted| marks.iter().filter(|mark| **mark == wanted).count());
         let cases = marks.len();
+        let sure = || {
+            trials
+                .iter()
+                .filter(|trial| trial.is_sure(field))
+                .filter_map(|trial| trial.mark(field))
+        };
         Some(Self {
             cases,
             right,
             wrong,
             blank,
+            sure: sure().count(),
+            sure_wrong: sure().filter(|mark| *mark == Mark::Wrong).count(),
             accuracy: rate(right, cases)?,
             wrong_rate: rate(wrong, cases)?,
         })

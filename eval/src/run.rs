@@ -6,7 +6,7 @@ use dz_core::{Classification, Engine};
 
 use dz_types::{Cause, Result};
 
-use crate::{Cases, Field, Replies, cases::Case};
+use crate::{Cases, Field, Mark, Replies, cases::Case};
 
 const BUILTIN: &str = "builtin";
 
@@ -27,14 +27,6 @@ pub(crate) struct Trial {
     pub(crate) error: Option<String>,
     pub(crate) reply: Option<String>,
     pub(crate) elapsed: Duration,
-}
-
-/// How an answer did in one field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Right,
-    Wrong,
-    Blank,
 }
 
 impl Cases {
@@ -95,20 +87,19 @@ impl Trial {
 
     /// `None` if the case has no label for `field`.
     pub(crate) fn mark(&self, field: Field) -> Option<Mark> {
-        let labels = self.case.expected.get(&field)?;
-        Some(match self.value(field) {
-            Some(value)
-                if labels
-                    .iter()
-                    .flatten()
-                    .any(|label| field.agrees(label, &value)) =>
-            {
-                Mark::Right
-            }
-            Some(_) => Mark::Wrong,
-            None if self.answer.is_some() && labels.contains(&None) => Mark::Right,
-            None => Mark::Blank,
+        let mark = self.case.labels.mark(field, self.value(field).as_deref())?;
+        Some(if self.answer.is_some() {
+            mark
+        } else {
+            Mark::Blank
         })
+    }
+
+    /// Whether `field` has a value that is not listed as one to check.
+    pub(crate) fn is_sure(&self, field: Field) -> bool {
+        self.answer
+            .as_ref()
+            .is_some_and(|answer| field.of(answer).is_some() && field.is_sure_in(answer))
     }
 
     pub(crate) fn confidence(&self) -> f32 {

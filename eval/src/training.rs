@@ -55,7 +55,7 @@ fn chat(case: &Case, classified: &Classified) -> Option<Value> {
 /// The reply that a perfect model would give.
 fn answer(case: &Case, title: &str, unlabelled: impl Fn(Field) -> Option<String>) -> String {
     let value = |field| {
-        if case.expected.contains_key(&field) {
+        if case.labels.0.contains_key(&field) {
             case.label(field)
         } else {
             unlabelled(field)

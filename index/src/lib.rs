@@ -12,6 +12,7 @@ mod graph;
 mod keywords;
 mod rank;
 mod search;
+mod senders;
 mod store;
 mod vectors;
 mod why;
@@ -21,6 +22,7 @@ pub use contents::Stored;
 pub use files::{Change, File, FileId, Stamp};
 pub use graph::Graph;
 pub use search::{Filter, Hit, Query};
+pub use senders::Sender;
 pub use store::{Folder, Index, Writer};
 pub use vectors::Part;
 

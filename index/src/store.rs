@@ -14,8 +14,8 @@ use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehav
 
 use crate::{Error, Result, words};
 
-/// The layout of the catalogue and the keywords. An index of another format is rebuilt.
-const FORMAT: u32 = 1;
+/// The layout of the catalogue and the keywords. An older index is migrated, and a newer one rebuilt.
+const FORMAT: u32 = 2;
 const CATALOGUE: &str = "catalogue.sqlite";
 
 /// The index of all of a user's folders. Any number of threads and processes may use it.
@@ -212,7 +212,8 @@ fn connect(root: &Path) -> Result<Connection> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON",
     )?;
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
-        FORMAT => {}
+        FORMAT => return Ok(db),
+        1 => {}
         0 => {
             // Keywords that outlived their catalogue would name the wrong files.
             for entry in fs::read_dir(root)? {
@@ -221,13 +222,13 @@ fn connect(root: &Path) -> Result<Connection> {
                     remove_folder(&path)?;
                 }
             }
-            let schema = include_str!("schema.sql");
+            let schema = include_str!("format-1.sql");
             // Ids count on from the clock, so that none names something else after a rebuild.
             let start = jiff::Timestamp::now().as_microsecond();
             db.execute_batch(&format!(
                 "BEGIN; {schema}
                  INSERT INTO sqlite_sequence VALUES ('folders', {start}), ('files', {start}), ('vectors', {start});
-                 PRAGMA user_version = {FORMAT}; COMMIT"
+                 PRAGMA user_version = 1; COMMIT"
             ))?;
         }
         other => {
@@ -236,8 +237,10 @@ fn connect(root: &Path) -> Result<Connection> {
             )));
         }
     }
-    // No part of the format: a catalogue without it holds the same.
-    db.execute_batch("CREATE INDEX IF NOT EXISTS files_by_pending ON files (folder, pending)")?;
+    let migration = include_str!("format-2.sql");
+    db.execute_batch(&format!(
+        "BEGIN; {migration} PRAGMA user_version = {FORMAT}; COMMIT"
+    ))?;
     Ok(db)
 }
 

@@ -1,9 +1,12 @@
 //! The built-in engine.
 
-use dz_types::{AnyKind, Decider};
+use dz_types::{AnyKind, Decider, Kind};
 
+use crate::facts::{self, Facts, poll::Poll};
+use crate::signals::{self, Verdict};
 use crate::{
-    Classification, Evidence, Prototypes, Reason, Subject, facts, reading::Reading, signals, title,
+    Ballot, Classification, Field, Flag, Prototypes, Reason, Subject, documents, reading::Reading,
+    title,
 };
 
 /// Classifies a file with the built-in engine. Without `prototypes` or vectors it goes by format,
@@ -31,7 +34,7 @@ pub fn classify_as(
         weight: 1.0,
         detail: reason.to_owned(),
     }];
-    let verdict = signals::Verdict {
+    let verdict = Verdict {
         kind,
         custom,
         confidence: 1.0,
@@ -43,42 +46,79 @@ pub fn classify_as(
     }
 }
 
+/// Every question that is put to the scorer about a file of this `kind`, for fitting its weights.
+pub fn ballots(subject: &Subject, prototypes: Option<&Prototypes>, kind: Kind) -> Vec<Ballot> {
+    let reading = Reading::of(subject);
+    let mut poll = Poll::new(subject.weights);
+    let first = documents::first(&reading, kind);
+    Facts::find(first.as_ref().map_or(&reading, |first| &first.reading), kind, &mut poll);
+    poll.ballots.extend(signals::ballot(&reading, prototypes));
+    poll.ballots
+}
+
 /// Finds the facts and the title that go with a kind.
-pub(crate) fn describe(reading: &Reading, verdict: signals::Verdict) -> Classification {
+fn describe(reading: &Reading, verdict: Verdict) -> Classification {
+    describe_with(reading, verdict, |_, _, _| {})
+}
+
+/// The same, where `amend` may change the facts before they give the title.
+pub(crate) fn describe_with(
+    whole: &Reading,
+    verdict: Verdict,
+    amend: impl FnOnce(&Reading, &mut Facts, &mut Poll),
+) -> Classification {
     let kind = verdict.kind;
-    let mut evidence = Evidence {
-        reasons: verdict.reasons,
-        ..Evidence::default()
-    };
-    if reading.is_illegible {
-        evidence
+    let mut poll = Poll::new(whole.subject.weights);
+    poll.evidence.reasons = verdict.reasons;
+    if whole.is_illegible {
+        poll.evidence
             .notes
             .push("Its print could not be read, so no fact is taken from it.".to_owned());
     }
-    let date = facts::date::of_document(reading, kind, &mut evidence);
-    let total = facts::total::find(reading, kind, &mut evidence);
-    let vendor = facts::vendor::find(reading, kind, &mut evidence);
+    let first = documents::first(whole, kind);
+    let reading = first.as_ref().map_or(whole, |first| &first.reading);
+    let mut facts = Facts::find(reading, kind, &mut poll);
+    amend(reading, &mut facts, &mut poll);
+    if let Some(vendor) = &mut facts.vendor {
+        facts::vendor::respell(reading, vendor, &mut poll);
+    }
+    if first.as_ref().is_some_and(|first| first.is_one_of_several) {
+        poll.doubt(
+            Field::Total,
+            "It holds more than one document. The facts are those of the first.".into(),
+        );
+        poll.evidence.flags.insert(Flag::SeveralDocuments);
+    }
+    let vendor = facts
+        .vendor
+        .as_deref()
+        .filter(|_| poll.is_sure(Field::Vendor));
+    let title = title::choose(
+        reading,
+        kind,
+        verdict.custom.as_deref(),
+        vendor,
+        &mut poll.evidence,
+    );
     Classification {
         category: kind,
-        confidence: verdict.confidence,
-        date,
-        title: title::choose(
-            reading,
-            kind,
-            verdict.custom.as_deref(),
-            vendor.as_deref(),
-            &mut evidence,
-        ),
         custom_kind: verdict.custom,
-        vendor,
-        total,
-        due_date: facts::date::due(reading, kind, date, &mut evidence),
-        document_number: facts::number::find(reading, kind, &mut evidence),
+        confidence: verdict.confidence,
+        date: facts.date,
+        title,
+        vendor: facts.vendor,
+        total: facts.total,
+        tax: facts.tax,
+        paid: facts.paid,
+        due_date: facts.due_date,
+        document_number: facts.number,
+        confidences: poll.confidences,
+        unsure: poll.unsure,
         decider: Decider::Builtin,
-        valid_until: facts::date::warranty_end(reading, kind, date, &mut evidence),
+        valid_until: facts.valid_until,
         description: None,
         unverified: None,
         invalid_answer: false,
-        evidence,
+        evidence: poll.evidence,
     }
 }

@@ -1,5 +1,7 @@
 //! The answer about one file, and the evidence for it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use dz_types::{AnyKind, Decider, Kind, Money};
 use jiff::civil::Date;
 use serde::Serialize;
@@ -25,10 +27,18 @@ pub struct Classification {
     pub vendor: Option<String>,
     /// The total; negative for a refund or credit note.
     pub total: Option<Money>,
+    /// The tax within the total.
+    pub tax: Option<Money>,
+    /// Whether the total has been paid.
+    pub paid: Option<bool>,
     /// When payment is due.
     pub due_date: Option<Date>,
     /// The invoice, receipt or booking number.
     pub document_number: Option<String>,
+    /// For each fact that was chosen from candidates, the probability that it is right.
+    pub confidences: BTreeMap<Field, f32>,
+    /// The facts that a person should check. A blank is among them if the file seems to hold a value.
+    pub unsure: BTreeSet<Field>,
     /// Who decided the kind.
     pub decider: Decider,
     /// When a warranty ends.
@@ -44,6 +54,11 @@ pub struct Classification {
 }
 
 impl Classification {
+    /// Whether nothing about `field` needs checking.
+    pub fn is_sure_of(&self, field: Field) -> bool {
+        !self.unsure.contains(&field)
+    }
+
     /// The kind that won, the user's own or a built-in one.
     pub fn kind(&self) -> AnyKind {
         self.custom_kind
@@ -76,6 +91,21 @@ pub struct Evidence {
     pub candidates: Vec<Candidate>,
     /// Other findings, as sentences: why a fact is blank, or where the title came from.
     pub notes: Vec<String>,
+    /// What is amiss with the file as a whole.
+    pub flags: BTreeSet<Flag>,
+}
+
+/// Something amiss with a file as a whole. It prints as a clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Flag {
+    /// The facts are those of the first.
+    #[strum(to_string = "it holds more than one document")]
+    SeveralDocuments,
+    /// The facts are those of the XML.
+    #[strum(to_string = "its XML and its printed page disagree")]
+    XmlDisagrees,
 }
 
 /// One observation that counts for a kind, or against it.
@@ -91,9 +121,10 @@ pub struct Reason {
     pub detail: String,
 }
 
-/// A fact that is chosen from candidates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// A fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 #[non_exhaustive]
 pub enum Field {
     /// [`Classification::date`].
@@ -104,10 +135,21 @@ pub enum Field {
     ValidUntil,
     /// [`Classification::total`].
     Total,
+    /// The currency of the total.
+    Currency,
+    /// [`Classification::tax`].
+    Tax,
     /// [`Classification::vendor`].
     Vendor,
     /// [`Classification::document_number`].
     DocumentNumber,
+}
+
+impl Field {
+    /// Its key in JSON.
+    pub fn key(self) -> &'static str {
+        self.into()
+    }
 }
 
 /// A value that was considered for a fact.
@@ -123,8 +165,12 @@ pub struct Candidate {
     pub label: String,
     /// The printed row, or the property of the file, that holds it.
     pub source: String,
-    /// How well it fits the fact. At 0 or less it is ruled out.
+    /// Its log-odds against a blank. At 0 or less it is ruled out.
     pub score: f32,
+    /// The probability that it is right.
+    pub probability: f32,
+    /// Its weightiest features, each after what it adds to the score.
+    pub reasons: Vec<String>,
     /// Whether it was taken.
     pub chosen: bool,
 }

@@ -2,8 +2,8 @@
 
 use dz_read::Format;
 
-use crate::facts::vendor::squeezed;
 use crate::reading::Reading;
+use crate::text::business::squeezed;
 use crate::text::name::{Name, is_default, without_date};
 use crate::text::row::{Row, word_count};
 use dz_types::Kind;
@@ -17,6 +17,15 @@ const COLUMNS: usize = 3;
 pub(crate) fn heading(reading: &Reading, kind: Kind, custom: Option<&str>) -> Option<String> {
     match kind {
         Kind::Photo | Kind::Image | Kind::Receipt | Kind::Invoice | Kind::Statement => return None,
+        // The head of a ticket is often its passenger's name.
+        Kind::Booking => {
+            return reading
+                .metadata
+                .title
+                .as_deref()
+                .filter(|_| reading.subject.content.format != Format::Pdf)
+                .and_then(usable);
+        }
         Kind::Screenshot => return window_title(reading),
         _ => {}
     }
@@ -81,7 +90,7 @@ fn is_only_title(text: &str, kind: Kind) -> bool {
         .any(|(said, mark)| said == kind && mark.span.len() + 2 >= row.text.len())
 }
 
-/// The rows after a Markdown file's front matter.
+/// The rows after a mail's headers or a Markdown file's front matter.
 fn body<'a>(reading: &'a Reading) -> &'a [Row] {
     let content = reading.subject.content;
     let front_matter = content
@@ -95,6 +104,13 @@ fn body<'a>(reading: &'a Reading) -> &'a [Row] {
             .filter(|line| line.contains(char::is_alphanumeric))
             .count()
     });
+    let is_header = |row: &&Row| {
+        content.format == Format::Mail
+            && ["From: ", "To: ", "Subject: ", "Date: "]
+                .iter()
+                .any(|name| row.text.starts_with(name))
+    };
+    let skipped = skipped + reading.rows.iter().take_while(is_header).count();
     reading.rows.get(skipped..).unwrap_or_default()
 }
 

@@ -14,29 +14,38 @@
 
 mod builtin;
 mod classification;
+mod codes;
 mod custom;
+mod documents;
 mod facts;
 pub mod gemma;
 mod heading;
+mod inquiry;
+mod likeness;
 mod marks;
 mod motif;
 mod reading;
+mod scorer;
 mod signals;
+mod sort;
 mod subject;
 mod text;
 mod title;
 mod vendor_key;
 mod wrapping;
 
-pub use builtin::{classify, classify_as};
-pub use classification::{Candidate, Classification, Evidence, Field, Reason, Unverified};
+pub use builtin::{ballots, classify, classify_as};
+pub use classification::{Candidate, Classification, Evidence, Field, Flag, Reason, Unverified};
 pub use custom::CustomKind;
+pub use inquiry::Inquiry;
+pub use likeness::{name_ballot, name_vector};
 pub use marks::{Mark, marks};
 pub use motif::Motifs;
+pub use scorer::{Ballot, Entry, Feature, Features, Weights};
 pub use signals::Prototypes;
-pub use subject::Subject;
+pub use subject::{Senders, Subject};
 pub use vendor_key::VendorKey;
 pub use wrapping::wrapped;
 
 /// Rises whenever the same file may get another answer, so that stored answers can be renewed.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;

@@ -4,15 +4,22 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Evidence;
-use crate::facts::vendor::{squeezed, without_legal_form};
 use crate::heading::heading;
 use crate::reading::Reading;
+use crate::sort::{self, Sort};
+use crate::text::business::{self, squeezed, without_legal_form};
 use crate::text::lexicon::is_cjk;
-use crate::text::row::Row;
+use crate::text::name::without_date;
+use crate::text::row::{Row, word_count};
 use dz_types::Kind;
 
 /// Leaves room for a date, a counter and an extension within any file system's limit.
 const MAX_BYTES: usize = 80;
+
+/// The rows in which a document's issuer is sought.
+const COMPANY_ROWS: usize = 8;
+/// How many words may stand before the name of a sort.
+const SUBJECT_WORDS: usize = 7;
 
 /// How the note on where the title came from starts.
 pub(crate) const NOTE: &str = "The title is";
@@ -25,13 +32,16 @@ pub(crate) fn choose(
     vendor: Option<&str>,
     evidence: &mut Evidence,
 ) -> String {
+    let sort = sort::of(reading, kind).filter(|_| custom.is_none());
+    let word = custom
+        .or(sort.as_ref().map(|sort| sort.name))
+        .unwrap_or_else(|| kind_word(reading, kind));
     let by_vendor = || {
-        vendor.map(|vendor| {
-            format!(
-                "{} {}",
-                without_initials_points(&without_legal_form(vendor)),
-                custom.unwrap_or_else(|| kind_word(reading, kind))
-            )
+        let name = without_initials_points(&without_legal_form(vendor?));
+        Some(if squeezed(&name).ends_with(&squeezed(word)) {
+            name
+        } else {
+            format!("{name} {word}")
         })
     };
     let options = [
@@ -42,6 +52,10 @@ pub(crate) fn choose(
         (
             by_vendor().filter(|_| kind.is_commercial()),
             "the vendor and the kind",
+        ),
+        (
+            sort.as_ref().map(|sort| by_sort(reading, kind, sort)),
+            "the sort of document",
         ),
         (
             heading(reading, kind, custom).map(|heading| ending_in(&heading, kind, custom)),
@@ -63,6 +77,46 @@ pub(crate) fn choose(
         .unwrap_or_else(|| (kind.to_string(), "the kind alone"));
     evidence.notes.push(format!("{NOTE} {source}."));
     title
+}
+
+/// A title that says the `sort`, and whose it is or what it is about.
+fn by_sort(reading: &Reading, kind: Kind, sort: &Sort) -> String {
+    let named = sort
+        .heading
+        .as_deref()
+        .map_or(sort.name.into(), |heading| without_date(heading).0);
+    // The head of a table only names its columns.
+    let heading = heading(reading, kind, None)
+        .filter(|_| kind != Kind::Spreadsheet || sort.heading.is_some());
+    let is_telling =
+        |text: &str| sort.is_named_in(text) && word_count(text) > word_count(sort.name);
+    let company = || {
+        let mut head = reading
+            .rows
+            .iter()
+            .take(COMPANY_ROWS)
+            .filter(|_| !kind.is_commercial() && sort.name != "cv");
+        head.find_map(|row| {
+            Some(without_legal_form(
+                &row.text[business::companies(row).first()?.clone()],
+            ))
+        })
+    };
+    match heading {
+        Some(heading) if is_telling(&heading) => heading,
+        _ if is_telling(&named) => named,
+        heading => match company().or(heading.filter(|heading| !sort.is_named_in(heading))) {
+            Some(subject) => format!(
+                "{} {named}",
+                subject
+                    .split(' ')
+                    .take(SUBJECT_WORDS)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            ),
+            None => named,
+        },
+    }
 }
 
 /// Writes `D.I.Y.` as one word.

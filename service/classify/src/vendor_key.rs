@@ -1,20 +1,30 @@
 //! Tells whether two names are one vendor.
 
-use crate::facts::vendor::{squeezed, without_legal_form};
+use crate::text::business;
 
 /// A vendor's name as it is compared.
-#[derive(Clone, Debug)]
-pub struct VendorKey(Vec<char>);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VendorKey(String);
 
 impl VendorKey {
-    /// The key of `name`.
+    /// The key of `name`, which letter case, punctuation and legal form do not change.
     pub fn of(name: &str) -> Self {
-        Self(squeezed(&without_legal_form(name)).chars().collect())
+        Self(business::key(name))
+    }
+
+    /// The key as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 
     /// Whether both name one vendor. OCR may misread a letter of a long name.
     pub fn is_like(&self, other: &Self) -> bool {
-        let misread = || self.0.iter().zip(&other.0).filter(|(a, b)| a != b).count();
-        self.0.len() == other.0.len() && misread() <= self.0.len() / 10
+        let (length, pairs) = (self.0.chars().count(), self.0.chars().zip(other.0.chars()));
+        let misread: Vec<_> = pairs.filter(|(a, b)| a != b).collect();
+        length == other.0.chars().count()
+            && misread.len() <= length / 10
+            && !misread
+                .iter()
+                .any(|(a, b)| a.is_numeric() && b.is_numeric())
     }
 }

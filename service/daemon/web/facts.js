@@ -3,6 +3,7 @@
 /** @import {Candidate, Facts, Reason} from "./types.js" */
 import { h } from "./dom.js";
 import { capital, day, money } from "./format.js";
+import { icon } from "./icons.js";
 import { kindChip } from "./kinds.js";
 
 const MOST_REASONS = 6;
@@ -11,6 +12,8 @@ const FIELDS = new Map([
   ["date", "Date"],
   ["vendor", "Vendor"],
   ["total", "Total"],
+  ["tax", "Tax"],
+  ["paid", "Paid"],
   ["dueDate", "Due"],
   ["validUntil", "Valid until"],
   ["documentNumber", "Number"],
@@ -21,18 +24,22 @@ const quote = (source) => h("bdi", "quote", source);
 
 /** @param {Facts} facts @param {Candidate[]} candidates */
 function table(facts, candidates) {
-  const { category, confidence, title, date, vendor, total, currency, dueDate, documentNumber } = facts;
+  const { category, confidence, title, date, vendor, total, currency, tax, paid, dueDate, documentNumber, unsure = [] } = facts;
   const values = {
     title,
     date: date && day(date),
     vendor,
     total: total && money(Number(total), currency),
+    tax: tax && money(Number(tax), currency),
+    paid: typeof paid === "boolean" && (paid ? "Yes" : "Not yet"),
     dueDate: dueDate && day(dueDate),
     documentNumber,
   };
   const rows = Object.entries(values).flatMap(([field, value]) => {
     const source = candidates.find((candidate) => candidate.chosen && candidate.field === field)?.source;
-    return value ? [h("dt", {}, FIELDS.get(field)), h("dd", {}, h("b", {}, h("bdi", {}, value)), source && quote(source))] : [];
+    const doubt = unsure.includes(field) ? "Check this" : field === "total" && unsure.includes("currency") && "Check the currency";
+    const shown = [h("b", {}, h("bdi", {}, value || "Not found")), doubt && h("span", "doubt", icon("warning"), doubt), source && quote(source)];
+    return value || doubt ? [h("dt", {}, FIELDS.get(field)), h("dd", {}, ...shown)] : [];
   });
   const sureness = confidence !== null && h("span", "muted small", ` ${Math.round(confidence * 100)}% sure`);
   return h("dl", "facts", h("dt", {}, "Kind"), h("dd", {}, kindChip(category ?? "other"), sureness), ...rows);

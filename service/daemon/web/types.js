@@ -66,6 +66,9 @@
  * @property {string?} vendor
  * @property {string?} total
  * @property {string?} currency
+ * @property {string?} [tax]
+ * @property {boolean?} [paid]
+ * @property {string[]} [unsure]
  * @property {string?} dueDate
  * @property {string?} documentNumber
  * @property {string?} engine

@@ -5,6 +5,7 @@
 
 mod budget;
 mod child;
+mod codes;
 mod content;
 mod encoding;
 mod error;
@@ -24,6 +25,7 @@ mod text;
 mod worker;
 mod xml;
 
+pub use codes::codes_in;
 pub use content::{Cell, Content, Format, Member, PAGE_BREAK};
 pub use error::ReadError;
 pub use file_type::{Parsers, format_by_ending, identify};

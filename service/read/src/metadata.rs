@@ -57,6 +57,10 @@ pub struct Invoice {
     pub due: Option<Date>,
     /// The total with tax, signed as stated and with at least two decimals, such as `1234.50`.
     pub total: Option<String>,
+    /// The tax within the total, spelt the same way.
+    pub tax: Option<String>,
+    /// What is still to be paid, spelt the same way.
+    pub payable: Option<String>,
     /// An ISO 4217 code.
     pub currency: Option<String>,
     /// The seller's name.

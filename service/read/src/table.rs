@@ -73,6 +73,7 @@ pub(crate) static TABLE: &[FileType] = &[
     row("epub", 1, Book, "application/epub+zip", "epub", &[Declared], epub::read),
     row("docx", 1, WordProcessor, "application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx docm", &[Zip(&["word/document.xml", "word/document2.xml"])], open_xml::read_docx),
     row("xlsx", 1, Workbook, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx xlsm", &[Zip(&["xl/workbook.xml"])], workbook::read_xlsx),
+    row("xml-workbook", 1, Workbook, "application/vnd.ms-excel", "", &[Sure(workbook::is_xml)], workbook::read_xml),
     row("xlsb", 1, Workbook, "application/vnd.ms-excel.sheet.binary.macroEnabled.12", "xlsb", &[Zip(&["xl/workbook.bin"])], workbook::read_xlsb),
     row("pptx", 1, Slides, "application/vnd.openxmlformats-officedocument.presentationml.presentation", "pptx", &[Zip(&["ppt/presentation.xml"])], open_xml::read_pptx),
     row("xps", 1, Printout, "application/vnd.ms-xpsdocument", "xps oxps", &[Zip(&["FixedDocSeq.fdseq", "FixedDocumentSequence.fdseq", "Documents/1/FixedDoc*"])], xps::read),

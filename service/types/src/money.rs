@@ -21,9 +21,9 @@ pub struct Money {
 
 impl Money {
     /// An amount of no known currency.
-    pub fn from_hundredths(hundredths: i64) -> Self {
+    pub fn from_thousandths(thousandths: i64) -> Self {
         Self {
-            ten_thousandths: hundredths.saturating_mul(100),
+            ten_thousandths: thousandths.saturating_mul(10),
             currency: None,
         }
     }
@@ -74,7 +74,8 @@ impl Money {
         }
     }
 
-    fn decimals(&self) -> usize {
+    /// How many decimals its currency has.
+    pub fn decimals(&self) -> usize {
         let currency = self.currency().and_then(Currency::from_code);
         currency
             .and_then(Currency::exponent)

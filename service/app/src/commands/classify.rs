@@ -43,12 +43,14 @@ fn print(classified: &Classified) -> io::Result<()> {
         .total
         .as_ref()
         .map(|total| format!("{total} {}", total.currency().unwrap_or_default()));
+    let unsure: Vec<_> = answer.unsure.iter().map(|fact| fact.key()).collect();
     let facts = [
         Some(answer.title.clone()),
         answer.date.map(|date| date.to_string()),
         answer.vendor.clone(),
         total.map(|total| total.trim_end().into()),
         answer.due_date.map(|date| format!("due {date}")),
+        (!unsure.is_empty()).then(|| format!("(check: {})", unsure.join(", "))),
     ];
     let facts: Vec<_> = facts.into_iter().flatten().collect();
     let (file, percent) = (

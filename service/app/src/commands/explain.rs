@@ -74,14 +74,34 @@ fn print_evidence(answer: &Classification) -> io::Result<()> {
                 candidate.value,
                 verdict,
                 score,
+                format!("{:.0}%", 100.0 * candidate.probability),
                 candidate.label,
                 shortened(&candidate.source)
             ]
         });
         table::print(
-            6,
-            once(row!["Fact", "Candidate", "", "Score", "Label", "Source"]).chain(rows),
+            7,
+            once(row![
+                "Fact",
+                "Candidate",
+                "",
+                "Score",
+                "Chance",
+                "Label",
+                "Source"
+            ])
+            .chain(rows),
         )?;
+        let chosen = evidence
+            .candidates
+            .iter()
+            .filter(|it| it.chosen && !it.reasons.is_empty());
+        let rows: Vec<_> = chosen
+            .map(|it| row![it.field.key(), it.reasons.join("; ")])
+            .collect();
+        if !rows.is_empty() {
+            table::print(2, once(row!["Fact", "Because"]).chain(rows))?;
+        }
     }
     if !evidence.notes.is_empty() {
         table::print(1, evidence.notes.iter().map(|note| row![note]))?;
@@ -131,7 +151,9 @@ fn print_content(content: &Content) -> io::Result<()> {
 /// A row for each value that is set, under its JSON key.
 fn properties(name: &str, value: &Value) -> Vec<Vec<String>> {
     match value {
-        Value::Null | Value::Bool(false) => Vec::new(),
+        Value::Null => Vec::new(),
+        Value::Bool(false) if name != "paid" => Vec::new(),
+        Value::Array(items) if items.is_empty() => Vec::new(),
         Value::Object(entries) => entries
             .iter()
             .flat_map(|(key, value)| properties(format!("{name} {key}").trim_start(), value))

@@ -56,12 +56,23 @@ fn fields(report: &Report) -> io::Result<()> {
             tally.cases,
             share(tally.right),
             share(tally.wrong),
-            share(tally.blank)
+            share(tally.blank),
+            share(tally.sure),
+            tally.sure_wrong
         ]
     });
     table::print(
         1,
-        once(row!["Field", "Cases", "Right", "Wrong", "Blank"]).chain(rows),
+        once(row![
+            "Field",
+            "Cases",
+            "Right",
+            "Wrong",
+            "Blank",
+            "Sure",
+            "Sure but wrong"
+        ])
+        .chain(rows),
     )
 }
 

@@ -1,15 +1,16 @@
-//! Choosing the invoice, receipt or booking number.
+//! The candidates for the invoice, receipt or booking number.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::ballot::Ballot;
+use super::poll::Poll;
+use crate::Field;
 use crate::reading::Reading;
+use crate::scorer::{Entry, Features};
 use crate::text::lexicon::{Mark, Strength, Tag};
 use crate::text::row::Row;
-use crate::text::{amounts::Figure, pattern::pattern, spelling};
-use crate::{Evidence, Field};
+use crate::text::{column::Cell, figure::Figure, pattern::pattern, spelling};
 use dz_types::Kind;
 
 /// The rows in which a title can stand.
@@ -21,18 +22,22 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The number that the issuer gave this document.
-pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Option<String> {
+pub(super) fn find(reading: &Reading, kind: Kind, poll: &mut Poll) -> Option<String> {
     if !kind.is_commercial() {
         return None;
     }
-    let mut ballot = Ballot::new(Field::DocumentNumber);
-    ballot.add_stated(
-        reading
-            .metadata
-            .invoice
-            .as_ref()
-            .and_then(|invoice| invoice.number.clone()),
-    );
+    let mut entries = Vec::new();
+    let mut add = |code: String, mut features: Features, label: &str, source: &str| {
+        features.note_each([
+            (code.len() <= 2, "it is very short"),
+            (
+                reading.code.booking.as_ref() == Some(&code),
+                "the boarding code holds it",
+            ),
+            (entries.is_empty(), "it comes first"),
+        ]);
+        entries.push(Entry::new(Some(code), kind.as_str(), features).found_in(label, source));
+    };
     for (index, row) in reading.rows.iter().enumerate() {
         for (mark, is_label) in labels(
             row,
@@ -69,19 +74,29 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
             let of_booking = row
                 .marks_in(mark.span.clone())
                 .any(|cue| matches!(cue.tag, Tag::Cue(_, Kind::Booking)));
-            let score = if mark.tag == Tag::OrderNumber || of_booking && kind != Kind::Booking {
-                0.8
-            } else {
-                1.0 + f32::from(u8::from(explicit) + u8::from(own_kind))
-            };
-            if let Some(code) = code(rest, explicit && kind == Kind::Booking) {
-                ballot.add(code, score, mark.phrase, &row.text);
-            } else if let Some(below) = reading.rows.get(index + 1).filter(|_| explicit)
-                && let Some(cell) = below.cell_above(row, mark.span.start)
-                && let Some(code) = code(&below.text[cell.clone()], kind == Kind::Booking)
-                    .filter(|code| code.len() + 1 >= cell.len())
+            let mut features = Features::default();
+            features.note_each([
+                (mark.tag == Tag::OrderNumber, "it is an order's number"),
+                (
+                    of_booking && kind != Kind::Booking,
+                    "it is a booking's number",
+                ),
+                (explicit, "its label says number"),
+                (own_kind, "its label names the file's kind"),
+                (row.is_prose_at(mark.span.start), "it is in a sentence"),
+            ]);
+            let is_locator = explicit && kind == Kind::Booking;
+            if let Some(code) = code(rest, is_locator) {
+                features.note("it follows its label");
+                add(code, features, mark.phrase, &row.text);
+            } else if let Some(below) = Cell::at(&reading.rows, index, mark.span.start)
+                .below(&reading.rows)
+                .next()
+                && let Some(code) = code(below.text(), is_locator)
+                    .filter(|code| explicit && code.len() + 1 >= below.span.len())
             {
-                ballot.add(code, score - 0.5, mark.phrase, &below.text);
+                features.note("it is under its label");
+                add(code, features, mark.phrase, &below.row.text);
             }
         }
     }
@@ -91,10 +106,18 @@ pub(crate) fn find(reading: &Reading, kind: Kind, evidence: &mut Evidence) -> Op
         .skip_while(|row| !row.titles().any(|(said, _)| said == kind));
     for row in from_title.take(3) {
         if let Some(code) = by_title(row, kind) {
-            ballot.add(code, 0.9, "beside the title", &row.text);
+            add(
+                code,
+                Features::of("it is beside the title"),
+                "beside the title",
+                &row.text,
+            );
         }
     }
-    ballot.choose(evidence)
+    if let Some(code) = reading.code.booking.clone() {
+        add(code, Features::default(), "code", "the boarding code");
+    }
+    poll.decide(Field::DocumentNumber, kind, entries)
 }
 
 /// A code with no label: one that ends the title's cell, or follows a lone `#` near the title.
@@ -164,4 +187,18 @@ fn says_number(row: &Row, label: &Mark) -> bool {
             .marks
             .iter()
             .any(|mark| mark.tag == Tag::Refund && mark.span == label.span)
+}
+
+/// The first number that `rows` label as their own, after its label.
+pub(crate) fn first_in(rows: &[Row], kind: Kind) -> Option<(&'static str, String)> {
+    rows.iter().find_map(|row| {
+        let (mark, _) = labels(row, None, kind).find(|(mark, _)| mark.tag != Tag::OrderNumber)?;
+        let word = row
+            .marks_in(mark.span.end..mark.span.end + 3)
+            .find(|word| word.tag == Tag::NumberWord);
+        Some((
+            mark.phrase,
+            code(&row.text[word.unwrap_or(mark).span.end..], false)?,
+        ))
+    })
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::text::amounts::{Amount, Figure};
+use crate::scorer::Features;
+use crate::text::amounts::Amount;
+use crate::text::figure::{CENT, Figure, UNIT};
 use crate::text::lexicon::AmountRole::{
     self, Cash, Change, Discount, Due, Fee, Grand, Net, Paid, Plain, Rounding, Subtotal, Tax, Total,
 };
@@ -18,6 +20,8 @@ pub(super) struct Sums {
     kept: HashSet<Figure>,
     /// The cash that was handed over, where change was given.
     tendered: Option<Figure>,
+    /// Whether those two were found by their figures, the labels having slipped.
+    has_slipped: bool,
     /// Paid by card, or in cash with no change.
     paid: HashSet<Figure>,
     /// An earlier sum with its taxes, fees and discounts.
@@ -30,7 +34,12 @@ pub(super) struct Sums {
     /// How often each value is called a total.
     totals: HashMap<Figure, usize>,
     largest_total: Option<Figure>,
+    largest: Option<Figure>,
     only_price: Option<Figure>,
+    /// The sum of a tax and another amount.
+    taxed: HashSet<Figure>,
+    /// What makes up such a sum with its tax.
+    untaxed: HashSet<Figure>,
 }
 
 impl Sums {
@@ -56,6 +65,7 @@ impl Sums {
         let mut sums = Sums {
             kept: HashSet::new(),
             tendered: None,
+            has_slipped: false,
             paid: values(|amount| matches!(amount.role, Some(Paid | Cash)))
                 .filter(|_| !gave_change)
                 .collect(),
@@ -64,12 +74,35 @@ impl Sums {
             itemised: itemised(&column),
             largest_total: totals.keys().max().copied(),
             totals,
+            largest: values(|amount| {
+                !amount.bare && !matches!(amount.role, Some(Cash | AmountRole::Other))
+            })
+            .max(),
+            taxed: HashSet::new(),
+            untaxed: HashSet::new(),
             only_price: prices.iter().next().copied().filter(|_| prices.len() == 1),
             repeats,
         };
+        sums.follow_taxes(amounts);
         sums.follow_payment(rows, &column);
         sums.follow_additions(rows, &column);
         sums
+    }
+
+    /// Net plus tax, in whatever order or table they stand.
+    fn follow_taxes(&mut self, amounts: &[Amount]) {
+        let taxes = amounts
+            .iter()
+            .filter(|it| it.role == Some(Tax) && it.value.0 != 0 && !it.bare);
+        for tax in taxes.map(|it| it.value.abs()).take(STEPS * 2) {
+            for &net in self.repeats.keys().filter(|net| net.0 > tax.0 * 3) {
+                let gross = Figure(net.0 + tax.0);
+                if self.repeats.contains_key(&gross) {
+                    self.taxed.insert(gross);
+                    self.untaxed.insert(net);
+                }
+            }
+        }
     }
 
     /// Cash less change. On a tilted page the labels slip by a row, so the figures decide.
@@ -88,10 +121,11 @@ impl Sums {
                     distance == 0
                         && index >= 2
                         && column[index - 2].value == kept
-                        && cash.value.0 % 100 == 0
+                        && cash.value.0 % UNIT == 0
                 };
                 if fits && kept.0 > 0 && self.repeats.contains_key(&kept) {
                     self.kept.insert(kept);
+                    self.has_slipped = !is_labelled;
                     self.tendered = Some(cash.value.abs());
                 }
             }
@@ -112,20 +146,20 @@ impl Sums {
             let mut running = vec![base.0];
             for next in column[index + 1..].iter().take(STEPS + 1) {
                 let value = next.value.abs();
-                let is_rounded = (value.0 - base.0).abs() < 100
-                    && value.0 % 5 == 0
+                let is_rounded = (value.0 - base.0).abs() < UNIT
+                    && value.0 % (5 * CENT) == 0
                     && rows[start.row..=next.row]
                         .iter()
                         .take(STEPS)
                         .any(|row| row.has(Tag::Amount(Rounding)));
                 // Each tax is rounded on its own, so the sum may be a cent out.
-                let adds_up = running[1..].iter().any(|sum| (sum - value.0).abs() <= 1);
+                let adds_up = running[1..].iter().any(|sum| value.is_about(Figure(*sum)));
                 if value != base
                     && (adds_up || is_rounded)
                     && !matches!(next.role, Some(Tax | Change | Subtotal))
                 {
                     self.reached.insert(value);
-                    if matches!(next.role, Some(Net | Total | Grand | Due)) {
+                    if matches!(next.role, Some(Net | Total | Grand | Due | Paid)) {
                         self.superseded.insert(base);
                     }
                 }
@@ -145,32 +179,66 @@ impl Sums {
         }
     }
 
-    /// How far the arithmetic speaks for `amount` as the total, or against it.
-    pub(super) fn support(&self, amount: &Amount) -> f32 {
+    /// Notes what the arithmetic says of `amount`.
+    pub(super) fn note(&self, amount: &Amount, features: &mut Features) {
         let value = amount.value.abs();
         let is_payment = matches!(amount.role, Some(Paid | Cash));
         let is_kept = self.kept.contains(&value);
-        if self.superseded.contains(&value) && !is_kept {
-            return -1.5;
-        }
-        [
-            (is_kept, 3.0),
-            (self.tendered.is_some_and(|cash| value >= cash), -2.0),
-            (self.paid.contains(&value) && !is_payment, 1.1),
-            (self.reached.contains(&value), 1.4),
+        features.note_each([
+            (
+                self.has_slipped && is_kept,
+                "the labels have slipped, and the figures point to it",
+            ),
+            (
+                self.has_slipped && !is_kept,
+                "the labels have slipped, and the figures point elsewhere",
+            ),
+            (is_kept, "it is the cash less the change"),
+            (
+                self.superseded.contains(&value) && !is_kept,
+                "a later total builds on it",
+            ),
+            (
+                self.tendered.is_some_and(|cash| value >= cash),
+                "it is no less than the cash that got change",
+            ),
+            (
+                self.paid.contains(&value) && !is_payment,
+                "a payment equals it",
+            ),
+            (self.reached.contains(&value), "the rows above lead to it"),
             (
                 self.itemised.contains(&value),
-                if is_payment { 1.4 } else { 0.5 },
+                "it is the sum of the items above",
             ),
-            (self.largest_total == Some(value), 0.9),
-            (self.repeats[&value] > 1, 0.3),
-            (self.totals.get(&value).is_some_and(|&times| times > 1), 0.5),
-            (self.only_price == Some(value), 1.5),
-        ]
-        .into_iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, score)| score)
-        .sum()
+            (
+                self.taxed.contains(&value),
+                "it is another amount with its tax",
+            ),
+            (
+                self.untaxed.contains(&value),
+                "with tax it makes another amount",
+            ),
+            (
+                self.largest_total == Some(value),
+                "it is the largest that is called a total",
+            ),
+            (self.largest == Some(value), "it is the largest amount"),
+            (
+                self.largest.is_some_and(|largest| value.0 * 2 < largest.0),
+                "another amount is over twice as large",
+            ),
+            (self.repeats[&value] > 1, "it is repeated"),
+            (
+                self.totals.get(&value).is_some_and(|&times| times > 1),
+                "it is called a total more than once",
+            ),
+            (self.only_price == Some(value), "it is the only price"),
+            (
+                !self.totals.is_empty() && !self.totals.contains_key(&value),
+                "only other amounts are called totals",
+            ),
+        ]);
     }
 }
 

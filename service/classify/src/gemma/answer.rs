@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde_json::{Deserializer, Value};
 
 use crate::CustomKind;
-use crate::text::amounts::Figure;
+use crate::text::figure::Figure;
 use dz_types::Kind;
 
 /// How many opening braces are tried as the start of the answer.

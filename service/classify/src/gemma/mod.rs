@@ -4,27 +4,23 @@
 //! evidence: the model proposes, and nothing that the file does not support is reported.
 
 mod answer;
+mod claims;
 mod prompt;
 mod question;
 
-use dz_types::{Decider, Money};
-use jiff::civil::Date;
+use dz_types::{Decider, Kind, Money};
 
 use crate::{
-    Candidate, Classification, Field, Prototypes, Reason, Subject, Unverified,
-    builtin::describe,
+    Classification, Field, Prototypes, Reason, Subject, Unverified,
+    builtin::describe_with,
     classification::DOUBTFUL,
-    facts::{self, ballot::STRUCTURED, vendor::squeezed},
     reading::Reading,
     signals::{self, Verdict},
-    text::{
-        amounts::Figure,
-        lexicon::{AmountRole, DateRole},
-    },
+    text::{business, name::without_date},
     title,
 };
 use answer::{Answer, Category};
-use dz_types::Kind;
+use claims::Claims;
 
 pub use question::Question;
 
@@ -46,13 +42,18 @@ pub fn judge(
     match Answer::parse(reply, subject.custom_kinds) {
         Ok(answer) => {
             let builtin = signals::weigh(&reading, prototypes);
-            let mut result = describe(&reading, verdict(&reading, builtin, &answer, model));
+            let verdict = verdict(&reading, builtin, &answer, model);
+            let claims = Claims::of(&answer, verdict.kind);
+            let mut result = describe_with(&reading, verdict, |reading, facts, poll| {
+                claims.adopt(reading, facts, poll)
+            });
             result.decider = Decider::Model(model.into());
-            adopt(&reading, answer, &mut result);
+            keep_unverified(&reading, claims, &mut result);
+            adopt_words(&reading, answer, &mut result);
             result
         }
         Err(fault) => {
-            let mut result = describe(&reading, signals::weigh_with_custom(&reading, prototypes));
+            let mut result = crate::classify(subject, prototypes);
             result.confidence = result.confidence.min(DOUBTFUL);
             result.invalid_answer = true;
             result
@@ -100,37 +101,17 @@ fn verdict(reading: &Reading, mut builtin: Verdict, answer: &Answer, model: &str
     }
 }
 
-/// Takes over those of the model's values that the file supports.
-fn adopt(reading: &Reading, answer: Answer, result: &mut Classification) {
-    let kind = result.category;
-    let is_picture = !reading.subject.content.picture_pages.is_empty();
-    result.description = answer.description.filter(|_| is_picture);
-    let date = answer.date.filter(|_| {
-        kind.is_commercial() || matches!(kind, Kind::Document | Kind::Note | Kind::Calendar)
-    });
-    let total = answer.total.filter(|_| kind.has_total());
-    let vendor = answer
-        .vendor
-        .filter(|_| kind.is_commercial() || kind == Kind::Manual);
-    if reading.has_text() && !reading.is_illegible {
-        if let Some(date) =
-            date.filter(|&date| accept(result, Field::Date, date, prints_date(reading, kind, date)))
-        {
-            result.date = Some(date);
-        }
-        if let Some(proposed) = total {
-            let printed = printed_total(reading, proposed);
-            let total = Money::from(printed.unwrap_or(proposed));
-            if accept(result, Field::Total, &total, printed.is_some()) {
-                result.total = Some(facts::total::with_currency(reading, total));
-            }
-        }
-        if let Some(vendor) = vendor
-            .filter(|vendor| accept(result, Field::Vendor, vendor, prints_name(reading, vendor)))
-        {
-            result.vendor = Some(vendor);
-        }
-    } else if is_picture && (date.is_some() || total.is_some() || vendor.is_some()) {
+/// What the model read in a picture that OCR could not read is kept apart.
+fn keep_unverified(reading: &Reading, claims: Claims, result: &mut Classification) {
+    let Claims {
+        date,
+        total,
+        vendor,
+        ..
+    } = claims;
+    let is_unread = !reading.subject.content.picture_pages.is_empty()
+        && (!reading.has_text() || reading.is_illegible);
+    if is_unread && (date.is_some() || total.is_some() || vendor.is_some()) {
         result.unverified = Some(Unverified {
             date,
             total: total.map(Money::from),
@@ -138,95 +119,24 @@ fn adopt(reading: &Reading, answer: Answer, result: &mut Classification) {
         });
         result.confidence = result.confidence.min(DOUBTFUL);
     }
-    let title = title::slug(&crate::text::name::without_date(&answer.title).0);
-    if !title.is_empty() && !title::keeps_name(reading, kind) {
+}
+
+/// Takes the model's description and title, unless that would put an unsure vendor in the file's name.
+fn adopt_words(reading: &Reading, answer: Answer, result: &mut Classification) {
+    result.description = answer
+        .description
+        .filter(|_| !reading.subject.content.picture_pages.is_empty());
+    let title = title::slug(&without_date(&answer.title).0);
+    let unsure_vendor = result
+        .vendor
+        .as_deref()
+        .filter(|_| !result.is_sure_of(Field::Vendor));
+    let names_it = unsure_vendor
+        .is_some_and(|vendor| business::squeezed(&title).contains(&business::key(vendor)));
+    if !title.is_empty() && !names_it && !title::keeps_name(reading, result.category) {
         result.title = title;
-        result
-            .evidence
-            .notes
-            .retain(|note| !note.starts_with(title::NOTE));
-        result
-            .evidence
-            .notes
-            .push(format!("{} the model's.", title::NOTE));
+        let notes = &mut result.evidence.notes;
+        notes.retain(|note| !note.starts_with(title::NOTE));
+        notes.push(format!("{} the model's.", title::NOTE));
     }
-}
-
-/// Records a model's value as a candidate, and returns whether it is taken. What the file states
-/// in structured form stays.
-fn accept(
-    result: &mut Classification,
-    field: Field,
-    value: impl ToString,
-    supported: bool,
-) -> bool {
-    let candidates = &mut result.evidence.candidates;
-    let stated = candidates
-        .iter()
-        .any(|other| other.field == field && other.score >= STRUCTURED);
-    let chosen = supported && !stated;
-    candidates
-        .iter_mut()
-        .filter(|other| chosen && other.field == field)
-        .for_each(|other| other.chosen = false);
-    let label = if supported {
-        "found in the text"
-    } else {
-        "not supported by the text"
-    };
-    let candidate = Candidate {
-        field,
-        value: value.to_string(),
-        label: label.to_owned(),
-        source: "the model's answer".to_owned(),
-        score: f32::from(u8::from(supported)),
-        chosen,
-    };
-    candidates.insert(if chosen { 0 } else { candidates.len() }, candidate);
-    chosen
-}
-
-/// Whether the date is printed, in the document's own order, and not labelled as something else.
-fn prints_date(reading: &Reading, kind: Kind, date: Date) -> bool {
-    reading
-        .dates
-        .iter()
-        .filter(|dated| dated.date == Some(date))
-        .any(|dated| match dated.role {
-            Some(DateRole::Due | DateRole::Birth | DateRole::Expiry | DateRole::Other) => false,
-            Some(DateRole::Printed) => kind.is_commercial() && kind != Kind::Booking,
-            Some(DateRole::Ordered | DateRole::Issued | DateRole::Purchased) => {
-                kind != Kind::Booking
-            }
-            _ => true,
-        })
-}
-
-/// The total with the sign that the document gives it, if it is printed and not labelled as something else.
-fn printed_total(reading: &Reading, total: Figure) -> Option<Figure> {
-    use AmountRole::{Cash, Change, Discount, Fee, Other, Paid, Subtotal, Tax};
-    let printed = reading.amounts.iter().find(|amount| {
-        amount.value.abs() == total.abs()
-            && !matches!(
-                amount.role,
-                Some(Cash | Change | Subtotal | Tax | Fee | Discount | Other)
-            )
-    })?;
-    let given_back =
-        facts::total::is_refund(reading) || (printed.value.0 < 0 && printed.role != Some(Paid));
-    Some(if given_back {
-        total.abs().negated()
-    } else {
-        total.abs()
-    })
-}
-
-fn prints_name(reading: &Reading, name: &str) -> bool {
-    let name = squeezed(name);
-    let texts = reading
-        .rows
-        .iter()
-        .map(|row| row.text.as_str())
-        .chain(reading.metadata.sender.as_deref());
-    name.chars().count() >= 2 && texts.map(squeezed).collect::<String>().contains(&name)
 }

@@ -1,16 +1,16 @@
 //! Whether one of the user's own kinds fits better than the built-in one that won.
+//! There are no labelled files of a user's kinds to fit on, so these few weights are set by hand.
 
 use std::collections::HashSet;
 
 use super::{
     embedding::Prototypes,
-    tally::Tally,
     verdict::{Verdict, ceiling, is_settled},
 };
-use crate::CustomKind;
 use crate::custom::terms;
 use crate::reading::Reading;
 use crate::text::row::word_count;
+use crate::{CustomKind, Reason};
 use dz_types::Kind;
 
 /// The weight of one standard deviation by which its description is nearer than any built-in one.
@@ -30,8 +30,12 @@ pub(super) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>, verdict:
     let mut scored: Vec<_> = kinds
         .iter()
         .map(|custom| {
-            let tally = evidence(reading, prototypes, &words, custom, verdict);
-            (tally.score(verdict.kind), custom, tally)
+            let reasons = evidence(reading, prototypes, &words, custom, verdict);
+            (
+                reasons.iter().map(|reason| reason.weight).sum::<f32>(),
+                custom,
+                reasons,
+            )
         })
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -40,12 +44,12 @@ pub(super) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>, verdict:
         return;
     }
     let rivals: f32 = scored.iter().map(|(score, ..)| (score - best).exp()).sum();
-    let (_, custom, tally) = scored.swap_remove(0);
+    let (_, custom, reasons) = scored.swap_remove(0);
     let saw_picture = custom.vector.is_some() && reading.subject.picture_vector.is_some();
     verdict.confidence =
         (1.0 / (rivals + (-best).exp())).min(ceiling(reading, verdict.kind, saw_picture));
     verdict.custom = Some(custom.name.clone());
-    verdict.reasons.splice(..0, tally.0);
+    verdict.reasons.splice(..0, reasons);
 }
 
 /// A file's words, by how prominent they are.
@@ -92,14 +96,14 @@ fn evidence(
     words: &Words,
     custom: &CustomKind,
     verdict: &Verdict,
-) -> Tally {
-    let mut tally = Tally::default();
+) -> Vec<Reason> {
+    let mut reasons = Vec::new();
     let mut add = |weight: f32, detail: &str| {
-        tally.add(
-            verdict.kind,
+        reasons.push(Reason {
+            kind: verdict.kind,
             weight,
-            format!("as {}: {detail}", custom.name),
-        );
+            detail: format!("as {}: {detail}", custom.name),
+        });
     };
     // A broad kind is where a user's own kinds would otherwise land; a precise one has a claim.
     if verdict.kind.is_commercial() || verdict.kind == Kind::Manual {
@@ -133,5 +137,5 @@ fn evidence(
             "it has words of the description",
         );
     }
-    tally
+    reasons
 }

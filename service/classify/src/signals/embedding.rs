@@ -2,15 +2,10 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use super::tally::Tally;
+use super::observations::Observations;
 use crate::reading::Reading;
 use crate::{CustomKind, text::lexicon};
 use dz_types::Kind;
-
-/// The weight of one standard deviation of similarity. A picture with no text has little else.
-const TEXT_WEIGHT: f32 = 1.3;
-const PICTURE_WEIGHT: f32 = 3.0;
-const PICTURE_WEIGHT_BESIDE_TEXT: f32 = 2.0;
 
 /// The cosine from which two descriptions are taken to say the same.
 const SYNONYMOUS: f32 = 0.93;
@@ -57,27 +52,25 @@ impl Prototypes {
         Prototypes { vectors }
     }
 
-    /// Adds what the vectors say, and returns whether a picture's was among them.
-    pub(super) fn weigh(&self, reading: &Reading, tally: &mut Tally) -> bool {
+    /// Notes what the vectors say, and gives the kind that the picture looks most like.
+    pub(super) fn observe(&self, reading: &Reading, seen: &mut Observations) -> Option<Kind> {
+        let is_wordy = reading.words > 25;
         if let Some(vector) = reading.subject.text_vector.filter(|_| reading.has_text()) {
-            // No text description stands for a photo or a logo, so a few words in one count for less.
-            let is_caption = reading.subject.picture_vector.is_some() && reading.words <= 25;
-            self.compare(
-                vector,
-                false,
-                TEXT_WEIGHT / if is_caption { 2.0 } else { 1.0 },
-                tally,
-            );
+            // No text description stands for a photo or a logo, so a few words in one say less.
+            let is_caption = reading.subject.picture_vector.is_some() && !is_wordy;
+            let feature = if is_caption {
+                "its few words are like the kind's"
+            } else {
+                "its text is like the kind's"
+            };
+            self.compare(vector, false, feature, seen);
         }
-        let weight = if reading.words > 25 {
-            PICTURE_WEIGHT_BESIDE_TEXT
+        let feature = if is_wordy {
+            "its picture of text is like the kind's"
         } else {
-            PICTURE_WEIGHT
+            "its picture is like the kind's"
         };
-        reading
-            .subject
-            .picture_vector
-            .is_some_and(|vector| self.compare(vector, true, weight, tally))
+        self.compare(reading.subject.picture_vector?, true, feature, seen)
     }
 
     /// By how many standard deviations the file lies nearer to `custom` than to every built-in kind.
@@ -108,26 +101,32 @@ impl Prototypes {
         Some((dot(vector, described) - best) / likeness.spread).filter(|lead| lead.is_finite())
     }
 
-    /// Scores each kind by its nearest description.
-    fn compare(&self, vector: &[f32], of_picture: bool, weight: f32, tally: &mut Tally) -> bool {
-        let Some(Likeness {
+    /// Notes each kind's likeness by its nearest description, and gives the nearest kind.
+    fn compare(
+        &self,
+        vector: &[f32],
+        of_picture: bool,
+        feature: &'static str,
+        seen: &mut Observations,
+    ) -> Option<Kind> {
+        let Likeness {
             nearest,
             mean,
             spread,
-        }) = self.likeness(vector, of_picture)
-        else {
-            return false;
-        };
+        } = self.likeness(vector, of_picture)?;
         let medium = if of_picture { "picture" } else { "text" };
-        for (kind, (similarity, text)) in nearest {
+        for (&kind, &(similarity, text)) in &nearest {
             let likeness = if similarity > mean { "like" } else { "unlike" };
-            tally.add(
-                kind,
-                weight * (similarity - mean) / spread,
+            seen.of(kind).quote(
+                feature,
+                (similarity - mean) / spread,
                 format!("its {medium} is {likeness} \"{text}\""),
             );
         }
-        true
+        nearest
+            .into_iter()
+            .max_by(|a, b| a.1.0.total_cmp(&b.1.0))
+            .map(|(kind, _)| kind)
     }
 
     fn likeness(&self, vector: &[f32], of_picture: bool) -> Option<Likeness> {

@@ -1,16 +1,25 @@
 //! What a file's format, name and picture metadata say about its kind.
 
-use dz_read::Format;
+use std::sync::LazyLock;
 
-use super::tally::Tally;
+use dz_read::Format;
+use regex::Regex;
+
+use super::observations::Observations;
 use crate::reading::Reading;
+use crate::scorer::Features;
+use crate::text::pattern::pattern;
 use dz_types::Kind::{
-    self, Booking, Calendar, Document, Image, Installer, Invoice, Manual, Note, Other, Photo,
-    Presentation, Receipt, Screenshot, Spreadsheet, Statement, Temp,
+    self, Calendar, Image, Installer, Invoice, Other, Photo, Presentation, Screenshot, Statement,
+    Temp,
 };
 
-/// More than all other signals together can give.
-const DECISIVE: f32 = 40.0;
+/// A line that only a program has.
+static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:import [\w.{*]|from [\w.]+ import |#include|(?:async |pub |export )*(?:def|fn|func|function|class) \w+ ?[(<{:]|(?:const|let|var) \w+ ?[=:])|\w\(.*\) ?[;{]$|^[\w.]+ = \S",
+    )
+});
 
 /// Common displays in pixels, long side first.
 const SCREENS: [(u32, u32); 36] = [
@@ -53,7 +62,7 @@ const SCREENS: [(u32, u32); 36] = [
 ];
 
 /// The kind that leaves no room for another.
-fn decided(reading: &Reading) -> Option<(Kind, &'static str)> {
+pub(super) fn decided(reading: &Reading) -> Option<(Kind, &'static str)> {
     let named = reading.name.usual_kind;
     Some(match reading.subject.content.format {
         _ if named == Some(Temp) => (Temp, "it is named as a partial or leftover file"),
@@ -64,6 +73,8 @@ fn decided(reading: &Reading) -> Option<(Kind, &'static str)> {
             (Installer, "it is named as a program or package")
         }
         Format::Archive => (Other, "it is an archive"),
+        Format::Data => (Other, "it is text meant for programs"),
+        Format::Text if is_source_code(reading) => (Other, "it reads like source code"),
         Format::Audio | Format::Video => (Other, "it is sound or film"),
         Format::Statement => (Statement, "it is a bank's export"),
         Format::Calendar => (Calendar, "it is a calendar file"),
@@ -83,84 +94,82 @@ pub(super) fn settles(reading: &Reading, kind: Kind) -> bool {
             && (reading.name.says(Screenshot) || marked_as_screenshot(reading)))
 }
 
-pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
-    if let Some((kind, detail)) = decided(reading) {
-        return tally.add(kind, DECISIVE, detail);
-    }
-    let format = reading.subject.content.format;
+/// Whether plain text is a program, whatever sample of a receipt it quotes.
+fn is_source_code(reading: &Reading) -> bool {
+    let rows = &reading.rows[..reading.rows.len().min(200)];
+    let statements = rows
+        .iter()
+        .filter(|row| STATEMENT.is_match(&row.text))
+        .count();
+    statements >= 4 && statements * 4 >= rows.len() && rows.iter().any(|row| row.text.contains('('))
+}
+
+pub(super) fn observe(reading: &Reading, seen: &mut Observations) {
+    let (format, metadata, named) = (
+        reading.subject.content.format,
+        reading.metadata,
+        reading.name.usual_kind,
+    );
     let is_travel_pass = matches!(
-        reading.metadata.pass_style.as_deref(),
+        metadata.pass_style.as_deref(),
         Some("boardingPass" | "eventTicket")
     );
-    match format {
-        Format::Pdf => tally.add(Document, 2.0, "it is a PDF"),
-        Format::Printout => tally.add(Document, 2.0, "it is a printout"),
-        Format::Book => tally.add_each(&[(Document, 8.0), (Manual, 5.0)], "it is a book"),
-        Format::WordProcessor => tally.add_each(
-            &[(Document, 2.8), (Note, 0.5)],
-            "it is from a word processor",
-        ),
-        Format::Html => tally.add(Document, 2.5, "it is a web page"),
-        Format::Workbook | Format::Csv => tally.add(Spreadsheet, 6.5, "it is a table"),
-        Format::Text if reading.name.usual_kind == Some(Other) => {
-            tally.add(Other, 6.0, "it is named as code, settings or a log")
-        }
-        Format::Text => tally.add_each(&[(Note, 2.5), (Document, 1.0)], "it is plain text"),
-        Format::Markdown => tally.add_each(&[(Note, 4.5), (Document, 1.0)], "it is Markdown"),
-        Format::Mail => tally.add_each(&[(Note, 3.0), (Document, 1.0)], "it is a mail message"),
-        Format::Data => tally.add(Other, 9.0, "it is text meant for programs"),
-        Format::Pass if is_travel_pass => tally.add(Booking, 10.0, "it is a wallet ticket"),
-        Format::Pass => tally.add_each(&[(Other, 4.0), (Booking, 2.0)], "it is a wallet pass"),
-        Format::Picture if is_drawing(reading) => tally.add(Image, 7.0, "it is a vector drawing"),
-        Format::Picture => weigh_picture(reading, tally),
-        _ => match reading.name.usual_kind {
-            Some(kind @ (Spreadsheet | Presentation | Calendar | Booking | Other)) => {
-                tally.add(kind, 6.0, "its extension")
-            }
-            Some(kind) => tally.add(kind, 1.5, "its extension"),
-            None if reading.has_text() => tally.add(Document, 1.5, "it holds text"),
-            None => tally.add(Other, 1.5, "its format is unknown"),
-        },
+    let description = match format {
+        Format::Pdf | Format::Printout => "it is a PDF or a printout",
+        Format::Book => "it is a book",
+        Format::WordProcessor => "it is from a word processor",
+        Format::Html => "it is a web page",
+        Format::Workbook | Format::Csv => "it is a table",
+        Format::Text if named == Some(Other) => "it is named as code, settings or a log",
+        Format::Text => "it is plain text",
+        Format::Markdown => "it is Markdown",
+        Format::Mail => "it is a mail message",
+        Format::Pass if is_travel_pass => "it is a wallet ticket",
+        Format::Pass => "it is a wallet pass",
+        Format::Picture if is_drawing(reading) => "it is a vector drawing",
+        Format::Picture if is_graphics(reading) => "it is in a format for graphics",
+        Format::Picture => "it is in a format for photos",
+        _ if named.is_some() => "only its extension tells its format",
+        _ if reading.has_text() => "it holds text",
+        _ => "its format is unknown",
+    };
+    seen.general.note(description);
+    if let Some(kind) = named.filter(|_| format == Format::Unknown) {
+        seen.of(kind).note("its extension says so");
     }
-    if format != Format::Picture
-        && reading.has_text()
-        && !matches!(reading.name.usual_kind, Some(Photo | Image))
-    {
-        tally.add_each(
-            &[
-                (Photo, -4.0),
-                (Screenshot, -4.0),
-                (Image, -3.0),
-                (Installer, -4.0),
-                (Temp, -4.0),
-            ],
+    if format == Format::Picture && !is_drawing(reading) {
+        observe_picture(reading, &mut seen.general);
+    }
+    let (width, height) = metadata
+        .size
+        .filter(|_| format == Format::Pdf)
+        .unwrap_or_default();
+    let is_sparse = metadata
+        .pages
+        .is_some_and(|pages| pages > 2 && reading.words < 90 * pages as usize);
+    seen.general.note_each([
+        (
+            format != Format::Picture
+                && reading.has_text()
+                && !matches!(named, Some(Photo | Image)),
             "it is a file of text",
-        );
-    }
-    if format == Format::Pdf
-        && let Some((width, height)) = reading.metadata.size
-    {
-        if height / 2 > width {
-            tally.add(Receipt, 2.0, "its page is as narrow as a till roll");
-        } else if width / 13 > height / 10
-            && reading
-                .metadata
-                .pages
-                .is_some_and(|pages| pages > 2 && reading.words < 90 * pages as usize)
-        {
-            tally.add(Presentation, 5.0, "it has wide pages with few words");
-        }
-    }
+        ),
+        (height / 2 > width, "its page is as narrow as a till roll"),
+        (
+            width / 13 > height / 10 && is_sparse,
+            "it has wide pages with few words",
+        ),
+    ]);
     for kind in Kind::ALL
         .into_iter()
         .filter(|&kind| reading.name.says(kind))
     {
-        let weight = match kind {
-            Screenshot if !reading.has_text() || format == Format::Picture => 5.0,
-            _ if reading.has_text() => 1.2,
-            _ => 3.0,
-        };
-        tally.add(kind, weight, "its name says so");
+        let is_alone = !reading.has_text() || kind == Screenshot && format == Format::Picture;
+        seen.of(kind).note(if is_alone {
+            "its name says so, and no text says otherwise"
+        } else {
+            "its name says so"
+        });
     }
 }
 
@@ -172,63 +181,53 @@ fn marked_as_screenshot(reading: &Reading) -> bool {
         .is_some_and(|software| software.to_lowercase().contains("screenshot"))
 }
 
-fn weigh_picture(reading: &Reading, tally: &mut Tally) {
+fn is_graphics(reading: &Reading) -> bool {
+    let mime = reading.metadata.mime.as_deref();
+    mime.map_or(reading.name.usual_kind == Some(Image), |mime| {
+        mime.ends_with("png") || mime.ends_with("gif")
+    })
+}
+
+fn observe_picture(reading: &Reading, features: &mut Features) {
     let metadata = reading.metadata;
-    let is_png = metadata
-        .mime
-        .as_deref()
-        .map_or(reading.name.usual_kind == Some(Image), |mime| {
-            mime.ends_with("png") || mime.ends_with("gif")
-        });
-    if is_png {
-        tally.add_each(
-            &[(Image, 1.8), (Screenshot, 1.6)],
-            "it is in a format for graphics",
-        );
-    } else {
-        tally.add(Photo, 1.5, "it is in a format for photos");
-    }
     if let Some(camera) = &metadata.camera {
-        tally.add_each(
-            &[(Photo, 2.0), (Screenshot, -3.0), (Image, -2.0)],
-            &format!("it was taken with a {camera}"),
+        features.quote(
+            "a camera took it",
+            1.0,
+            format!("it was taken with a {camera}"),
         );
     }
-    if marked_as_screenshot(reading) {
-        tally.add(Screenshot, 5.0, "its metadata says so");
-    }
-    if let Some((width, height)) = metadata.size {
-        let (long, short) = (width.max(height), width.min(height));
-        if SCREENS.contains(&(long, short)) && metadata.camera.is_none() {
-            tally.add(
-                Screenshot,
-                if is_png { 2.5 } else { 1.0 },
-                "it is the size of a screen",
-            );
-        } else if (1.28..1.43).contains(&(height as f32 / width as f32)) && reading.words > 25 {
-            tally.add(Screenshot, -1.5, "it has the shape of a sheet of paper");
-        } else if long <= 256 || (long == short && is_png) {
-            tally.add(Image, 1.5, "it is the size of an icon");
-        } else if height / 3 > width / 2 && !is_png {
-            tally.add(Receipt, 1.0, "it is tall and narrow");
-        }
-    }
-    if metadata.transparent {
-        tally.add_each(&[(Image, 1.5), (Photo, -2.0)], "it is partly transparent");
-    }
-    match metadata.flatness {
-        Some(0.6..) => tally.add(Photo, -2.0, "it is mostly flat colour"),
-        Some(..0.3) => tally.add_each(
-            &[(Photo, 1.0), (Screenshot, -1.5)],
+    features.note_each([
+        (
+            marked_as_screenshot(reading),
+            "its metadata calls it a screenshot",
+        ),
+        (metadata.transparent, "it is partly transparent"),
+        (
+            metadata.flatness.is_some_and(|flatness| flatness >= 0.6),
+            "it is mostly flat colour",
+        ),
+        (
+            metadata.flatness.is_some_and(|flatness| flatness < 0.3),
             "it has a photo's grain",
         ),
-        _ => {}
-    }
-    if reading.words > 25 {
-        tally.add_each(
-            &[(Photo, -2.5), (Image, -1.0), (Document, 1.0)],
-            "it is full of text",
+        (reading.words > 25, "it is full of text"),
+    ]);
+    let Some((width, height)) = metadata.size else {
+        return;
+    };
+    let (long, short) = (width.max(height), width.min(height));
+    if SCREENS.contains(&(long, short)) && metadata.camera.is_none() {
+        features.measure(
+            "it is the size of a screen",
+            if is_graphics(reading) { 1.0 } else { 0.4 },
         );
+    } else if (1.28..1.43).contains(&(height as f32 / width as f32)) && reading.words > 25 {
+        features.note("it has the shape of a sheet of paper");
+    } else if long <= 256 || (long == short && is_graphics(reading)) {
+        features.note("it is the size of an icon");
+    } else if height / 3 > width / 2 && !is_graphics(reading) {
+        features.note("it is tall and narrow");
     }
 }
 

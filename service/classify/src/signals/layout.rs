@@ -5,32 +5,43 @@ use std::sync::LazyLock;
 use dz_read::Format;
 use regex::Regex;
 
-use super::tally::Tally;
-use crate::reading::Reading;
-use crate::text::lexicon::{AmountRole, Column, DateRole, Tag};
-use crate::text::row::word_count;
-use crate::{facts::date::has_time, text::pattern::pattern};
-use dz_types::Kind::{
-    Booking, Document, Invoice, Manual, Note, Receipt, Spreadsheet, Statement, Warranty,
-};
+use crate::facts::{date::has_time, paid::is_stamped};
+use crate::text::lexicon::{AmountRole, Column, DateRole, Party, Tag};
+use crate::text::{pattern::pattern, row::word_count};
+use crate::{reading::Reading, scorer::Features, sort};
+use dz_types::Kind::{Spreadsheet, Statement};
 
 /// A date, an amount or an account number. A heading may have a small number, as in "Details 2".
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9][0-9.,/-][0-9]"));
 
-pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
+pub(super) fn observe(reading: &Reading, features: &mut Features) {
     if reading.has_text() {
-        weigh_payment(reading, tally);
-        weigh_transactions(reading, tally);
-        weigh_prose(reading, tally);
+        observe_payment(reading, features);
+        observe_transactions(reading, features);
+        observe_prose(reading, features);
     }
+    features.note_each([
+        (reading.code.is_request, "it has a code to pay by"),
+        (reading.code.booking.is_some(), "it has a boarding code"),
+    ]);
 }
 
-fn weigh_payment(reading: &Reading, tally: &mut Tally) {
+fn observe_payment(reading: &Reading, features: &mut Features) {
+    if reading.amounts.is_empty() {
+        return features.note("it prints no amounts");
+    }
     let has = |role| {
         reading
             .amounts
             .iter()
             .any(|amount| amount.role == Some(role))
+    };
+    let says = |party| {
+        reading
+            .rows
+            .iter()
+            .take(80)
+            .any(|row| row.has(Tag::Party(party)))
     };
     let has_total = [
         AmountRole::Total,
@@ -46,31 +57,7 @@ fn weigh_payment(reading: &Reading, tally: &mut Tally) {
         .iter()
         .any(|dated| dated.role == Some(DateRole::Due));
     let is_short = reading.words < 350;
-    if reading.amounts.is_empty() {
-        return tally.add_each(
-            &[(Receipt, -1.5), (Invoice, -1.5), (Statement, -1.5)],
-            "it prints no amounts",
-        );
-    }
-    if has_total && is_short {
-        tally.add_each(
-            &[(Receipt, 2.2), (Invoice, 1.8), (Booking, 0.8), (Note, -1.0)],
-            "it comes to a total",
-        );
-    }
-    if has_due_date {
-        tally.add_each(
-            &[(Invoice, 1.5), (Statement, 1.0), (Receipt, -1.5)],
-            "it has a due date",
-        );
-    } else if is_short && is_paid && has(AmountRole::Change) {
-        tally.add_each(
-            &[(Receipt, 4.0), (Invoice, -1.5)],
-            "it shows a payment and the change",
-        );
-    } else if is_short && is_paid && has_total {
-        tally.add(Receipt, 2.0, "it shows how the total was paid");
-    }
+    let is_sale = is_short && !has_due_date;
     let is_timed = reading
         .dates
         .iter()
@@ -83,19 +70,40 @@ fn weigh_payment(reading: &Reading, tally: &mut Tally) {
         .count()
         * 12
         <= reading.rows.len();
-    if is_short && is_narrow && is_timed && !has_due_date {
-        tally.add(Receipt, 2.0, "it has a till's short rows and time of day");
-        let is_roll = reading
-            .metadata
-            .size
-            .is_some_and(|(width, height)| height / 8 > width / 5);
-        if is_paid || is_roll && reading.metadata.legibility.is_some() {
-            tally.add(Invoice, -2.5, "tills print \"invoice\" on their rolls");
-        }
-    }
+    let is_roll = reading
+        .metadata
+        .size
+        .is_some_and(|(width, height)| height / 8 > width / 5)
+        && reading.metadata.legibility.is_some();
+    let is_till = is_sale && is_narrow && is_timed;
+    features.note_each([
+        (has_total && is_short, "it comes to a total"),
+        (has_due_date, "it has a due date"),
+        (
+            is_sale && is_paid && has(AmountRole::Change),
+            "it shows a payment and the change",
+        ),
+        (
+            is_sale && is_paid && has_total && !has(AmountRole::Change),
+            "it shows how the total was paid",
+        ),
+        (is_till, "it has a till's short rows and time of day"),
+        (
+            is_till && (is_paid || is_roll),
+            "tills print \"invoice\" on their rolls",
+        ),
+        (
+            has_total && has(AmountRole::Rounding),
+            "it rounds its total for cash",
+        ),
+        (has_total && has(AmountRole::Tax), "it shows tax"),
+        (has_total && says(Party::Buyer), "it names a customer"),
+        (has_total && says(Party::Account), "it gives a bank account"),
+        (has_total && is_stamped(reading), "it is marked as paid"),
+    ]);
 }
 
-fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
+fn observe_transactions(reading: &Reading, features: &mut Features) {
     let is_table = matches!(
         reading.subject.content.format,
         Format::Csv | Format::Workbook
@@ -121,16 +129,6 @@ fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
                     && (bank > 0 && bank + amount >= 2
                         || amount > 0 && count(Column::Text) > 0 && has_debits))
     });
-    if is_ledger {
-        tally.add(
-            Statement,
-            if is_table { 9.0 } else { 3.0 },
-            "it has the columns of a list of transactions",
-        );
-    }
-    if is_table && !is_ledger && is_bare_ledger(reading) {
-        tally.add(Statement, 8.0, "each row is a dated debit or credit");
-    }
     let entries = reading.dates.iter().filter(|dated| {
         dated.spelt.span.start == 0
             && reading
@@ -138,12 +136,21 @@ fn weigh_transactions(reading: &Reading, tally: &mut Tally) {
                 .binary_search_by_key(&dated.row, |amount| amount.row)
                 .is_ok()
     });
-    if entries.count() >= 3 && !is_table {
-        tally.add_each(
-            &[(Statement, 1.5), (Receipt, -1.0)],
-            "it lists dated amounts",
-        );
-    }
+    features.note_each([
+        (
+            is_ledger && is_table,
+            "it has the columns of a bank's export",
+        ),
+        (
+            is_ledger && !is_table,
+            "it has the columns of a list of transactions",
+        ),
+        (
+            is_table && !is_ledger && is_bare_ledger(reading),
+            "each row is a dated debit or credit",
+        ),
+        (entries.count() >= 3 && !is_table, "it lists dated amounts"),
+    ]);
 }
 
 /// Whether a table with no headings has a date and an amount in every row, and a bank's words.
@@ -171,45 +178,41 @@ fn is_bare_ledger(reading: &Reading) -> bool {
         && (banking * 2 >= rows.len() || debits * 2 >= rows.len())
 }
 
-fn weigh_prose(reading: &Reading, tally: &mut Tally) {
+fn observe_prose(reading: &Reading, features: &mut Features) {
     let in_sentences: usize = reading
         .rows
         .iter()
         .filter(|row| row.is_prose_at(0))
         .map(|row| word_count(&row.text))
         .sum();
-    if in_sentences > 60 && in_sentences * 2 > reading.words {
-        tally.add_each(
-            &[(Document, 1.5), (Manual, 0.7), (Warranty, 0.7), (Note, 0.7)],
-            "it is mostly sentences",
-        );
-    }
-    if reading.words > 800 {
-        tally.add_each(
-            &[
-                (Document, 1.0),
-                (Manual, 0.7),
-                (Note, -1.5),
-                (Receipt, -2.0),
-            ],
-            "it is long",
-        );
-    }
     let is_step = |text: &str| {
         text.split_once(". ")
             .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
     };
-    if reading.rows.iter().filter(|row| is_step(&row.text)).count() >= 2 {
-        tally.add(Manual, 0.8, "it has numbered steps");
-    }
     let is_item = |text: &str| {
         ["- ", "* ", "[ ]", "[x]", "☐"]
             .iter()
             .any(|bullet| text.starts_with(bullet))
     };
-    if reading.words < 300
-        && reading.rows.iter().filter(|row| is_item(&row.text)).count() * 2 >= reading.rows.len()
-    {
-        tally.add(Note, 1.5, "it is a short list");
+    let count =
+        |test: &dyn Fn(&str) -> bool| reading.rows.iter().filter(|row| test(&row.text)).count();
+    features.note_each([
+        (
+            in_sentences > 60 && in_sentences * 2 > reading.words,
+            "it is mostly sentences",
+        ),
+        (reading.words > 800, "it is long"),
+        (count(&is_step) >= 2, "it has numbered steps"),
+        (
+            reading.words < 300 && count(&is_item) * 2 >= reading.rows.len(),
+            "it is a short list",
+        ),
+    ]);
+    if let Some(sort) = sort::of(reading, dz_types::Kind::Document) {
+        features.quote(
+            "it is a known sort of document",
+            1.0,
+            format!("it reads like this sort of document: {}", sort.name),
+        );
     }
 }

@@ -1,31 +1,27 @@
-//! The built-in choice of kind. Each signal adds weights to kinds; the sums are read as log-odds.
-//!
-//! The weights are set by hand: about 1 for a hint, 4 for a heading, and 8 or more for a format
-//! that settles the matter.
+//! The built-in choice of kind. Each signal notes features, and the scorer weighs them.
 
 mod custom;
 mod embedding;
 mod format;
 mod layout;
+mod observations;
 mod scene;
-mod tally;
 mod verdict;
 mod wording;
 
+use dz_types::Kind;
+
+use crate::{Ballot, Reason, reading::Reading};
 pub use embedding::Prototypes;
 pub(crate) use embedding::dot;
-use tally::Tally;
+use observations::Observations;
 use verdict::ceiling;
 pub(crate) use verdict::{Verdict, is_settled, is_unread};
 
-use crate::reading::Reading;
-use dz_types::Kind;
-
-/// Signals overlap, so their sum overstates the odds; this scales it back.
-const TEMPERATURE: f32 = 1.15;
-
 /// How many of the leading kinds keep their reasons.
 const EXPLAINED: usize = 3;
+/// The weight that is shown for a format that leaves no choice.
+const DECISIVE: f32 = 40.0;
 
 /// Weighs every signal, and then the user's own kinds.
 pub(crate) fn weigh_with_custom(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
@@ -36,36 +32,69 @@ pub(crate) fn weigh_with_custom(reading: &Reading, prototypes: Option<&Prototype
 
 /// Weighs every signal for the built-in kinds.
 pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
-    let mut tally = Tally::default();
-    format::weigh(reading, &mut tally);
-    let mut printed = Tally::default();
-    wording::weigh(reading, &mut printed);
-    layout::weigh(reading, &mut printed);
-    let saw_picture = prototypes.is_some_and(|prototypes| prototypes.weigh(reading, &mut tally));
-    scene::weigh(reading, &printed, &mut tally);
-    tally.0.append(&mut printed.0);
-
-    let mut scores = Kind::ALL.map(|kind| (kind, tally.score(kind)));
-    scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (kind, best) = scores[0];
-    let odds: f32 = scores
+    if let Some((kind, detail)) = format::decided(reading) {
+        let reasons = vec![Reason {
+            kind,
+            weight: DECISIVE,
+            detail: detail.into(),
+        }];
+        return Verdict {
+            kind,
+            custom: None,
+            confidence: ceiling(reading, kind, true),
+            reasons,
+        };
+    }
+    let (ballot, saw_picture) = observe(reading, prototypes);
+    let weights = reading.subject.weights;
+    let standings = ballot.standings(weights);
+    let kind_of = |scope: &str| scope.parse::<Kind>().expect("each entry is a kind");
+    let mut reasons = Vec::new();
+    for entry in standings
         .iter()
-        .map(|(_, score)| ((score - best) / TEMPERATURE).exp())
-        .sum();
-    let has_other_grounds = saw_picture || format::settles(reading, kind);
-    let confidence = (1.0 / odds).min(ceiling(reading, kind, has_other_grounds));
-
-    let mut reasons = tally.0;
-    reasons.retain(|reason| {
-        scores[..EXPLAINED]
-            .iter()
-            .any(|(kind, _)| *kind == reason.kind)
-    });
+        .take(EXPLAINED)
+        .map(|standing| standing.entry)
+    {
+        let kind = kind_of(entry.scope);
+        reasons.extend(
+            ballot
+                .reasons(entry, weights)
+                .into_iter()
+                .map(|(weight, detail)| Reason {
+                    kind,
+                    weight,
+                    detail: detail.into(),
+                }),
+        );
+    }
     reasons.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+    let kind = kind_of(standings[0].entry.scope);
+    let has_other_grounds = saw_picture || format::settles(reading, kind);
+    let confidence = standings[0]
+        .probability
+        .min(ceiling(reading, kind, has_other_grounds));
     Verdict {
         kind,
         custom: None,
         confidence,
         reasons,
     }
+}
+
+/// The ballot on the kind, unless the format leaves no choice.
+pub(crate) fn ballot(reading: &Reading, prototypes: Option<&Prototypes>) -> Option<Ballot> {
+    format::decided(reading)
+        .is_none()
+        .then(|| observe(reading, prototypes).0)
+}
+
+/// The ballot, and whether a picture's embedding went into it.
+fn observe(reading: &Reading, prototypes: Option<&Prototypes>) -> (Ballot, bool) {
+    let mut seen = Observations::default();
+    format::observe(reading, &mut seen);
+    wording::observe(reading, &mut seen);
+    layout::observe(reading, &mut seen.general);
+    let looks_like = prototypes.and_then(|prototypes| prototypes.observe(reading, &mut seen));
+    scene::observe(reading, looks_like, &mut seen);
+    (seen.into_ballot(), looks_like.is_some())
 }

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::tally::Tally;
+use super::observations::Observations;
 use crate::reading::Reading;
 use crate::text::lexicon::{Mark, Strength, Tag};
 use crate::text::row::{Row, word_count};
 use dz_types::Kind;
 
-/// The most that typical phrases can add to one kind, however many there are.
-const CEILING: f32 = 8.0;
+pub(super) const HEADED: &str = "its heading names the kind";
+pub(super) const WORDED: &str = "it has the kind's phrases";
+
+/// The most strong phrases that count for one kind, however many there are.
+const CEILING: f32 = 4.7;
 /// A kind shows early. Later phrases count for less, or a long report would resemble everything.
 const OPENING_WORDS: usize = 400;
-const HEADING: f32 = 4.5;
 
-pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
+pub(super) fn observe(reading: &Reading, seen: &mut Observations) {
     let stated = [&reading.metadata.heading, &reading.metadata.title]
         .into_iter()
         .flatten()
@@ -37,7 +39,7 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
                 continue;
             }
             let weight = if strength == Strength::Title {
-                title_weight(row, mark, index)
+                title_weight(row, mark, index).max(large_title_weight(reading, row, mark))
             } else {
                 0.0
             };
@@ -45,9 +47,9 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
                 titles.insert(kind, (weight, mark.phrase));
             }
             let base = if strength == Strength::Strong {
-                1.7
+                1.0
             } else {
-                0.5
+                0.3
             };
             let place = if words < OPENING_WORDS { 1.0 } else { 0.2 };
             let setting = if kind.has_total() || kind == Kind::Statement {
@@ -70,15 +72,12 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
     }
     // Tills and help desks say "ticket" too.
     if titles.contains_key(&Kind::Booking) && phrases[&Kind::Booking].len() == 1 {
-        tally.add(
-            Kind::Booking,
-            -1.5,
-            "nothing else speaks of a journey or an event",
-        );
+        seen.of(Kind::Booking)
+            .note("nothing else speaks of a journey or an event");
     }
     for (kind, (weight, phrase)) in titles {
-        tally.add(
-            kind,
+        seen.of(kind).quote(
+            HEADED,
             weight,
             format!("it is headed \"{}\"", phrase.trim_matches('*')),
         );
@@ -92,11 +91,22 @@ pub(super) fn weigh(reading: &Reading, tally: &mut Tally) {
             .take(5)
             .map(|(phrase, _)| format!("\"{}\"", phrase.trim_matches('*')))
             .collect();
-        tally.add(
-            kind,
+        seen.of(kind).quote(
+            WORDED,
             CEILING * (sum / CEILING).tanh(),
             format!("it says {}", examples.join(", ")),
         );
+    }
+}
+
+/// A kind's name in large type on the first page is a heading, however far down it stands.
+fn large_title_weight(reading: &Reading, row: &Row, mark: &Mark) -> f32 {
+    let is_brief = word_count(&row.text[row.cell_at(mark.span.start)]) <= 4;
+    let prominence = reading.prominence(row, mark.span.start);
+    if is_brief && row.page == 0 {
+        (2.0 * prominence - 0.5).clamp(0.0, 1.0)
+    } else {
+        0.0
     }
 }
 
@@ -118,5 +128,5 @@ fn title_weight(row: &Row, mark: &Mark, index: usize) -> f32 {
         5..=8 if index < 2 => 0.6,
         _ => 0.0,
     };
-    HEADING * height * prominence
+    height * prominence
 }

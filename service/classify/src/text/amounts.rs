@@ -2,74 +2,31 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use dz_types::Money;
 use regex::Regex;
 
+use super::column::Cell;
+use super::figure::Figure;
 use super::lexicon::{AmountRole, Tag, is_cjk};
 use super::row::{Row, word_count};
 use super::{dates::Dated, pattern::pattern, signs};
 
-/// Digits and their separators. A space groups thousands only before a decimal comma or a sign,
-/// since `2 100.00` is more often a quantity and a price.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"([0-9]{1,3}(?: [0-9]{3})+)(?:,[0-9]{2}| ?(?:€|zł|Kč|Ft|kr|₽|[A-Z]{3}))|[0-9]+(?:[.,'’][0-9]+)*(?: [.,][0-9]{2}|\. [0-9]{2}(?-u:\b))?",
-    )
+/// Digits and their separators.
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[0-9]+(?:[.,'’][0-9]+)*(?: [.,][0-9]{2}|\. [0-9]{2}(?-u:\b))?"));
+
+/// Digits in groups of three between spaces.
+static SPACED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:^|[^0-9.,/])([0-9]{1,3}(?: [0-9]{3})+(?:[.,][0-9]{2,3})?)(?-u:\b)")
 });
 
-/// A printed number, in hundredths. It is money only once a currency has been looked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Figure(pub(crate) i64);
-
-impl Figure {
-    /// Reads `1,234.50`, `1.234,50`, `1 234,50`, `1'234.50`, `1,23,456` and `12,000`.
-    pub(crate) fn parse(text: &str) -> Option<Figure> {
-        if let Some(rest) = text.strip_prefix('-') {
-            return Figure::parse_unsigned(rest).map(Figure::negated);
-        }
-        Figure::parse_unsigned(text)
-    }
-
-    fn parse_unsigned(text: &str) -> Option<Figure> {
-        let text = text.replace(' ', "");
-        let (whole, fraction) = match text.rsplit_once(['.', ',']) {
-            Some((whole, fraction)) if fraction.len() <= 2 => (whole, fraction),
-            _ => (text.as_str(), ""),
-        };
-        let groups: Vec<_> = whole.split(['.', ',', '\'', '’']).collect();
-        let well_grouped = match groups.as_slice() {
-            [first, middle @ .., last] => {
-                (1..=3).contains(&first.len())
-                    && !first.starts_with('0')
-                    && last.len() == 3
-                    && middle.iter().all(|group| matches!(group.len(), 2 | 3))
-            }
-            _ => !whole.is_empty(),
-        };
-        let digits = format!("{}{fraction:0<2}", groups.concat());
-        (well_grouped && digits.len() <= 14 && digits.bytes().all(|b| b.is_ascii_digit()))
-            .then(|| digits.parse().ok().map(Figure))?
-    }
-
-    pub(crate) fn abs(self) -> Figure {
-        Figure(self.0.abs())
-    }
-
-    pub(crate) fn negated(self) -> Figure {
-        Figure(-self.0)
-    }
-}
-
-impl From<Figure> for Money {
-    fn from(figure: Figure) -> Self {
-        Self::from_hundredths(figure.0)
-    }
-}
+/// What stands for "no cents", as in `2 500,-`.
+const NO_CENTS: [&str; 6] = [",-", ",–", ".-", ".–", ":-", "/-"];
 
 /// An amount in a document.
 #[derive(Debug)]
 pub(crate) struct Amount {
     pub(crate) row: usize,
+    pub(crate) span: Range<usize>,
     pub(crate) value: Figure,
     /// The code and the sign printed against it.
     pub(crate) currency: Option<(&'static str, &'static str)>,
@@ -82,46 +39,37 @@ pub(crate) struct Amount {
 
 /// The amounts in `rows`, in reading order.
 pub(crate) fn find(rows: &[Row], dates: &[Dated]) -> Vec<Amount> {
+    let points = signs::points_before_three_decimals(rows);
     let mut amounts: Vec<Amount> = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         let dates = &dates[dates.partition_point(|dated| dated.row < index)
             ..dates.partition_point(|dated| dated.row <= index)];
-        let above = index
-            .checked_sub(1)
-            .filter(|&above| amounts.last().is_none_or(|last| last.row < above))
-            .map(|above| &rows[above]);
         let (mut lead_start, mut inherited) = (0, None);
-        for parts in NUMBER.captures_iter(&row.text) {
-            let whole = parts.get_match();
-            let span = parts
-                .get(1)
-                .filter(|_| !whole.as_str().contains(','))
-                .unwrap_or(whole)
-                .range();
+        let text = with_groups_closed(row);
+        for span in NUMBER.find_iter(&text).map(|found| found.range()) {
             if dates
                 .iter()
                 .any(|dated| dated.spelt.span.start < span.end && span.start < dated.spelt.span.end)
             {
                 continue;
             }
-            let Some(mut amount) = read(&row.text, span.clone(), index) else {
+            let Some(mut amount) = read(&text, span.clone(), index, points) else {
                 continue;
             };
             let own = role_in(row, lead_start..span.start);
             amount.role = own.or(inherited);
-            let ends_row = row.text[span.end..]
+            let ends_row = text[span.end..]
                 .trim_end_matches(['/', '-', '=', ')'])
                 .is_empty();
             if amount.bare
                 && !(own.is_some() && ends_row)
-                && !row.text[span.clone()].contains([',', '.'])
+                && !text[span.clone()].contains([',', '.', '\''])
             {
                 continue;
             }
-            if amount.role.is_none() && word_count(&row.text[row.cell_at(span.start)]) <= 1 {
-                amount.role = above
-                    .and_then(|above| role_in(above, above.cell_above(row, span.start)?))
-                    .or_else(|| role_below(rows, index));
+            if amount.role.is_none() && word_count(&text[row.cell_at(span.start)]) <= 1 {
+                amount.role =
+                    role_above(rows, &amount, &amounts).or_else(|| role_below(rows, index));
                 amount.headed = amount.role.is_some();
             }
             (lead_start, inherited) = (span.end, own.or(inherited));
@@ -129,6 +77,43 @@ pub(crate) fn find(rows: &[Row], dates: &[Dated]) -> Vec<Amount> {
         }
     }
     amounts
+}
+
+/// The row's text with an apostrophe for each space that groups thousands. `2 100.00` alone is more
+/// often a quantity and a price.
+fn with_groups_closed(row: &Row) -> String {
+    let mut text = row.text.clone();
+    for number in SPACED
+        .captures_iter(&row.text)
+        .filter_map(|parts| parts.get(1))
+    {
+        let (before, after) = (&row.text[..number.start()], &row.text[number.end()..]);
+        let is_one = number.as_str().contains(',')
+            || NO_CENTS.iter().any(|dash| after.starts_with(dash))
+            || signs::starting(after.trim_start()).is_some()
+            || signs::ending(before.trim_end()).is_some()
+            || after.is_empty()
+                && role_in(row, 0..number.start())
+                    .is_some_and(|role| role.is_total() || role == AmountRole::Tax);
+        if is_one {
+            text.replace_range(number.range(), &number.as_str().replace(' ', "'"));
+        }
+    }
+    text
+}
+
+/// The role named by the heading above an amount, unless that has an amount of its own.
+fn role_above(rows: &[Row], amount: &Amount, earlier: &[Amount]) -> Option<AmountRole> {
+    let heading = Cell::at(rows, amount.row, amount.span.start)
+        .above(rows)
+        .next()?;
+    let mut in_its_row = earlier
+        .iter()
+        .rev()
+        .take_while(|other| other.row >= heading.index);
+    let is_taken = in_its_row
+        .any(|other| other.row == heading.index && other.span.start >= heading.span.start);
+    (!is_taken && heading.index + 2 >= amount.row).then(|| role_in(heading.row, heading.span))?
 }
 
 /// On a tilted page, a lone amount can come out just above its lone label.
@@ -145,19 +130,24 @@ fn role_below(rows: &[Row], index: usize) -> Option<AmountRole> {
 }
 
 /// The number at `span`, unless it is a rate, a time or part of a code.
-fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
+fn read(text: &str, span: Range<usize>, row: usize, points: &[char]) -> Option<Amount> {
     let (before, digits, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let unsigned = before.strip_suffix(['-', '−']).unwrap_or(before);
     let leading = signs::ending(unsigned.trim_end());
-    let trailing = signs::starting(after.strip_prefix(",-").unwrap_or(after).trim_start());
+    let after_dash = NO_CENTS.iter().find_map(|dash| after.strip_prefix(dash));
+    let trailing = signs::starting(after_dash.unwrap_or(after).trim_start());
     let currency = if after.starts_with("  ") {
         leading.or(trailing)
     } else {
         trailing.filter(|_| leading.is_none()).or(leading)
     };
-    let has_cents = digits
-        .rsplit_once(['.', ','])
-        .is_some_and(|(_, cents)| cents.trim().len() == 2);
+    let decimals = |points: &[char]| {
+        digits
+            .rsplit_once(points)
+            .map(|(_, cents)| cents.trim().len())
+    };
+    let has_cents =
+        decimals(&['.', ',']) == Some(2) || decimals(points) == Some(3) || after_dash.is_some();
     let in_code = before
         .ends_with(|c: char| c == '/' || c == '#' || (c.is_alphabetic() && !is_cjk(c)))
         && leading.is_none()
@@ -165,7 +155,7 @@ fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
     let is_time = after
         .strip_prefix(':')
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_serial = !digits.contains([',', '.', ' '])
+    let is_serial = !digits.contains([',', '.', ' ', '\''])
         && (digits.len() > 7 || (digits.len() > 1 && digits.starts_with('0')));
     // The end of `28-90` or `12:30` is no amount, whatever its label.
     let is_tail = !has_cents
@@ -196,14 +186,30 @@ fn read(text: &str, span: Range<usize>, row: usize) -> Option<Amount> {
         text.strip_suffix(['-', '−', '△', '▲'])
             .is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_digit() || c == '-'))
     };
-    let value = Figure::parse(digits)?;
-    let value = if minus(before) || minus(lead) || (after == "-" && has_cents) {
+    let tail = trailing
+        .and_then(|(_, sign)| after.trim_start().strip_prefix(sign))
+        .unwrap_or(after);
+    // Accountants mark a credit so. Other brackets hold a remark, and stand among words.
+    let fills_cell = |lead: &str| {
+        lead.is_empty()
+            || lead.ends_with("  ")
+            || lead.trim_end().ends_with(':')
+            || tail.trim() == ")" && (has_cents || leading.is_some())
+    };
+    let is_bracketed = tail.trim_start().starts_with(')')
+        && [lead, before]
+            .iter()
+            .any(|lead| lead.trim_end().strip_suffix('(').is_some_and(fills_cell));
+    let is_credit = has_cents && matches!(tail.trim(), "-" | "CR" | "Cr" | "cr");
+    let value = Figure::parse_with(digits, points)?;
+    let value = if minus(before) || minus(lead) || is_bracketed || is_credit {
         value.negated()
     } else {
         value
     };
     Some(Amount {
         row,
+        span,
         value,
         currency,
         role: None,

@@ -16,6 +16,8 @@ use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 use dz_types::Kind;
 
+pub(super) const COUNTRIES: &str = include_str!("../../data/countries.txt");
+
 /// How much a phrase says about a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -71,6 +73,13 @@ pub(crate) enum AmountRole {
     Unrelated,
 }
 
+impl AmountRole {
+    /// Whether it calls its amount a total of some sort.
+    pub(crate) fn is_total(self) -> bool {
+        matches!(self, Self::Grand | Self::Due | Self::Total)
+    }
+}
+
 /// What a word says about a name near it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -78,13 +87,23 @@ pub(crate) enum Party {
     Seller,
     Origin,
     Greeting,
+    Payee,
+    Holder,
+    Closing,
     Buyer,
+    Salutation,
     Name,
     Legal,
     Bank,
     Trade,
     Address,
+    Country,
+    Contact,
+    Registration,
+    Account,
     Boilerplate,
+    /// A small word of a sentence.
+    Grammar,
 }
 
 /// A column heading in a table of transactions.
@@ -121,6 +140,13 @@ pub(crate) enum Tag {
     Summary,
     /// A sign of the country whose currency has this code.
     Region(&'static str),
+    /// What is said of a sum in another currency.
+    Conversion,
+    /// What says that a bill is paid, or that it is not.
+    Paid(bool),
+    /// A sort of some kind, by what it is called or by a phrase that is typical of it.
+    Sort(Kind, &'static str),
+    Typical(Kind, &'static str),
     Refund,
     Number,
     OrderNumber,
@@ -139,7 +165,15 @@ impl Tag {
             ("column", role) => Tag::Column(named(role)?),
             ("order", role) => Tag::Order(named(role)?),
             ("weekday", day) => Tag::Weekday(day.parse().ok()?),
-            ("region", code) => Tag::Region(code),
+            ("region", rest) => Tag::Region(rest.split(' ').next()?),
+            ("conversion", _) => Tag::Conversion,
+            ("paid", answer) => Tag::Paid(answer == "yes"),
+            ("sort", rest) => rest
+                .split_once(' ')
+                .and_then(|(kind, name)| Some(Tag::Sort(named(kind)?, name)))?,
+            ("typical", rest) => rest
+                .split_once(' ')
+                .and_then(|(kind, name)| Some(Tag::Typical(named(kind)?, name)))?,
             ("summary", _) => Tag::Summary,
             ("order-number", _) => Tag::OrderNumber,
             ("refund", _) => Tag::Refund,
@@ -166,9 +200,16 @@ struct Lexicon {
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let (mut phrases, mut patterns) = (Vec::new(), Vec::new());
-    let listed = entries(include_str!("../../data/kinds.txt"))
-        .chain(entries(include_str!("../../data/labels.txt")));
-    for (heading, phrase) in listed {
+    let lists = [
+        include_str!("../../data/kinds.txt"),
+        include_str!("../../data/labels.txt"),
+        include_str!("../../data/parties.txt"),
+        include_str!("../../data/sorts.txt"),
+        COUNTRIES,
+    ];
+    let listed = lists.into_iter().flat_map(entries);
+    // Calling codes and the ends of web addresses are no words.
+    for (heading, phrase) in listed.filter(|(_, phrase)| !phrase.starts_with(['+', '.'])) {
         let tag = Tag::parse(heading).expect("the lists' headings are tags");
         let pattern = outline(&fold(phrase));
         let glued = (pattern.len() >= 8 && pattern.contains(' ')).then(|| pattern.replace(' ', ""));
@@ -249,7 +290,11 @@ pub(crate) fn marks(text: &str) -> Vec<Mark> {
         let previous = kept
             .iter()
             .rfind(|other| discriminant(&other.tag) == discriminant(&mark.tag));
-        if previous.is_none_or(|other| other.span.end < mark.span.end) {
+        // One phrase may be typical of several sorts.
+        let is_shared = |other: &Mark| {
+            matches!(mark.tag, Tag::Typical(..)) && other.span == mark.span && other.tag != mark.tag
+        };
+        if previous.is_none_or(|other| other.span.end < mark.span.end || is_shared(other)) {
             kept.push(mark);
         }
     }

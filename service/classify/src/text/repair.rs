@@ -11,12 +11,17 @@ use super::{pattern::pattern, signs};
 static FIGURE: LazyLock<Regex> =
     LazyLock::new(|| pattern("[0-9OoIl]+(?:[.,/-][0-9OoIl]+)+[A-Za-z]?"));
 
-static REWRITES: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
+static REWRITES: LazyLock<[(Regex, &str); 8]> = LazyLock::new(|| {
     [
         // A date glued to its time.
         (
             "([0-9]{1,2}[./-][0-9]{1,2}[./-](?:20[0-9]{2}|[0-9]{2}))([0-2]?[0-9]:[0-5][0-9])",
             "$1 $2",
+        ),
+        // No slip, but French tills set the sign in the place of the comma.
+        (
+            r"((?:^|[^0-9.,])[0-9]+)€([0-9]{2})($|[^0-9.,])",
+            "$1,$2 €$3",
         ),
         // Cents with no zero before their point.
         (r"([A-Za-z:]  ?-?|[$£] ?)\.([0-9]{2})$", "${1}0.$2"),
@@ -90,6 +95,7 @@ fn word_with_letters(word: &str) -> String {
             '0' if is_inside && in_capitals => 'O',
             '0' if is_inside => 'o',
             '1' if is_inside && in_capitals => 'I',
+            '1' if is_inside => 'l',
             'l' if in_capitals
                 && before.last().is_some_and(|c| c.is_uppercase())
                 && after.first().is_some_and(|c| c.is_uppercase()) =>

@@ -1,7 +1,8 @@
 //! A document's text as printed rows, with the known phrases in each.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
+use dz_read::Cell;
 use unicode_normalization::UnicodeNormalization;
 
 use super::lexicon::{self, Mark, Strength, Tag};
@@ -17,21 +18,36 @@ pub(crate) const MAX_ROW_CHARS: usize = 600;
 const GAP: &str = "  ";
 
 /// A line that is not blank.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row {
     /// Its text in NFKC, with each column gap as two spaces.
     pub(crate) text: String,
     pub(crate) marks: Vec<Mark>,
+    pub(crate) page: u32,
+    /// Where each of its cells stands, if its page has a fixed layout.
+    places: Vec<Cell>,
 }
 
-/// The first rows of some pages. Any text may once have been through OCR, so all of it is repaired.
-pub(crate) fn rows<'a>(pages: impl Iterator<Item = &'a str>) -> Vec<Row> {
+/// The first rows of some numbered pages. Any text may once have been through OCR, so all of it is repaired.
+pub(crate) fn rows<'a>(
+    pages: impl Iterator<Item = (u32, &'a str)>,
+    layout: &BTreeMap<u32, Vec<Cell>>,
+) -> Vec<Row> {
     let mut bytes = 0;
     pages
-        .flat_map(|page| page.split(['\n', '\r']))
-        .filter(|line| line.contains(char::is_alphanumeric))
+        .flat_map(|(page, text)| {
+            (0..)
+                .zip(text.split(['\n', '\r']))
+                .map(move |line| (page, line))
+        })
+        .filter(|(_, (_, line))| line.contains(char::is_alphanumeric))
         .take(MAX_ROWS)
-        .map(|line| Row::of(repaired(&tidied(line))))
+        .map(|(page, (number, line))| {
+            let cells = layout.get(&page).map_or(&[][..], Vec::as_slice);
+            let own = cells.partition_point(|cell| cell.line < number)
+                ..cells.partition_point(|cell| cell.line <= number);
+            Row::of(repaired(&tidied(line))).placed(page, cells.get(own).unwrap_or_default())
+        })
         .take_while(|row| {
             bytes += row.text.len();
             bytes <= MAX_BYTES
@@ -69,7 +85,59 @@ impl Row {
         Row {
             marks: lexicon::marks(&text),
             text,
+            page: 0,
+            places: Vec::new(),
         }
+    }
+
+    /// The same on a `page`, where its line has these `cells`.
+    fn placed(mut self, page: u32, cells: &[Cell]) -> Row {
+        self.page = page;
+        self.places = match cells {
+            _ if cells.len() == self.cells().count() => cells.to_vec(),
+            [] => Vec::new(),
+            // Tidying has joined or parted some, so each gets its share of the line.
+            [first, ..] => {
+                let most = |of: fn(&Cell) -> u32| cells.iter().map(of).max().unwrap_or_default();
+                let width = most(|cell| cell.right).saturating_sub(first.left) as usize;
+                let edge = |at: usize| first.left + (width * at / self.text.len().max(1)) as u32;
+                let (size, doubt) = (most(|cell| cell.size), most(|cell| cell.doubt));
+                let share = |span: Range<usize>| Cell {
+                    left: edge(span.start),
+                    right: edge(span.end),
+                    size,
+                    doubt,
+                    ..*first
+                };
+                self.cells().map(share).collect()
+            }
+        };
+        self
+    }
+
+    /// Its cells that start left of `edge`.
+    pub(crate) fn left_of(&self, edge: u32) -> Option<Row> {
+        let count = self
+            .places
+            .iter()
+            .take_while(|place| place.left < edge)
+            .count();
+        let end = self.cells().take(count).last()?.end;
+        Some(Row::of(self.text[..end].into()).placed(self.page, &self.places[..count]))
+    }
+
+    pub(crate) fn places(&self) -> &[Cell] {
+        &self.places
+    }
+
+    pub(crate) fn place_at(&self, offset: usize) -> Option<&Cell> {
+        self.places.get(self.column_at(offset))
+    }
+
+    /// How much OCR doubts the cell at a byte offset, from 0 to 1.
+    pub(crate) fn doubt_at(&self, offset: usize) -> f32 {
+        self.place_at(offset)
+            .map_or(0.0, |place| place.doubt as f32 / 100.0)
     }
 
     /// Where each column's text lies.
@@ -94,10 +162,30 @@ impl Row {
             .unwrap_or(0..self.text.len())
     }
 
-    /// The cell of this row that heads the text at `offset` in the row below.
-    pub(crate) fn cell_above(&self, below: &Row, offset: usize) -> Option<Range<usize>> {
-        let (column, columns) = (below.column_at(offset), below.cells().count());
+    /// The cell of this row that shares a column with the text at `offset` in `other`.
+    pub(crate) fn cell_in_line_with(&self, other: &Row, offset: usize) -> Option<Range<usize>> {
+        let (column, columns) = (other.column_at(offset), other.cells().count());
         let cells: Vec<_> = self.cells().collect();
+        if let Some(place) = other.place_at(offset).filter(|_| !self.places.is_empty()) {
+            let overlap = |its: &Cell| {
+                its.right
+                    .min(place.right)
+                    .saturating_sub(its.left.max(place.left))
+            };
+            let best = self
+                .places
+                .iter()
+                .map(overlap)
+                .zip(&cells)
+                .max_by_key(|(overlap, _)| *overlap)?;
+            // A heading set to the left may clear its figures, which are set to the right.
+            let is_table = cells.len() == columns && columns > 1;
+            return if best.0 > 0 {
+                Some(best.1.clone())
+            } else {
+                cells.get(column).filter(|_| is_table).cloned()
+            };
+        }
         // Where the rows differ in their number of cells, only the outer ones can be paired.
         if cells.len() == columns || column == 0 {
             cells.get(column).cloned()
@@ -113,6 +201,11 @@ impl Row {
         self.marks
             .iter()
             .filter(move |mark| span.contains(&mark.span.start))
+    }
+
+    /// Whether a phrase with this `tag` starts within `span`.
+    pub(crate) fn has_in(&self, span: &Range<usize>, tag: Tag) -> bool {
+        self.marks_in(span.clone()).any(|mark| mark.tag == tag)
     }
 
     pub(crate) fn has(&self, tag: Tag) -> bool {

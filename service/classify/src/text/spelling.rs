@@ -40,6 +40,14 @@ impl Spelt {
             .map(|&(_, date)| date)
     }
 
+    /// Drops the readings after `latest`, unless there is no other.
+    pub(crate) fn not_after(mut self, latest: Date) -> Self {
+        if self.readings.iter().any(|(_, date)| *date <= latest) {
+            self.readings.retain(|(_, date)| *date <= latest);
+        }
+        self
+    }
+
     /// The date, if it needs no evidence from elsewhere. A short year first is only a last resort.
     pub(crate) fn certain(&self) -> Option<Date> {
         match (self.read(Order::Day), self.read(Order::Month)) {
@@ -133,7 +141,11 @@ fn stands_alone(text: &str, parts: &Captures, form: Form) -> bool {
         .is_some_and(|rest| rest.ends_with(digit));
     let continues_right = after
         .strip_prefix(joiners)
-        .is_some_and(|rest| rest.starts_with(digit));
+        // A time may follow after any mark.
+        .is_some_and(|rest| {
+            rest.starts_with(digit)
+                && (form == Form::Written || rest.as_bytes().get(2) != Some(&b':'))
+        });
     let short_year = parts["y"].len() == 2 && form != Form::YearFirst;
     // OCR often drops the space between a date and its time.
     let glued_time = after.as_bytes().get(2) == Some(&b':') && !short_year;

@@ -25,7 +25,14 @@ fn content(format: Format, text: &str) -> Content {
 }
 
 fn named(name: &str, content: &Content) -> Classification {
-    classify(&Subject::new(name, content), None)
+    classify(&subject(name, content), None)
+}
+
+/// The tests' papers are from 2026, whatever the clock says.
+fn subject<'a>(name: &'a str, content: &'a Content) -> Subject<'a> {
+    let mut subject = Subject::new(name, content);
+    subject.today = jiff::civil::date(2026, 12, 31);
+    subject
 }
 
 fn pdf(text: &str) -> Classification {

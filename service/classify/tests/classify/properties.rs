@@ -87,7 +87,7 @@ proptest! {
 
     #[test]
     fn a_date_is_read_in_every_spelling(
-        (year, month, day) in (1990..2045_i16, 1..=12_i8, 1..=28_i8),
+        (year, month, day) in (1990..2027_i16, 1..=12_i8, 1..=28_i8),
         spelling in prop::sample::select(&["%Y-%m-%d", "%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%-d %B %Y", "%b %-d, %Y", "%d-%b-%y", "%Y年%-m月%-d日", "%Y. %-m. %-d."][..]),
     ) {
         let issued = date(year, month, day);

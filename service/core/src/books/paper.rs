@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dz_classify::{Classification, VendorKey};
+use dz_classify::{Classification, Field, Flag, VendorKey};
 use dz_index::File;
 use dz_types::{Kind, Money};
 
@@ -85,23 +85,25 @@ impl Paper {
 
     pub(super) fn row(&self, payment: Option<&Self>) -> Receipt {
         let answer = self.answer.clone();
+        let is_open = |field, is_blank: bool| is_blank || !answer.is_sure_of(field);
+        let lacks_currency = answer
+            .total
+            .as_ref()
+            .is_some_and(|total| total.currency().is_none());
         let doubts = [
             ("kind", answer.confidence < 0.5),
-            ("date", answer.date.is_none()),
-            ("vendor", answer.vendor.is_none()),
-            ("total", answer.total.is_none()),
-            (
-                "currency",
-                answer
-                    .total
-                    .as_ref()
-                    .is_some_and(|total| total.currency().is_none()),
-            ),
+            ("date", is_open(Field::Date, answer.date.is_none())),
+            ("vendor", is_open(Field::Vendor, answer.vendor.is_none())),
+            ("total", is_open(Field::Total, answer.total.is_none())),
+            ("currency", is_open(Field::Currency, lacks_currency)),
         ];
         let doubts = doubts
             .into_iter()
             .filter(|(_, applies)| *applies)
-            .map(|(field, _)| format!("check: {field}"));
+            .map(|(field, _)| field.to_owned());
+        let doubts = doubts
+            .chain(answer.evidence.flags.iter().map(Flag::to_string))
+            .map(|doubt| format!("check: {doubt}"));
         let twice = payment.map(|receipt| {
             format!(
                 "check: same payment as the receipt {}",

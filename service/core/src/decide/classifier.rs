@@ -6,19 +6,20 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dz_classify::Classification;
+use dz_classify::{Classification, Prototypes, Subject};
 use dz_read::Content;
 use dz_types::Result;
 use parking_lot::Mutex;
 
 use super::{
+    clues,
     guidance::Guides,
     judge::{Effort, Judge},
 };
 use crate::{
     Input, Task,
     context::Context,
-    ingest::{Item, Store, Turn, work_through},
+    ingest::{Ingest, Item, Store, Turn, work_through},
 };
 
 /// What a file is.
@@ -120,7 +121,30 @@ impl Classifier<'_> {
         })
     }
 
-    /// The same for one input.
+    /// Shows `observer` each of `inputs`, by its position, as the scorer sees it. For fitting weights.
+    pub fn observe(
+        &self,
+        inputs: &[Input],
+        mut observer: impl FnMut(usize, &Subject, Option<&Prototypes>),
+    ) -> Result<()> {
+        self.classify(inputs, drop)?;
+        Store::with(self.context, |store| {
+            let (judge, mut reader) = (Judge::new(store), self.context.reader());
+            inputs.iter().enumerate().try_for_each(|(position, input)| {
+                let item = Ingest::new(store, &mut reader).read_input(input)?;
+                judge.show(&item, None, |subject, prototypes| {
+                    observer(position, subject, prototypes)
+                })
+            })
+        })
+    }
+
+    /// The vector of a `cell`, if the built-in embedder is in use. For fitting weights.
+    pub fn name_vector(&self, cell: &str) -> Result<Option<Vec<i8>>> {
+        Store::with(self.context, |store| clues::embed(store, cell))
+    }
+
+    /// Classifies one input.
     pub fn classify_one(&self, input: Input) -> Result<Classified> {
         let mut result = None;
         self.classify(&[input], |classified| result = Some(classified))?;

@@ -13,10 +13,12 @@ use dz_read::Content;
 use dz_types::{AnyKind, Cause, Decider, Result};
 
 use super::{
+    clues,
     guidance::Guidance,
     phrases::Phrases,
     precedents::{self, Precedents},
     replies::{self, Reply},
+    senders::KnownSenders,
 };
 use crate::ingest::{Ingest, Item, Store};
 
@@ -71,27 +73,46 @@ impl<'a> Judge<'a> {
             ingest.understand(item)?;
         }
         let precedents = self.precedents.get_or_init(|| Precedents::load(self.store));
-        let mut answer = self.guarded(item, guidance, |subject, prototypes| {
-            if let Some(precedent) = precedents.of_same_content(item, guidance) {
-                return precedent.apply(subject, true);
-            } else if let Some((kind, reason)) =
-                guidance.and_then(|guidance| guidance.rule_for(item))
-            {
-                return classify_as(subject, kind, Decider::Rule, &reason);
-            }
-            let scored = classify(subject, prototypes);
-            precedents
-                .nearest(guidance, subject, &scored)
-                .map_or(scored, |precedent| precedent.apply(subject, false))
-        })?;
+        let judged = |item: &Item| {
+            self.guarded(item, guidance, |subject, prototypes| {
+                if let Some(precedent) = precedents.of_same_content(item, guidance) {
+                    return precedent.apply(subject, true);
+                } else if let Some((kind, reason)) =
+                    guidance.and_then(|guidance| guidance.rule_for(item))
+                {
+                    return classify_as(subject, kind, Decider::Rule, &reason);
+                }
+                let scored = classify(subject, prototypes);
+                precedents
+                    .nearest(guidance, subject, &scored)
+                    .map_or(scored, |precedent| precedent.apply(subject, false))
+            })
+        };
+        let mut answer = judged(item)?;
+        if effort == Effort::Full && clues::seek(self.store, ingest, item, &answer)? {
+            answer = judged(item)?;
+        }
 
-        if !answer.decider.is_the_user()
-            && let Some(reply) = self.reply(ingest, item, guidance, effort)?
-        {
-            // This lets the format win, and drops each value that the file does not support.
-            answer = self.guarded(item, guidance, |subject, prototypes| {
+        let reply = match answer.decider.is_the_user() {
+            true => None,
+            false => self.reply(ingest, item, guidance, effort)?,
+        };
+        // This lets the format win, and drops each value that the file does not support.
+        let heard = |item: &Item, reply: &Reply| {
+            self.guarded(item, guidance, |subject, prototypes| {
                 gemma::judge(subject, prototypes, &reply.text, &reply.model)
-            })?;
+            })
+        };
+        if let Some(reply) = &reply {
+            answer = heard(item, reply)?;
+        }
+        let is_scanned = item.subject().1.metadata.legibility.is_some();
+        if self.senders(item).note(&answer, is_scanned)? {
+            answer = reply
+                .as_ref()
+                .map_or_else(|| judged(item), |reply| heard(item, reply))?;
+        }
+        if let Some(reply) = reply {
             replies::keep(self.store, ingest, item, reply, &answer)?;
         }
 
@@ -157,6 +178,13 @@ impl<'a> Judge<'a> {
     /// Does now what the first answer would otherwise wait for.
     pub(crate) fn warm_up(&self) -> Result<()> {
         self.phrases.prototypes(self.store).map(drop)
+    }
+
+    fn senders(&self, item: &Item) -> KnownSenders<'_> {
+        KnownSenders {
+            index: &self.store.index,
+            own: item.hash,
+        }
     }
 
     fn speaker(&self) -> Option<String> {
@@ -233,7 +261,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Shows `item` to a classifier, with the vectors that it has so far.
-    fn show<T>(
+    pub(super) fn show<T>(
         &self,
         item: &Item,
         guidance: Option<&Guidance>,
@@ -260,6 +288,14 @@ impl<'a> Judge<'a> {
         let (name, content) = item.subject();
         let mut subject = Subject::new(name, content);
         (subject.text_vector, subject.picture_vector) = (text.as_deref(), picture.as_deref());
+        let (clues, senders) = (&item.record.clues, self.senders(item));
+        subject.name_vectors = if prototypes.is_some() {
+            &clues.names
+        } else {
+            &[]
+        };
+        subject.codes = &clues.codes;
+        subject.senders = &senders;
         if let Some(guidance) = guidance {
             subject.custom_kinds = guidance.custom_kinds(self.store, prototypes.is_some())?;
         }

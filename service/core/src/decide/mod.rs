@@ -1,11 +1,13 @@
 //! The one answer to "what is this file?". [`Judge::decide`] gives it to every other part.
 
 mod classifier;
+mod clues;
 mod guidance;
 mod judge;
 mod phrases;
 mod precedents;
 pub(crate) mod replies;
+mod senders;
 
 pub use classifier::{Classified, Classifier};
 pub(crate) use guidance::{Guidance, kind_in};

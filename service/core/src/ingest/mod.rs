@@ -16,7 +16,7 @@ mod worker;
 pub use input::Input;
 pub(crate) use item::Item;
 pub(crate) use recognition::Turn;
-pub(crate) use record::Record;
+pub(crate) use record::{Clues, Record};
 pub(crate) use store::Store;
 pub(crate) use threads::work_through;
 pub(crate) use worker::Ingest;

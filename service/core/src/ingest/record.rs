@@ -28,6 +28,7 @@ pub(crate) struct Record {
     /// Whether its first picture has been decoded.
     pub(crate) looked: bool,
     recognitions: Recognitions,
+    pub(crate) clues: Clues,
     /// Gemma's raw replies, by model and prompt version.
     pub(crate) replies: BTreeMap<String, String>,
     /// Gemma's description of its picture.
@@ -35,6 +36,17 @@ pub(crate) struct Record {
     pub(crate) description: String,
     /// The name settles which kind of text a file is, so a new extension means a new reading.
     extension: String,
+}
+
+/// What was found out about a paper once its kind was known.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Clues {
+    /// What they were sought for. When that changes, they are sought again.
+    pub(crate) occasion: String,
+    /// The vectors of the cells that may be its vendor's name.
+    pub(crate) names: Vec<(String, Vec<i8>)>,
+    pub(crate) codes: Vec<String>,
 }
 
 impl Record {

@@ -8,7 +8,7 @@ use std::{
 
 use dz_index::{File, Folder, Part};
 use dz_ml::ocr::Ocr;
-use dz_read::{Format, Reader};
+use dz_read::{Detail, Format, Reader, Spot};
 use dz_types::{Hash, Result};
 
 use super::{
@@ -292,6 +292,29 @@ impl<'a> Ingest<'a> {
             item.record.save(&self.store.index, &source.hash)?;
         }
         Ok(())
+    }
+
+    /// The texts of the codes on a page of `item`. A page that cannot be drawn has none.
+    pub(crate) fn codes(
+        &mut self,
+        item: &mut Item,
+        spot: &Spot,
+        is_boarding_pass: bool,
+    ) -> Vec<String> {
+        item.load();
+        let known = item
+            .cover
+            .as_ref()
+            .filter(|_| item.record.cover().as_ref() == Some(spot));
+        let source = item.source.as_ref().filter(|_| known.is_none());
+        let drawn = source.and_then(|source| {
+            self.reader
+                .draw(&source.bytes, &item.name, spot, Detail::Print)
+                .ok()
+        });
+        known.or(drawn.as_ref()).map_or(Vec::new(), |picture| {
+            dz_read::codes_in(&picture.pixels, is_boarding_pass)
+        })
     }
 
     /// Has `ocr` read the pages of `item` whose `turn` it is.

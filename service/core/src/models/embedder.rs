@@ -4,6 +4,7 @@ use dz_ml::{embedder::TextEmbedder, ollama::EmbedModel};
 
 /// A passage is cut to this many tokens.
 pub(crate) const PASSAGE_TOKENS: usize = 256;
+const CELL_TOKENS: usize = 24;
 const QUERY_TOKENS: usize = 512;
 
 pub(crate) enum Embedder {
@@ -55,6 +56,11 @@ impl Embedder {
             ""
         };
         self.embed(format!("{prefix}{text}"), PASSAGE_TOKENS)
+    }
+
+    /// Embeds a cell of a paper, to tell whether it reads like a name.
+    pub(crate) fn cell(&self, text: &str) -> Embedded {
+        self.embed(text.into(), CELL_TOKENS)
     }
 
     fn as_query(&self, text: &str) -> String {

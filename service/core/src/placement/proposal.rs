@@ -1,6 +1,6 @@
 //! Turns what a file is into what the planner needs to know.
 
-use dz_classify::Classification;
+use dz_classify::{Classification, Field};
 use dz_filing::{Mark, Occasion, Proposal};
 use dz_read::Format;
 use dz_types::Kind;
@@ -46,8 +46,12 @@ pub(super) fn propose(answer: &Classification, item: &Item) -> Proposal {
         .iter()
         .find(|(name, _)| media_type.ends_with(name));
     proposal.usual_ending = usual.map(|(_, ending)| *ending);
-    proposal.date = answer.date;
-    proposal.vendor.clone_from(&answer.vendor);
+    // A name lasts, so a doubtful fact stays out of it.
+    proposal.date = answer.date.filter(|_| answer.is_sure_of(Field::Date));
+    proposal.vendor = answer
+        .vendor
+        .clone()
+        .filter(|_| answer.is_sure_of(Field::Vendor));
     proposal.file_type = record.content.format.name().to_lowercase();
     proposal.is_program = record.content.format == Format::Program;
     proposal.doubt = doubt(answer, record);

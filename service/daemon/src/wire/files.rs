@@ -20,8 +20,14 @@ pub struct Classified {
     /// With the decimals of its currency, such as `1234.50` or `1200`.
     total: Option<String>,
     currency: Option<String>,
+    /// The tax within the total.
+    tax: Option<String>,
+    /// Whether the total has been paid, where the file shows it.
+    paid: Option<bool>,
     due_date: Option<String>,
     document_number: Option<String>,
+    /// The keys of the facts that a person should check.
+    unsure: Vec<&'static str>,
     /// `builtin`, `rule`, `correction`, or the name of a model.
     engine: String,
     /// A model's description of the picture.
@@ -49,6 +55,9 @@ impl From<&dz_core::Classified> for Classified {
                 .as_ref()
                 .and_then(Money::currency)
                 .map(String::from),
+            tax: answer.tax.as_ref().map(Money::to_string),
+            paid: answer.paid,
+            unsure: answer.unsure.iter().map(|fact| fact.key()).collect(),
             due_date: answer.due_date.map(|date| date.to_string()),
             document_number: answer.document_number,
             engine: answer.decider.into(),

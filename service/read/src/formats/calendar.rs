@@ -1,6 +1,8 @@
 //! iCalendar files: a few readable lines for each event or task.
 
 use icalendar::parser::{Component, Property, read_components, unfold};
+use jiff::civil::{DateTime, Time};
+use jiff::{Timestamp, tz::TimeZone};
 
 use crate::Content;
 use crate::encoding::decode;
@@ -51,11 +53,34 @@ pub(crate) fn read(bytes: &[u8], _: &mut Job) -> Result<Content> {
         let metadata = &mut content.metadata;
         metadata.title = value(first, "SUMMARY").map(String::from);
         metadata.sender = organiser(first).map(String::from);
-        metadata.date = value(first, "DTSTART")
-            .or(value(first, "DUE"))
-            .and_then(leading_date);
+        let start = value(first, "DTSTART").or(value(first, "DUE"));
+        metadata.date = start.and_then(leading_date);
+        if let Some(moment) = start.and_then(utc_moment) {
+            let zone = calendars.iter().find_map(|calendar| {
+                let defined = calendar
+                    .components
+                    .iter()
+                    .find(|it| !is_entry(it))
+                    .and_then(|zone| value(zone, "TZID"));
+                TimeZone::get(value(calendar, "X-WR-TIMEZONE").or(defined)?)
+                    .ok()
+                    .filter(|zone| *zone != TimeZone::UTC)
+            });
+            match zone {
+                Some(zone) => metadata.date = Some(zone.to_datetime(moment).date()),
+                None => metadata.moment = Some(moment),
+            }
+        }
     }
     Ok(content)
+}
+
+/// A time in UTC. At midnight sharp it stands for a whole day, which no zone shifts.
+fn utc_moment(value: &str) -> Option<Timestamp> {
+    let time = DateTime::strptime("%Y%m%dT%H%M%SZ", value)
+        .ok()
+        .filter(|time| time.time() != Time::midnight())?;
+    TimeZone::UTC.to_timestamp(time).ok()
 }
 
 fn property<'a>(entry: &'a Component, name: &str) -> Option<&'a Property<'a>> {

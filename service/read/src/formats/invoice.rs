@@ -41,6 +41,9 @@ fn take_cii(invoice: &mut Invoice, path: &[&str], value: &str) {
                 invoice.due = invoice.due.or(leading_date(value));
             }
             [_, "GrandTotalAmount"] => invoice.total = amount(value),
+            // A second one is the same tax in the currency of the accounts.
+            [_, "TaxTotalAmount"] if invoice.tax.is_none() => invoice.tax = amount(value),
+            [_, "DuePayableAmount"] => invoice.payable = amount(value),
             _ => {}
         },
         _ => {}
@@ -57,9 +60,11 @@ fn take_ubl(invoice: &mut Invoice, path: &[&str], value: &str) {
         }
         ["DocumentCurrencyCode"] => invoice.currency = currency(value),
         ["LegalMonetaryTotal", "TaxInclusiveAmount"] => invoice.total = amount(value),
-        ["LegalMonetaryTotal", "PayableAmount"] if invoice.total.is_none() => {
-            invoice.total = amount(value);
+        ["LegalMonetaryTotal", "PayableAmount"] => {
+            invoice.payable = amount(value);
+            invoice.total = invoice.total.take().or(amount(value));
         }
+        ["TaxTotal", "TaxAmount"] if invoice.tax.is_none() => invoice.tax = amount(value),
         ["AccountingSupplierParty", "Party", "PartyName", "Name"]
         | [
             "AccountingSupplierParty",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 use mail_parser::decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode};
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
@@ -90,7 +90,14 @@ pub(crate) fn read_mail(bytes: &[u8], job: &mut Job) -> Result<Content> {
         );
         mail.attachments.extend(name);
     }
-    Ok(mail.into_content())
+    let mut content = mail.into_content();
+    // Servers stamp their mail in UTC, which tells nothing of where the reader is.
+    let in_utc = message
+        .date()
+        .filter(|sent| sent.tz_hour == 0 && sent.tz_minute == 0);
+    content.metadata.moment =
+        in_utc.and_then(|sent| Timestamp::from_second(sent.to_timestamp()).ok());
+    Ok(content)
 }
 
 /// Its headers are the browser's, and tell when it was saved, so only the page and its frames count.

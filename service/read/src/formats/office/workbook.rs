@@ -5,10 +5,13 @@ use std::io::Cursor;
 use calamine::{Data, Ods, Reader, Xls, XlsError, Xlsb, Xlsx};
 
 use super::{legacy, open_document, open_xml, properties};
+use crate::encoding::decode_markup;
 use crate::error::{Result, damaged};
 use crate::formats::package::Package;
 use crate::job::Job;
+use crate::probe::Probe;
 use crate::text::Lines;
+use crate::xml::{self, Step};
 use crate::{Content, Metadata, ReadError};
 
 pub(crate) fn read_xlsx(bytes: &[u8], job: &mut Job) -> Result<Content> {
@@ -39,6 +42,29 @@ pub(crate) fn read_xls(bytes: &[u8], _: &mut Job) -> Result<Content> {
         opened => load_sheets(opened.map_err(damaged)?, &mut lines)?,
     };
     lines.push_rows(&legacy::beside_cells(bytes).unwrap_or_default());
+    Ok(finish(lines, sheets, Metadata::default()))
+}
+
+/// Excel 2003's XML, which banks still export under the ending `.xls`.
+pub(crate) fn is_xml(probe: &Probe) -> bool {
+    let (root, attributes) = probe.root();
+    root.ends_with("workbook")
+        && attributes.contains("urn:schemas-microsoft-com:office:spreadsheet")
+}
+
+pub(crate) fn read_xml(bytes: &[u8], _: &mut Job) -> Result<Content> {
+    let (mut lines, mut sheets, mut is_in_cell) = (Lines::default(), 0, false);
+    xml::walk(&decode_markup(bytes), |step| match step {
+        Step::Open("Worksheet", _) => sheets += 1,
+        Step::Open("Cell", _) => is_in_cell = true,
+        Step::Text(text) if is_in_cell => lines.push(text.trim_end_matches("T00:00:00.000")),
+        Step::Close("Cell") => {
+            is_in_cell = false;
+            lines.end_cell();
+        }
+        Step::Close("Row") => lines.break_row(),
+        _ => {}
+    })?;
     Ok(finish(lines, sheets, Metadata::default()))
 }
 
