@@ -192,11 +192,21 @@ fn another_format_counts_as_damage_and_a_reset_mends_it() {
 
 #[test]
 fn a_catalogue_of_format_1_opens_whole() {
+    let (index, _root) = open_whole(include_str!("catalogue-1.sql"));
+    assert_eq!(index.spelling("ferntools").unwrap(), None);
+}
+
+#[test]
+fn a_catalogue_of_format_2_opens_whole() {
+    let (index, _root) = open_whole(include_str!("catalogue-2.sql"));
+    assert_eq!(index.spelling("ferntools").unwrap().unwrap(), "Fern Tools");
+}
+
+/// Opens a stored catalogue, and checks that its one file is found in every way.
+fn open_whole(catalogue: &str) -> (Index, TempDir) {
     let root = TempDir::new().unwrap();
     let stored = rusqlite::Connection::open(root.path().join("catalogue.sqlite")).unwrap();
-    stored
-        .execute_batch(include_str!("catalogue-1.sql"))
-        .unwrap();
+    stored.execute_batch(catalogue).unwrap();
     let index = Index::open(root.path()).unwrap();
     let folder = index.folder(Path::new("/inbox")).unwrap();
     let writer = index.writer(&folder).unwrap();
@@ -215,4 +225,6 @@ fn a_catalogue_of_format_1_opens_whole() {
             "{text}"
         );
     }
+    drop(writer);
+    (index, root)
 }

@@ -51,7 +51,11 @@ pub fn ballots(subject: &Subject, prototypes: Option<&Prototypes>, kind: Kind) -
     let reading = Reading::of(subject);
     let mut poll = Poll::new(subject.weights);
     let first = documents::first(&reading, kind);
-    Facts::find(first.as_ref().map_or(&reading, |first| &first.reading), kind, &mut poll);
+    Facts::find(
+        first.as_ref().map_or(&reading, |first| &first.reading),
+        kind,
+        &mut poll,
+    );
     poll.ballots.extend(signals::ballot(&reading, prototypes));
     poll.ballots
 }

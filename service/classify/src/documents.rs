@@ -27,18 +27,36 @@ pub(crate) fn first<'a>(reading: &Reading<'a>, kind: Kind) -> Option<Document<'a
     if !matches!(kind, Kind::Receipt | Kind::Invoice) || reading.metadata.invoice.is_some() {
         return None;
     }
-    let own = left_half(reading).or_else(|| Some(reading.rows[..second_start(reading, kind)?].to_vec()));
+    let own =
+        left_half(reading).or_else(|| Some(reading.rows[..second_start(reading, kind)?].to_vec()));
     let (is_one_of_several, cover) = (own.is_some(), cover_rows(reading));
     let mut rows = own.or_else(|| (cover > 0).then(|| reading.rows.clone()))?;
     rows.drain(..cover.min(rows.len()));
-    Some(Document { reading: reading.with_rows(rows), is_one_of_several })
+    Some(Document {
+        reading: reading.with_rows(rows),
+        is_one_of_several,
+    })
 }
 
 /// The rows of a first page that only announces the rest, as a fax's does.
 fn cover_rows(reading: &Reading) -> usize {
-    let rows = reading.rows.iter().take_while(|row| row.page == reading.rows[0].page).count();
-    let is_bare = reading.amounts.first().is_some_and(|first| first.row >= rows) && !reading.rows[..rows].iter().any(|row| row.titles().next().is_some());
-    if is_bare && rows <= COVER_ROWS { rows } else { 0 }
+    let rows = reading
+        .rows
+        .iter()
+        .take_while(|row| row.page == reading.rows[0].page)
+        .count();
+    let is_bare = reading
+        .amounts
+        .first()
+        .is_some_and(|first| first.row >= rows)
+        && !reading.rows[..rows]
+            .iter()
+            .any(|row| row.titles().next().is_some());
+    if is_bare && rows <= COVER_ROWS {
+        rows
+    } else {
+        0
+    }
 }
 
 fn is_total(amount: &&Amount) -> bool {

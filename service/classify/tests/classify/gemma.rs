@@ -1,16 +1,16 @@
 use std::io::Write;
 
-use dz_classify::{Classification, Subject, gemma};
+use dz_classify::{Classification, gemma};
 use dz_ml::ollama::{Chat, Client};
 use dz_read::{Content, Format};
 use dz_types::Kind;
 use serde_json::json;
 
-use crate::{RECEIPT, content, shown};
+use crate::{RECEIPT, content, shown, subject};
 
 fn judged(content: &Content, reply: impl ToString) -> Classification {
     gemma::judge(
-        &Subject::new("scan0001", content),
+        &subject("scan0001", content),
         None,
         &reply.to_string(),
         "gemma4:e4b",
@@ -136,7 +136,7 @@ fn a_real_ollama_s_reply_is_held_to_the_text() {
         .chat_model("dz-test-chat")
         .unwrap();
     let receipt = content(Format::Pdf, RECEIPT);
-    let subject = Subject::new("scan0001.pdf", &receipt);
+    let subject = subject("scan0001.pdf", &receipt);
     let reply = gemma::Question::about(&subject, false)
         .ask(|question| {
             model.chat(&Chat {

@@ -124,3 +124,16 @@ fn a_bank_s_table_is_known_with_numbered_headings_or_none() {
         );
     }
 }
+
+#[test]
+fn source_code_is_never_a_receipt() {
+    let code = "def receipt(order):\n    print(\"Receipt\")\n    subtotal = 10.00\n    tax = 0.80\n    total = 10.80\n    cash = 20.00\n    change = 9.20\n    return total";
+    for name in ["till.py", "till.txt", "till"] {
+        let answer = named(name, &content(Format::Text, code));
+        assert_eq!(
+            (answer.category, answer.total),
+            (Kind::Other, None),
+            "{name}"
+        );
+    }
+}

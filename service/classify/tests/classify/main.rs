@@ -1,12 +1,16 @@
 //! The crate's promises, on made-up documents.
 
+mod amounts;
 mod custom;
+mod dates;
+mod documents;
 mod facts;
 mod gemma;
 mod kinds;
 mod properties;
 mod scans;
 mod titles;
+mod vendors;
 
 use dz_classify::{Classification, Subject, classify};
 use dz_read::{Content, Format};

@@ -127,3 +127,32 @@ fn one_plain_word_stays_if_the_text_has_it_or_nothing_is_better() {
         "beach"
     );
 }
+
+#[test]
+fn a_title_says_the_sort_of_document() {
+    for (format, text, sort) in [
+        (
+            Format::Pdf,
+            "Applicant Name\nWork experience\nJoiner, 2019 to 2024\nEducation\nTrade school\nSkills\nVeneering\nLanguages\nDutch",
+            "cv",
+        ),
+        (
+            Format::Pdf,
+            "Fern Tools Ltd\nPay period  March 2026\nGross pay  2,400.00\nDeductions  510.00\nTax code  1257L\nNet pay  1,890.00",
+            "payslip",
+        ),
+        (
+            Format::Workbook,
+            "This month\nItem  Planned  Actual\nIncome  2400  2400\nRent  900  900\nGroceries  300  340",
+            "budget",
+        ),
+        (
+            Format::Csv,
+            "Action  Time  ISIN  Ticker  No. of shares  Price / share\nMarket buy  2026-01-05  XS0000000001  FERN  3  12.50",
+            "trades",
+        ),
+    ] {
+        let title = named("download", &content(format, text)).title;
+        assert!(title.ends_with(sort), "{title}");
+    }
+}

@@ -258,3 +258,16 @@ fn pages_gives_its_text_or_else_its_preview() {
     assert_eq!(content.format, Format::Workbook);
     assert_eq!(super::members(&content), [("preview.pdf", "Budget")]);
 }
+
+#[test]
+fn a_workbook_in_xml_is_read_as_rows() {
+    let xml = "<?xml version='1.0'?><Workbook xmlns='urn:schemas-microsoft-com:office:spreadsheet'><Worksheet><Table>
+        <Row><Cell><Data>Date</Data></Cell><Cell><Data>Debit</Data></Cell></Row>
+        <Row><Cell><Data>2026-03-14T00:00:00.000</Data></Cell><Cell><Data>4.20</Data></Cell></Row>
+        </Table></Worksheet></Workbook>";
+    let content = read(xml, "export.xls");
+    assert_eq!(
+        (content.format, &*content.text),
+        (Format::Workbook, "Date  Debit\n2026-03-14  4.20")
+    );
+}

@@ -183,6 +183,7 @@ fn every_invoice_syntax_gives_the_same_fields() {
             <Settlement><InvoiceCurrencyCode>EUR</InvoiceCurrencyCode><SpecifiedTradePaymentTerms>
             <DueDateDateTime><DateTimeString>20250403</DateTimeString></DueDateDateTime>
             </SpecifiedTradePaymentTerms><Summation><GrandTotalAmount>1234.5</GrandTotalAmount>
+            <TaxTotalAmount>197.1</TaxTotalAmount><DuePayableAmount>0</DuePayableAmount>
             </Summation></Settlement></Transaction></r:{root}>"
         )
     };
@@ -190,6 +191,7 @@ fn every_invoice_syntax_gives_the_same_fields() {
         <ID>A-17</ID><IssueDate>2025-03-04</IssueDate><DocumentCurrencyCode>EUR</DocumentCurrencyCode>
         <AccountingSupplierParty><Party><PartyName><Name>Nuts &#38; Bolts</Name></PartyName></Party>
         </AccountingSupplierParty><PaymentMeans><PaymentDueDate>2025-04-03</PaymentDueDate></PaymentMeans>
+        <TaxTotal><TaxAmount>197.10</TaxAmount></TaxTotal>
         <LegalMonetaryTotal><TaxInclusiveAmount>1234.5000</TaxInclusiveAmount>
         <PayableAmount>0</PayableAmount></LegalMonetaryTotal><Line><ID>1</ID></Line></CreditNote>";
     let expected = Some(Invoice {
@@ -197,6 +199,8 @@ fn every_invoice_syntax_gives_the_same_fields() {
         issued: "2025-03-04".parse().ok(),
         due: "2025-04-03".parse().ok(),
         total: Some("1234.50".into()),
+        tax: Some("197.10".into()),
+        payable: Some("0.00".into()),
         currency: Some("EUR".into()),
         seller: Some("Nuts & Bolts".into()),
         credit_note: true,

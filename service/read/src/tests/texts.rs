@@ -141,3 +141,19 @@ fn of_a_mails_two_bodies_the_html_one_is_read() {
         content.text
     );
 }
+
+#[test]
+fn an_event_in_utc_takes_its_calendar_s_zone_or_waits_for_the_user_s() {
+    let event = |zone: &str| {
+        let text = format!(
+            "BEGIN:VCALENDAR\r\n{zone}BEGIN:VEVENT\r\nSUMMARY:Call\r\nDTSTART:20260314T223000Z\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
+        );
+        let metadata = read(text, "call.ics").metadata;
+        (metadata.date, metadata.moment)
+    };
+    assert_eq!(
+        event("X-WR-TIMEZONE:Asia/Tokyo\r\n"),
+        ("2026-03-15".parse().ok(), None)
+    );
+    assert_eq!(event("").1, "2026-03-14T22:30:00Z".parse().ok());
+}
