@@ -4,13 +4,13 @@ use std::{
     cell::RefCell,
     collections::HashMap,
     ffi::OsStr,
-    fs::File,
+    fs::{self, File},
     io::{self, Read, Seek, SeekFrom, Write},
     path::{Component, Path, PathBuf},
     rc::Rc,
 };
 
-use dz_os::{Birth, Dir, FileType, Identity, Open, Stat, files::flush};
+use dz_os::{Birth, Dir, FileType, Identity, Open, Stat, files::{copy_whole, flush}};
 use dz_types::{Cause, Error, Hash, Place, Root};
 use sha2::{Digest, Sha256};
 
@@ -23,6 +23,8 @@ pub(crate) struct Disk {
     /// The inbox's absolute path.
     pub(crate) path: PathBuf,
     pub(crate) inbox: Rc<Dir>,
+    /// The only folders that trees may lie in; `None` for any.
+    pub(crate) reach: Option<Vec<PathBuf>>,
     trees: RefCell<HashMap<Root, Rc<Dir>>>,
     probe: Probe,
 }
@@ -32,6 +34,7 @@ impl Disk {
         Ok(Self {
             path: path.into(),
             inbox: Dir::open(path)?.into(),
+            reach: None,
             trees: RefCell::default(),
             probe,
         })
@@ -54,10 +57,14 @@ impl Disk {
         }
     }
 
-    fn root(&self, root: &Root) -> io::Result<Rc<Dir>> {
+    pub(crate) fn root(&self, root: &Root) -> io::Result<Rc<Dir>> {
         let Root::Tree(path) = root else {
             return Ok(self.inbox.clone());
         };
+        let is_within = |reach: &Vec<PathBuf>| reach.iter().any(|top| path.starts_with(top));
+        if !self.reach.as_ref().is_none_or(is_within) {
+            return Err(io::Error::other("it is outside the folders that dz was given"));
+        }
         let mut trees = self.trees.borrow_mut();
         if !trees.contains_key(root) {
             // A tree that is away must not pass for one whose files are gone.
@@ -147,6 +154,10 @@ impl Disk {
         Ok(entries)
     }
 
+    pub(crate) fn is_empty(&self, folder: &Place) -> bool {
+        fs::read_dir(self.absolute(folder)).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
     /// `None` if it is not a regular file that can be read without a download.
     pub(crate) fn sketch(&self, place: impl Into<Place>) -> Option<Sketch> {
         let place = place.into();
@@ -231,6 +242,19 @@ impl Disk {
         self.give_name(Step::Rename, from, to, Dir::rename)
     }
 
+    /// The same for a copy, on the disk that it has reached.
+    pub(crate) fn publish(&self, from: &Place, to: &Place) -> io::Result<()> {
+        self.give_name(Step::Publish, from, to, Dir::rename)
+    }
+
+    /// Writes a durable copy with the file's times, mode and attributes, or fails if anything is at `to`.
+    pub(crate) fn copy(&self, from: &Place, to: &Place) -> io::Result<()> {
+        self.probe.change(Step::Write, || {
+            let mut original = self.open_file(from, Open::Read)?;
+            copy_whole(&mut original, &mut self.open_file(to, Open::Private)?)
+        })
+    }
+
     /// Gives a file a second name, or fails if anything has that name.
     pub(crate) fn link(&self, from: &Place, to: &Place) -> io::Result<()> {
         self.give_name(Step::Link, from, to, Dir::link)
@@ -262,6 +286,13 @@ impl Disk {
             Some(folder) => self.probe.change(Step::Flush, || flush(folder.as_file())),
             None => Ok(true),
         }
+    }
+
+    /// Makes the name `place` durable, and those that lead to it.
+    pub(crate) fn flush_above(&self, place: &Place) -> io::Result<()> {
+        place
+            .folders()
+            .try_for_each(|folder| self.flush(&folder).map(drop))
     }
 }
 

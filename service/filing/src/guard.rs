@@ -1,19 +1,21 @@
 //! Judges a move: once when it is planned, and again just before it is made.
 
 use std::{
+    ffi::OsStr,
     io,
     path::{Component, Path},
 };
 
 use dz_os::{FileType, Stat};
 use dz_types::{
-    Place,
+    Place, Root,
     name::{self, Role, fold, is_hidden, is_partial_download},
 };
 
-use crate::{Action, Item, Verdict, disk::Disk, layout::QUARANTINE};
+use crate::{Action, Chooser, Item, Verdict, layout::QUARANTINE, site::Site};
 
 pub(crate) const LEAST_CONFIDENCE: f32 = 0.5;
+const LONGEST_NAME: usize = 255;
 pub(crate) const PROGRAM: &str = "it is a program or an installer";
 pub(crate) const PARTIAL: &str = "it is a download in progress";
 pub(crate) const STAND_IN: &str = "it is empty, and may stand in for a download in progress";
@@ -30,12 +32,12 @@ pub(crate) fn immovable(stat: &Stat) -> Option<&'static str> {
 
 /// Judges moves against the disk as it is now.
 pub(crate) struct Guard<'a> {
-    disk: &'a Disk,
+    site: &'a Site<'a>,
 }
 
 impl<'a> Guard<'a> {
-    pub(crate) fn new(disk: &'a Disk) -> Self {
-        Self { disk }
+    pub(crate) fn new(site: &'a Site<'a>) -> Self {
+        Self { site }
     }
 
     /// What it has against moving the file of `item` to `target`.
@@ -52,8 +54,9 @@ impl<'a> Guard<'a> {
             .map(String::from);
         let block = block.or_else(|| {
             self.obstacle(target)
-                .unwrap_or_else(|error| Some(format!("{} cannot be reached: {error}", target)))
+                .unwrap_or_else(|error| Some(format!("{target} cannot be reached: {error}")))
         });
+        let block = block.or_else(|| self.trespass(item, target));
         match block {
             Some(reason) => Some((Verdict::Block, reason)),
             None => (stat.is_executable || name::role(&item.name) == Role::Program)
@@ -61,11 +64,35 @@ impl<'a> Guard<'a> {
         }
     }
 
+    /// Why `target` is no place for the user's files.
+    fn trespass(&self, item: &Item, target: &Place) -> Option<String> {
+        let Site { disk, host, .. } = self.site;
+        if item.action == Action::Move && host.is_own(&disk.absolute(target.folder())) {
+            return Some("the target is in a folder of dz's own".into());
+        } else if target.root == Root::Inbox && item.chooser == Chooser::Rules {
+            // The user may well ignore the folders that the rules file into.
+            return None;
+        }
+        let is_managed = |folder: &Place| {
+            !folder.is_root()
+                && name::is_managed(folder.name(), |name| disk.birth(folder.join(name)).is_some())
+        };
+        let top = target.root.join("");
+        let is_away = || item.chooser == Chooser::Examples && disk.is_empty(&top);
+        if let Some(folder) = target.folders().find(is_managed) {
+            Some(format!("{folder} is a repository, or belongs to a program"))
+        } else if self.site.is_ignored(target) {
+            Some("the target is matched by .dropzoneignore".into())
+        } else {
+            is_away().then(|| format!("{top} is empty, so its disk may not be mounted"))
+        }
+    }
+
     /// What is in the way of `target`.
     pub(crate) fn obstacle(&self, target: &Place) -> io::Result<Option<String>> {
         // The deepest thing that can be reached tells about all above it.
         for folder in target.folders().filter(|folder| !folder.is_root()) {
-            match self.disk.look(&folder)?.map(|stat| stat.file_type) {
+            match self.site.disk.look(&folder)?.map(|stat| stat.file_type) {
                 None => {}
                 Some(FileType::Folder) => break,
                 Some(FileType::Link) => {
@@ -76,7 +103,7 @@ impl<'a> Guard<'a> {
                 }
             }
         }
-        Ok(self.disk.look(target)?.map(|_| taken(target)))
+        Ok(self.site.disk.look(target)?.map(|_| taken(target)))
     }
 }
 
@@ -92,10 +119,17 @@ fn wrong_paths(
             .all(|part| matches!(part, Component::Normal(_)))
     };
     let is_visible = |path: &Path| !path.iter().any(is_hidden);
+    // A file may keep the odd name that it came with.
+    let is_usable = |part: &OsStr| {
+        let is_plain = || !part.to_string_lossy().contains(char::is_control);
+        part.len() <= LONGEST_NAME && (Some(part) == name.file_name() || is_plain())
+    };
     if !is_inside(name) || !is_visible(name) {
         Some("it is hidden, or outside the folder")
     } else if !is_inside(target) {
         Some("the target is outside the folder")
+    } else if !target.iter().all(is_usable) {
+        Some("a name in the target is too long, or has a control character")
     } else if place.is_loose() || place.is_root() {
         Some("the target is not in a subfolder")
     } else if !is_visible(if action == Action::Quarantine && place.is_in(QUARANTINE) {

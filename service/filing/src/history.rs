@@ -1,16 +1,17 @@
 //! What has been done to a folder.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::{HashMap, HashSet, hash_map::Entry},
     path::{Path, PathBuf},
 };
 
-use dz_types::{AnyKind, Place, Result};
+use dz_types::{AnyKind, Hash, Place, Result};
 use jiff::Timestamp;
 
 use crate::{
     Effort, RunSummary, Stay,
     journal::{Run, State},
+    layout::QUARANTINE,
     site::Site,
     whereabouts::{Finder, last_move_of},
 };
@@ -42,6 +43,21 @@ pub struct Filed {
     /// Whether an earlier move, which still stands, filed it first.
     pub is_refiling: bool,
 }
+
+/// A file whose place the user may have chosen: in a plan, or by moving it after dz had.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its content.
+    pub sha256: Hash,
+    /// The target that the user gave it in a plan.
+    pub edit: Option<Place>,
+    /// When that was, or else when dz filed it.
+    pub at: Timestamp,
+}
+
+/// A file that was moved by hand is looked for among so many of the latest moves.
+const LATEST_MOVES: usize = 500;
 
 /// What has been done to one folder.
 pub struct History<'a> {
@@ -128,6 +144,26 @@ impl<'a> History<'a> {
         }
         finder.remember()?;
         Ok(recent)
+    }
+
+    /// The edits of plans, and the filed files that are no longer where dz put them. Oldest first.
+    pub fn choices(&self) -> Result<Vec<Choice>> {
+        let Site { journal, disk, .. } = self.site;
+        let edits = journal.edits().all()?.into_iter().map(|edit| Choice {
+            sha256: edit.sha256,
+            edit: Some(edit.target),
+            at: edit.at,
+        });
+        let (mut choices, mut chains) = (Vec::from_iter(edits), HashSet::new());
+        for moved in journal.moves().latest(LATEST_MOVES)? {
+            let is_last = chains.insert(moved.origin) && !moved.target.is_in(QUARANTINE);
+            if let Some(sha256) = moved.sha256.filter(|_| is_last && !disk.has(&moved.target)) {
+                let at = journal.runs().get(moved.run)?.at;
+                choices.push(Choice { sha256, edit: None, at });
+            }
+        }
+        choices.sort_by_key(|choice| choice.at);
+        Ok(choices)
     }
 
     /// The name that the file at `path` had before dz first moved it, unless the user has renamed it since.

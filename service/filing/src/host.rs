@@ -22,6 +22,10 @@ pub trait Host {
     fn tell(&self, notice: Notice);
     /// Whether the file at `path` must be neither opened nor moved.
     fn is_ignored(&self, path: &Path) -> bool;
+    /// Whether `folder` is one of dz's own, or lies in one.
+    fn is_own(&self, folder: &Path) -> bool;
+    /// The only folders that trees may lie in; `None` for any.
+    fn reach(&self) -> Option<Vec<PathBuf>>;
     /// Every file below `root` that is neither hidden nor ignored, by its path from there, with its size.
     fn visible_files(&self, root: &Path) -> Result<Vec<(PathBuf, u64)>>;
     /// The names in `folder` that a program has open for writing.

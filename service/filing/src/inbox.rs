@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use dz_types::{Cause, Result};
+use dz_types::{Cause, Result, name};
 
 use crate::{
-    Decisions, History, Host, Planner, Plans, Quarantine, Residents, Runner, Scanner, Undoer,
+    Decisions, Editor, History, Host, Planner, Plans, Quarantine, Residents, Runner, Scanner, Undoer,
     export, legacy, mover, probe::Probe, site::Site,
 };
 
@@ -43,10 +43,7 @@ impl<'a> Inbox<'a> {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         let what = if home.is_some_and(|home| home.starts_with(self.path())) {
             "your home folder, or one above it"
-        } else if [".git", ".hg", ".jj", ".svn"]
-            .iter()
-            .any(|name| self.path().join(name).exists())
-        {
+        } else if name::is_repository(|name| self.path().join(name).exists()) {
             "the root of a repository"
         } else {
             return Ok(());
@@ -70,6 +67,11 @@ impl<'a> Inbox<'a> {
     /// Its saved plans.
     pub fn plans(&self) -> Plans<'_> {
         Plans::new(&self.site)
+    }
+
+    /// Changes the targets in its plans.
+    pub fn editor(&self) -> Editor<'_> {
+        Editor::new(&self.site)
     }
 
     /// Carries its plans out.

@@ -19,7 +19,7 @@ pub enum Condition {
     /// It has no bytes.
     Empty,
     /// It has the same bytes as this other file, which stays.
-    Duplicate(PathBuf),
+    Duplicate(Place),
     /// It cannot be moved now, for this reason.
     Immovable(String),
 }

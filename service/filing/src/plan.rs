@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dz_os::stored_path::encode;
-use dz_types::{AnyKind, Decider, Hash, Place, name::fold};
+use dz_types::{AnyKind, Decider, Hash, Place, Root, name::fold};
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,21 @@ pub enum Origin {
     Assistant,
 }
 
+/// What a target rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Chooser {
+    /// The user's rules, or the defaults.
+    #[default]
+    Rules,
+    /// The places of files like it.
+    Examples,
+    /// The user's edit.
+    User,
+}
+
+pub(crate) const EDITED: &str = "you chose its place";
+
 /// The plan for one loose file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -69,6 +84,15 @@ pub struct Item {
     /// Where it goes, unless it is skipped.
     #[serde(with = "stored")]
     pub target: Option<Place>,
+    /// What that rests on.
+    #[serde(default)]
+    pub chooser: Chooser,
+    /// Other folders of the target's root that it may belong in, the likeliest first.
+    #[serde(default, with = "stored")]
+    pub alternatives: Vec<PathBuf>,
+    /// The folder in the inbox that the rules give it, if its target is another.
+    #[serde(default, with = "stored")]
+    pub usual_folder: Option<PathBuf>,
     /// Its kind, if it was classified.
     pub category: Option<AnyKind>,
     /// How sure the kind is.
@@ -106,7 +130,7 @@ pub struct Item {
     pub(crate) modified: i64,
     /// The copy that stays, if this one is a duplicate.
     #[serde(with = "stored")]
-    pub(crate) keeper: Option<PathBuf>,
+    pub(crate) keeper: Option<Place>,
     /// The first file of the set that it moves with.
     #[serde(with = "stored")]
     pub(crate) set: Option<PathBuf>,
@@ -128,11 +152,20 @@ pub struct Plan {
     /// The [version](crate::Corrections::version) of the corrections that it follows.
     #[serde(default)]
     pub corrections: String,
+    /// The tree that it files into.
+    #[serde(default, with = "stored")]
+    pub tree: Option<PathBuf>,
     /// The id of the last run before it.
     pub(crate) after_run: Option<i64>,
     /// Its files that have been moved since.
     #[serde(skip)]
     pub(crate) taken: Vec<Item>,
+}
+
+impl Plan {
+    pub(crate) fn tree_root(&self) -> Option<Root> {
+        self.tree.as_deref().map(|tree| Root::Tree(tree.into()))
+    }
 }
 
 impl Item {
@@ -149,6 +182,9 @@ impl Item {
             verdict,
             reason,
             target: None,
+            chooser: Chooser::Rules,
+            alternatives: Vec::new(),
+            usual_folder: None,
             category: proposal.map(|proposal| proposal.category.clone()),
             confidence: proposal.map(|proposal| proposal.confidence),
             decider: proposal.map(|proposal| proposal.decider.clone()),
@@ -210,6 +246,7 @@ impl Item {
     pub(crate) fn block(&mut self, reason: String) {
         (self.action, self.verdict, self.reason) = (Action::Skip, Verdict::Block, reason);
         (self.target, self.follow_up) = (None, None);
+        self.alternatives.clear();
     }
 
     /// Whether a run moves it.

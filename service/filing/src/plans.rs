@@ -37,6 +37,15 @@ impl<'a> Plans<'a> {
             .transpose()
     }
 
+    /// Saves `plan`, new or changed, and gives it as it then stands.
+    pub(crate) fn save(&self, mut plan: Plan) -> Result<Plan> {
+        plan.items.iter_mut().for_each(Item::forget_tick);
+        plan.items.append(&mut plan.taken);
+        plan.items.sort_by(|a, b| a.name.cmp(&b.name));
+        self.site.journal.plans().put(&plan)?;
+        self.named(&plan.id)
+    }
+
     fn with_ticks(&self, mut plan: Plan) -> Result<Plan> {
         let unticked = Residents::new(self.site).unticked()?;
         let items = plan

@@ -10,6 +10,8 @@ pub(crate) enum Step {
     MakeFolder,
     RemoveFolder,
     Rename,
+    /// The rename that gives a copy its name.
+    Publish,
     Link,
     Park,
     Unlink,

@@ -3,7 +3,7 @@
 use dz_types::{AnyKind, Decider};
 use jiff::civil::Date;
 
-use crate::Occasion;
+use crate::{Destination, Occasion};
 
 /// What a classifier says about a file.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,12 @@ pub struct Proposal {
     pub date: Option<Date>,
     /// The business that it comes from.
     pub vendor: Option<String>,
+    /// Its total, as a plain number.
+    pub total: Option<String>,
+    /// Its document number.
+    pub number: Option<String>,
+    /// Where files like it are kept, if anywhere. A rule of the user's outranks that.
+    pub destination: Option<Destination>,
     /// What its bytes are, such as `pdf`.
     pub file_type: String,
     /// The ending that files with such bytes have, where there is only one.

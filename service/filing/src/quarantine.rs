@@ -1,12 +1,11 @@
 //! The files that dz has set aside. Only the user sends them on, and then to the system's trash.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     io,
     path::{Path, PathBuf},
 };
 
-use dz_os::Stat;
 use dz_types::{Cause, Hash, Place, Result, Root};
 use jiff::Timestamp;
 
@@ -33,10 +32,12 @@ pub struct Quarantined {
     /// When it was put there, if this journal knows.
     pub at: Option<Timestamp>,
     reason: String,
-    /// A lasting file in the folder that has the same bytes now.
+    /// A lasting file in the folder, or in its tree, that has the same bytes now.
     pub copy: Option<PathBuf>,
     /// Why emptying the quarantine keeps it.
     pub kept_since: Option<&'static str>,
+    place: Place,
+    /// The move into quarantine.
     moved: Option<Move>,
 }
 
@@ -73,89 +74,88 @@ impl<'a> Quarantine<'a> {
         Self { site }
     }
 
-    /// The names in it.
-    pub fn names(&self) -> Result<Vec<PathBuf>> {
-        let entries = self.site.disk.entries(QUARANTINE);
-        let entries = entries
-            .map_err(self.site.disk.error(QUARANTINE))?
-            .into_iter();
-        Ok(entries
-            .filter(|(_, is_folder)| !is_folder)
-            .map(|(name, _)| name)
-            .collect())
+    /// The places of its files. What an undo has set aside on another disk counts too.
+    pub fn places(&self) -> Result<Vec<Place>> {
+        let Site { disk, journal, .. } = self.site;
+        let entries = disk.entries(QUARANTINE).map_err(disk.error(QUARANTINE))?;
+        let own = entries.into_iter().filter(|(_, is_folder)| !is_folder);
+        let elsewhere = (journal.moves().set_aside()?.into_iter())
+            .filter_map(|moved| moved.aside)
+            .filter(|place| !place.is_in(QUARANTINE) && disk.has(place));
+        let own = own.map(|(name, _)| Place::from(QUARANTINE).join(name));
+        Ok(own.chain(elsewhere).collect())
     }
 
     /// Its files, each compared with the rest of the folder as that is now.
     pub fn list(&self) -> Result<Vec<Quarantined>> {
-        let site = self.site;
-        let mut moves: HashMap<_, _> = site
-            .journal
-            .moves()
-            .quarantined()?
-            .into_iter()
+        let Site { disk, journal, .. } = self.site;
+        let mut moves: HashMap<_, _> = (journal.moves().quarantined()?.into_iter())
             .map(|moved| (moved.target.clone(), moved))
             .collect();
-        let mut found = Vec::new();
-        for name in self.names()? {
-            let path = Place::from(QUARANTINE).join(&name);
-            found.push((name, moves.remove(&path), site.disk.hash(&path).ok()));
-        }
-        let sizes: HashSet<_> = found
-            .iter()
-            .filter_map(|(.., content)| Some(content.as_ref()?.0.size.unsigned_abs()))
+        let copied: HashMap<_, _> = (journal.moves().set_aside()?.into_iter())
+            .filter_map(|moved| Some((moved.aside.clone()?, moved)))
             .collect();
-        let (mut copies, mut hasher) = (HashMap::new(), Hasher::new(site)?);
-        let others = if sizes.is_empty() {
-            Vec::new()
-        } else {
-            site.visible_files(&Root::Inbox)?
-        };
-        for (path, _) in others
-            .into_iter()
-            .filter(|(_, size)| *size > 0 && sizes.contains(size))
-        {
-            if let Some(hash) = hasher.hash_if_lasting(&path) {
-                copies.entry(hash).or_insert(path);
-            }
+        let (mut files, mut hashes, mut roots) = (Vec::new(), Vec::new(), BTreeSet::from([Root::Inbox]));
+        for place in self.places()? {
+            let (moved, copied) = (moves.remove(&place), copied.get(&place));
+            let item = moved.as_ref().map(Move::item).transpose()?.flatten();
+            let keeper = item.as_ref().and_then(|item| item.keeper.as_ref());
+            let other = keeper.or(copied.map(|copied| &copied.target));
+            roots.extend(other.map(|place| place.root.clone()));
+            let (stat, hash) = disk.hash(&place).ok().unzip();
+            let bytes = stat.map_or(0, |stat| stat.size.unsigned_abs());
+            let kept_since = match &item {
+                _ if hash.is_none() => Some("it cannot be read"),
+                _ if bytes == 0 => None,
+                Some(item) if item.sha256 != hash => Some("it was edited in quarantine"),
+                _ if other.is_some() => Some("its other copy is gone"),
+                Some(_) => None,
+                None => Some("dz has no record of it, and it has no other copy"),
+            };
+            let cause = moved.as_ref().or(copied);
+            let run = cause.map(|moved| journal.runs().get(moved.run));
+            hashes.push(hash);
+            files.push(Quarantined {
+                name: place.name().into(),
+                from: cause.map_or(place.name(), |moved| &moved.source.path).into(),
+                at: run.transpose()?.map(|run| run.at),
+                reason: item.map_or("it was put there by another dz, or by hand".into(), |item| item.reason),
+                bytes,
+                copy: None,
+                kept_since,
+                place,
+                moved,
+            });
         }
 
-        let describe = |(name, moved, content): (PathBuf, Option<Move>, Option<(Stat, Hash)>)| {
-            let item = moved.as_ref().map(Move::item).transpose()?.flatten();
-            let (bytes, hash) = content.map_or((0, None), |(stat, hash)| {
-                (stat.size.unsigned_abs(), Some(hash))
-            });
-            let copy = hash.as_ref().and_then(|hash| copies.get(hash)).cloned();
-            let kept_since = match (&item, &hash) {
-                (_, None) => Some("it cannot be read"),
-                _ if bytes == 0 || copy.is_some() => None,
-                (None, _) => Some("dz has no record of it, and it has no other copy"),
-                (Some(item), Some(hash)) if item.sha256 != Some(*hash) => {
-                    Some("it was edited in quarantine")
+        let copies = self.copies(&roots, files.iter().map(|file| file.bytes).collect())?;
+        for (file, hash) in files.iter_mut().zip(hashes) {
+            if let Some(copy) = hash.and_then(|hash| copies.get(&hash)) {
+                (file.copy, file.kept_since) = (Some(copy.to_path()), None);
+            }
+        }
+        Ok(files)
+    }
+
+    /// A lasting file for each content in `roots` that has one of the `sizes`.
+    fn copies(&self, roots: &BTreeSet<Root>, sizes: HashSet<u64>) -> Result<HashMap<Hash, Place>> {
+        let (mut copies, mut hasher) = (HashMap::new(), Hasher::new(self.site)?);
+        for root in roots.iter().filter(|_| !sizes.is_empty()) {
+            let files = match self.site.visible_files(root) {
+                Err(error) if *root != Root::Inbox => {
+                    self.site.note(format!("Copies in a tree are not counted: {error}."));
+                    continue;
                 }
-                (Some(item), _) => item.keeper.as_ref().map(|_| "its other copy is gone"),
+                files => files?.into_iter(),
             };
-            Ok(Quarantined {
-                from: moved
-                    .as_ref()
-                    .map_or(&name, |moved| &moved.source.path)
-                    .clone(),
-                at: moved
-                    .as_ref()
-                    .map(|moved| site.journal.runs().get(moved.run))
-                    .transpose()?
-                    .map(|run| run.at),
-                reason: item.map_or(
-                    "it was put there by another dz, or by hand".into(),
-                    |item| item.reason,
-                ),
-                name,
-                bytes,
-                copy,
-                kept_since,
-                moved,
-            })
-        };
-        found.into_iter().map(describe).collect()
+            for (path, _) in files.filter(|(_, size)| *size > 0 && sizes.contains(size)) {
+                let place = root.join(path);
+                if let Some(hash) = hasher.hash_if_lasting(&place) {
+                    copies.entry(hash).or_insert(place);
+                }
+            }
+        }
+        Ok(copies)
     }
 
     /// Puts the file called `name` back, with a number if its old name is taken. It then stays there.
@@ -181,12 +181,12 @@ impl<'a> Quarantine<'a> {
         let moved = match &file.moved {
             Some(moved) => moved.clone(),
             None => {
-                let path = Place::from(QUARANTINE).join(&file.name);
-                let (_, hash) = site.disk.hash(&path).map_err(site.disk.error(&path))?;
+                let place = &file.place;
+                let (_, hash) = site.disk.hash(place).map_err(site.disk.error(place))?;
                 site.journal.moves().adopt(
                     &site.journal.runs().begin("quarantine", &[])?,
-                    &Place::from(&file.name),
-                    &path,
+                    &Place::from(Place::from(&file.from).name()),
+                    place,
                     Some(hash),
                 )?
             }
@@ -213,7 +213,7 @@ impl<'a> Quarantine<'a> {
         for file in self.list()?.into_iter().filter(|file| is_meant(&file.name)) {
             if let Some(reason) = file.kept_since {
                 emptied.kept.push(Stay::new(&file.name, reason));
-            } else if let Err(error) = trash(&self.site.disk.absolute(QUARANTINE).join(&file.name))
+            } else if let Err(error) = trash(&self.site.disk.absolute(&file.place))
             {
                 emptied.failures.push(Stay::new(
                     &file.name,

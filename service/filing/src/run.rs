@@ -193,7 +193,7 @@ impl<'a> Runner<'a> {
             .look(&planned.source)
             .map_err(unreadable)?
             .ok_or(GONE)?;
-        match Guard::new(&self.site.disk).objection(item, &seen, &planned.target) {
+        match Guard::new(self.site).objection(item, &seen, &planned.target) {
             Some((Verdict::Review, _)) if item.approved => {}
             Some((_, reason)) => return Err(reason),
             None => {}
@@ -210,10 +210,7 @@ impl<'a> Runner<'a> {
             && (self.site.is_ignored(keeper)
                 || Hasher::afresh(self.site).hash_if_lasting(keeper) != Some(hash))
         {
-            return Err(format!(
-                "it is no longer a duplicate of {}",
-                keeper.display()
-            ));
+            return Err(format!("it is no longer a duplicate of {keeper}"));
         }
         Ok(Transfer::new(
             planned.id,
@@ -233,7 +230,7 @@ impl<'a> Runner<'a> {
             )?;
             self.site.disk.hash(&planned.source)
         };
-        if let Some(obstacle) = Guard::new(&self.site.disk)
+        if let Some(obstacle) = Guard::new(self.site)
             .obstacle(&planned.target)
             .map_err(unreadable)?
         {

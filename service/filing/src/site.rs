@@ -38,7 +38,8 @@ impl<'a> Site<'a> {
         probe: Probe,
     ) -> Result<Self> {
         let root = folder.canonicalize().map_err(Error::folder(folder))?;
-        let disk = Disk::open(&root, probe.clone()).map_err(Error::folder(folder))?;
+        let mut disk = Disk::open(&root, probe.clone()).map_err(Error::folder(folder))?;
+        disk.reach = host.reach();
         let mut journal = Journal::open(home, probe)?;
         // Locking the folder itself writes nothing into it, and binds a dz with another DZ_HOME too.
         // NFS only locks what is open for writing; there, one lock serves all of a user's folders.
@@ -86,7 +87,9 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn visible_files(&self, root: &Root) -> Result<Vec<(PathBuf, u64)>> {
-        self.host.visible_files(&self.disk.absolute(root.join("")))
+        let top = root.join("");
+        self.disk.root(root).map_err(self.disk.error(&top))?;
+        self.host.visible_files(&self.disk.absolute(top))
     }
 
     /// A path that the user typed, as seen from the folder.

@@ -103,6 +103,18 @@ impl<T: Stored> Stored for Option<T> {
     }
 }
 
+impl<T: Stored> Stored for Vec<T> {
+    type Spelling = Vec<T::Spelling>;
+
+    fn spell(&self) -> Self::Spelling {
+        self.iter().map(T::spell).collect()
+    }
+
+    fn read(spelling: Self::Spelling) -> Self {
+        spelling.into_iter().map(T::read).collect()
+    }
+}
+
 /// A hash that is not known is empty.
 impl Stored for Option<Hash> {
     type Spelling = String;

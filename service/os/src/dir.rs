@@ -27,6 +27,8 @@ pub enum Open {
     Replace,
     /// Writing, and nothing may have its name yet.
     New,
+    /// The same, for its owner alone.
+    Private,
 }
 
 /// An open folder, which stays the same folder whatever happens to its path.
@@ -75,9 +77,10 @@ impl Dir {
         let flags = match purpose {
             Open::Read => OFlags::RDONLY,
             Open::Replace => OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC,
-            Open::New => OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL,
+            Open::New | Open::Private => OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL,
         };
-        regular(sys::openat(&self.0, name, SAFELY | flags, Mode::from_raw_mode(0o666))?.into())
+        let mode = if purpose == Open::Private { 0o600 } else { 0o666 };
+        regular(sys::openat(&self.0, name, SAFELY | flags, Mode::from_raw_mode(mode))?.into())
     }
 
     /// What `name` stands for.

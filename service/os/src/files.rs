@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    fs::{self, DirBuilder, File, Permissions},
+    fs::{self, DirBuilder, File, FileTimes, Permissions},
     io::{self, Write},
     os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt},
     path::Path,
@@ -14,6 +14,7 @@ use rustix::{
     process::getuid,
 };
 use tempfile::NamedTempFile;
+use xattr::FileExt;
 
 /// Follows no link, and does not hang on a pipe.
 pub(crate) const SAFELY: OFlags = OFlags::NOFOLLOW
@@ -49,6 +50,22 @@ pub fn flush(file: &File) -> io::Result<bool> {
         },
         outcome => outcome.map(|()| true),
     }
+}
+
+/// Gives the empty `copy` the bytes, times, mode and extended attributes of `original`, durably.
+pub fn copy_whole(original: &mut File, copy: &mut File) -> io::Result<()> {
+    let metadata = original.metadata()?;
+    io::copy(original, copy)?;
+    // FAT and many network disks keep no attributes and no modes.
+    for name in original.list_xattr().into_iter().flatten() {
+        if let Ok(Some(value)) = original.get_xattr(&name) {
+            let _ = copy.set_xattr(&name, &value);
+        }
+    }
+    let _ = copy.set_permissions(Permissions::from_mode(metadata.mode() & 0o777));
+    let times = FileTimes::new().set_accessed(metadata.accessed()?);
+    copy.set_times(times.set_modified(metadata.modified()?))?;
+    flush(copy).map(drop)
 }
 
 /// Makes the folder at `path` and those above it, for their owner alone.

@@ -78,3 +78,22 @@ DROP TABLE made_folders_1;
 ALTER TABLE intents ADD serial TEXT NOT NULL DEFAULT '';
 UPDATE intents SET serial = inode;
 ALTER TABLE intents DROP inode;
+
+-- A move to another disk is a copy, after which the file itself is set aside in a quarantine.
+ALTER TABLE intents ADD method TEXT NOT NULL DEFAULT 'rename' CHECK (method IN ('rename', 'link', 'copy'));
+UPDATE intents SET method = 'link' WHERE by_link;
+ALTER TABLE intents DROP by_link;
+ALTER TABLE moves ADD aside_root BLOB;
+ALTER TABLE moves ADD aside BLOB;
+CREATE INDEX moves_set_aside ON moves (id) WHERE aside IS NOT NULL;
+
+-- The targets that the user gave loose files.
+CREATE TABLE edits (
+    folder INTEGER NOT NULL REFERENCES folders,
+    name BLOB NOT NULL,
+    sha256 TEXT NOT NULL,
+    target_root BLOB NOT NULL,
+    target BLOB NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (folder, name, sha256)
+);

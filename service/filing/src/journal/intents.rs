@@ -20,9 +20,19 @@ pub(crate) enum Purpose {
     Repair,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Method {
+    Rename,
+    /// Where the file system cannot rename without replacing.
+    Link,
+    /// To another disk.
+    Copy,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Intent {
-    /// Names the intent, and the private folder of its link fallback.
+    /// Names the intent, and what its link or its copy needs a name for.
     pub(crate) token: String,
     pub(crate) move_id: i64,
     pub(crate) purpose: Purpose,
@@ -31,7 +41,7 @@ pub(crate) struct Intent {
     pub(crate) serial: Serial,
     /// A repair has none.
     pub(crate) sha256: Option<Hash>,
-    pub(crate) by_link: bool,
+    pub(crate) method: Method,
 }
 
 /// How one file of a batch fared.
@@ -41,6 +51,19 @@ pub(crate) struct Outcome {
     pub(crate) purpose: Purpose,
     /// With an error it stays where it was.
     pub(crate) result: std::result::Result<(), String>,
+    /// Of a file that was copied: the copy's identity, and where the file itself is set aside.
+    pub(crate) copy: Option<(Option<Identity>, Option<Place>)>,
+}
+
+impl Outcome {
+    pub(crate) fn new(move_id: i64, purpose: Purpose, result: Result<(), String>) -> Self {
+        Self {
+            move_id,
+            purpose,
+            result,
+            copy: None,
+        }
+    }
 }
 
 pub(crate) struct IntentTable<'a> {
@@ -61,11 +84,11 @@ impl IntentTable<'_> {
                     "UPDATE moves SET identity = coalesce(?, identity), sketch = coalesce(?, sketch) WHERE id = ?",
                     params![identity.as_ref().map(Identity::as_str), sketch.as_ref().map(Sketch::to_bytes), it.move_id],
                 )?;
-                let sql = "REPLACE INTO intents (token, folder, move, purpose, source_root, source, target_root, target, serial, sha256, by_link)
+                let sql = "REPLACE INTO intents (token, folder, move, purpose, source_root, source, target_root, target, serial, sha256, method)
                            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-                let Intent { token, move_id, source, target, by_link, .. } = it;
+                let Intent { token, move_id, source, target, method, .. } = it;
                 let (purpose, serial, hash) = (<&str>::from(it.purpose), it.serial.to_string(), it.sha256.spell());
-                execute(db, sql, params![token, self.db.folder, move_id, purpose, root_bytes(source), bytes(&source.path), root_bytes(target), bytes(&target.path), serial, hash, by_link])?;
+                execute(db, sql, params![token, self.db.folder, move_id, purpose, root_bytes(source), bytes(&source.path), root_bytes(target), bytes(&target.path), serial, hash, <&str>::from(method)])?;
             }
             let sql = "INSERT OR IGNORE INTO made_folders VALUES (?, ?, ?)";
             new_folders.iter().try_for_each(|place| execute(db, sql, params![self.db.folder, root_bytes(place), bytes(&place.path)]).map(drop))
@@ -74,7 +97,7 @@ impl IntentTable<'_> {
 
     /// The open intents, repairs first: they put right what the others are judged by.
     pub(crate) fn open(&self) -> Result<Vec<Intent>> {
-        let sql = "SELECT token, move, purpose, source_root, source, target_root, target, serial, sha256, by_link
+        let sql = "SELECT token, move, purpose, source_root, source, target_root, target, serial, sha256, method
                    FROM intents WHERE folder = ? ORDER BY purpose != 'repair', rowid";
         self.db.rows(sql, [self.db.folder], |row| {
             Ok(Intent {
@@ -85,7 +108,7 @@ impl IntentTable<'_> {
                 target: place_in(row, 5)?,
                 serial: parsed_in(row, 7)?,
                 sha256: Stored::read(row.get(8)?),
-                by_link: row.get(9)?,
+                method: parsed_in(row, 9)?,
             })
         })
     }
@@ -97,6 +120,7 @@ impl IntentTable<'_> {
                 move_id,
                 purpose,
                 result,
+                copy,
             } in outcomes
             {
                 let state = match (purpose, result) {
@@ -110,6 +134,11 @@ impl IntentTable<'_> {
                     "UPDATE moves SET state = ?, error = ? WHERE id = ?",
                     params![state, result.as_ref().err(), move_id],
                 )?;
+                if let Some((identity, aside)) = copy {
+                    let sql = "UPDATE moves SET identity = ?, aside_root = ?, aside = ? WHERE id = ?";
+                    let (root, path) = aside.as_ref().map(|it| (root_bytes(it), bytes(&it.path))).unzip();
+                    execute(db, sql, params![identity.as_ref().map(Identity::as_str), root, path, move_id])?;
+                }
                 match (purpose, result) {
                     (Purpose::Move, Ok(())) => self.forget_resident(db, *move_id)?,
                     (Purpose::Return, Ok(())) => conclude_return(db, *move_id)?,
@@ -131,6 +160,10 @@ impl IntentTable<'_> {
 fn conclude_return(db: &Connection, move_id: i64) -> rusqlite::Result<()> {
     let sql = "UPDATE moves SET rejected_at = ? WHERE id = ? AND return_rejects";
     execute(db, sql, params![Timestamp::now().to_string(), move_id])?;
+    let sql = "DELETE FROM edits WHERE (folder, name, sha256) IN (
+                   SELECT folder, source, sha256 FROM moves JOIN runs ON runs.id = run WHERE moves.id = ? AND return_rejects
+               )";
+    execute(db, sql, [move_id])?;
     let sql = "SELECT 1 FROM moves WHERE id = ?1 AND origin IS NOT NULL OR origin = ?1";
     if !db.prepare_cached(sql)?.exists([move_id])? {
         return Ok(());

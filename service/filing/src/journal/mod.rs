@@ -5,6 +5,7 @@ mod columns;
 mod corrections;
 mod db;
 mod decisions;
+mod edits;
 mod folders;
 mod hashes;
 mod imports;
@@ -25,9 +26,11 @@ use db::Db;
 #[cfg(test)]
 pub(crate) use db::FILE;
 pub use db::check_journal;
+pub(crate) use edits::Edit;
 pub(crate) use hashes::Hashes;
 pub(crate) use imports::{ImportedMove, ImportedRun};
-pub(crate) use intents::{Intent, Outcome, Purpose};
+pub(crate) use intents::{Intent, Method, Outcome, Purpose};
+pub use moves::trees_filed_into;
 pub(crate) use moves::{Finding, Move};
 pub(crate) use residents::Resident;
 pub use residents::Standing;
@@ -61,6 +64,10 @@ impl Journal {
 
     pub(crate) fn plans(&self) -> plans::PlanTable<'_> {
         plans::PlanTable { db: &self.0 }
+    }
+
+    pub(crate) fn edits(&self) -> edits::EditTable<'_> {
+        edits::EditTable { db: &self.0 }
     }
 
     pub(crate) fn runs(&self) -> runs::RunTable<'_> {

@@ -1,11 +1,13 @@
 //! Each move of each run. A file's first move and its refilings make a chain.
 
+use std::path::{Path, PathBuf};
+
 use dz_os::Identity;
 use dz_types::{Hash, Place, Result};
 use rusqlite::{Row, ToSql, params};
 
 use super::{
-    columns::{bytes, place_in, root_bytes},
+    columns::{bytes, path_in, place_in, root_bytes},
     db::{Db, execute, unusable},
     runs::Run,
 };
@@ -36,6 +38,8 @@ pub(crate) struct Move {
     /// Where its file was last found.
     pub(crate) place: Place,
     pub(crate) is_lost: bool,
+    /// Where the file was set aside, when it was last copied to another disk.
+    pub(crate) aside: Option<Place>,
 }
 
 /// What a search for a move's file came to: its place and identity, or nothing.
@@ -43,7 +47,7 @@ pub(crate) type Finding = (i64, Option<(Place, Option<Identity>)>);
 
 impl Move {
     const COLUMNS: &str = "moves.id, run, source_root, source, target_root, target, coalesce(found_root, target_root), coalesce(found_at, target),
-                           sha256, item, approved, follows, content, return_edited, error, coalesce(origin, moves.id), identity, sketch, is_lost";
+                           sha256, item, approved, follows, content, return_edited, error, coalesce(origin, moves.id), identity, sketch, is_lost, aside_root, aside";
 
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
@@ -66,6 +70,7 @@ impl Move {
                 .as_blob_or_null()?
                 .and_then(Sketch::from_bytes),
             is_lost: row.get(18)?,
+            aside: (row.get_ref(20)?.as_blob_or_null()?.map(|_| place_in(row, 19))).transpose()?,
         })
     }
 
@@ -180,6 +185,12 @@ impl MoveTable<'_> {
         self.standing(condition, QUARANTINE)
     }
 
+    /// The moves that have set a file aside, whether or not they stand.
+    pub(crate) fn set_aside(&self) -> Result<Vec<Move>> {
+        let condition = "moves.id IN (SELECT id FROM moves WHERE aside IS NOT NULL) AND ?2 ORDER BY moves.id";
+        self.select(condition, true)
+    }
+
     pub(crate) fn follow_ups_of(&self, moved: &Move) -> Result<Vec<Move>> {
         self.standing("follows = ?2", moved.id)
     }
@@ -261,4 +272,10 @@ impl MoveTable<'_> {
             .write(|db| db.query_row(sql, values, |row| row.get(0)))?;
         self.get(id)?.ok_or_else(|| unusable("a move is missing"))
     }
+}
+
+/// The trees that any folder of the state folder `home` has filed into.
+pub fn trees_filed_into(home: &Path) -> Result<Vec<PathBuf>> {
+    let sql = "SELECT DISTINCT target_root FROM moves WHERE target_root != x''";
+    Db::open_existing(home)?.map_or(Ok(Vec::new()), |db| db.rows(sql, [], |row| path_in(row, 0)))
 }

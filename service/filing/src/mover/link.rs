@@ -16,18 +16,13 @@ pub(super) fn parking_place(intent: &Intent) -> Place {
 pub(super) fn finish(site: &Site, intent: &Intent) -> io::Result<()> {
     let (disk, Intent { source, target, .. }, parked) = (&site.disk, intent, parking_place(intent));
     let serial = |place: &Place| Ok::<_, io::Error>(disk.look(place)?.map(|stat| stat.serial));
-    let flush_above = |place: &Place| {
-        place
-            .folders()
-            .try_for_each(|folder| disk.flush(&folder).map(drop))
-    };
 
     if serial(&parked)?.is_none()
         && serial(source)? == Some(intent.serial)
         && serial(target)? == Some(intent.serial)
     {
         disk.make_folders(&parked.folder(), true)?;
-        flush_above(target)?;
+        disk.flush_above(target)?;
         disk.park(source, &parked)?;
     }
     if let Some(found) = serial(&parked)? {
@@ -41,7 +36,7 @@ pub(super) fn finish(site: &Site, intent: &Intent) -> io::Result<()> {
                 }
                 outcome => outcome?,
             }
-            flush_above(source)?;
+            disk.flush_above(source)?;
         }
         disk.unlink_own(&parked)?;
     }

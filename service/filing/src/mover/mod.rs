@@ -1,5 +1,7 @@
 //! Renames a batch of files, each under a committed intent, and never over another file.
 
+mod copy;
+mod fate;
 mod link;
 mod settle;
 mod transfer;
@@ -14,7 +16,7 @@ use dz_types::{Place, Result};
 
 use crate::{
     guard,
-    journal::{Intent, Outcome, Purpose, Run},
+    journal::{Intent, Method, Outcome, Purpose, Run},
     site::Site,
 };
 pub(crate) use settle::recover;
@@ -114,11 +116,7 @@ impl<'a> Mover<'a> {
             });
             match prepared {
                 Ok(transfer) => transfers.push(transfer),
-                Err(reason) => outcomes.push(Outcome {
-                    move_id,
-                    purpose,
-                    result: Err(reason),
-                }),
+                Err(reason) => outcomes.push(Outcome::new(move_id, purpose, Err(reason))),
             }
         }
         self.intend(&mut transfers, &Vec::from_iter(new_folders))?;
@@ -131,8 +129,14 @@ impl<'a> Mover<'a> {
                 self.intend(&mut transfers[position..], &[])?;
                 attempt = self.attempt(&transfers[position]);
             }
+            if matches!(&attempt, Err(error) if error.kind() == io::ErrorKind::CrossesDevices) {
+                transfers[position].intent.method = Method::Copy;
+                self.intend(&mut transfers[position..=position], &[])?;
+                attempt = self.attempt(&transfers[position]);
+            }
             let intent = &transfers[position].intent;
             let reason = match attempt {
+                Ok(()) if intent.method == Method::Copy => None,
                 Ok(()) => self.take_back_if_swapped(intent)?,
                 Err(error) => Some(explain(&error, intent)),
             };
@@ -176,7 +180,7 @@ impl<'a> Mover<'a> {
     }
 
     fn rename(&self, intent: &Intent) -> io::Result<()> {
-        if !intent.by_link {
+        if intent.method == Method::Rename {
             return self.site.disk.rename(&intent.source, &intent.target);
         }
         self.site.disk.link(&intent.source, &intent.target)?;
@@ -184,9 +188,11 @@ impl<'a> Mover<'a> {
     }
 
     fn intend(&self, transfers: &mut [Transfer], new_folders: &[Place]) -> Result<()> {
-        transfers
-            .iter_mut()
-            .for_each(|transfer| transfer.intent.by_link = self.site.moves_by_link.get());
+        for Transfer { intent, .. } in transfers.iter_mut() {
+            if intent.method == Method::Rename && self.site.moves_by_link.get() {
+                intent.method = Method::Link;
+            }
+        }
         self.site.journal.intents().commit(
             transfers.iter().map(|Transfer { intent, .. }| {
                 // Only a file that stays filed has to be found again.
@@ -216,7 +222,8 @@ impl<'a> Mover<'a> {
         Ok(())
     }
 
-    fn attempt(&self, Transfer { intent, stat }: &Transfer) -> io::Result<()> {
+    fn attempt(&self, transfer: &Transfer) -> io::Result<()> {
+        let Transfer { intent, stat, .. } = transfer;
         self.site
             .disk
             .make_folders(&intent.target.folder(), false)?;
@@ -228,7 +235,10 @@ impl<'a> Mover<'a> {
         {
             return Err(io::Error::other("it changed just before the move"));
         }
-        self.rename(intent)
+        match intent.method {
+            Method::Copy => copy::begin(&self.site.disk, transfer),
+            Method::Rename | Method::Link => self.rename(intent),
+        }
     }
 
     /// A rename acts on a name, so it may have moved a file that was put there a moment before.
@@ -273,10 +283,7 @@ impl<'a> Mover<'a> {
 fn explain(error: &io::Error, intent: &Intent) -> String {
     match error.kind() {
         io::ErrorKind::AlreadyExists => guard::taken(&intent.target),
-        io::ErrorKind::CrossesDevices => {
-            "its target is on another disk, where a move could lose its times or more".into()
-        }
-        _ if intent.by_link && is_refused_link(error) => {
+        _ if intent.method == Method::Link && is_refused_link(error) => {
             "this file system can neither rename nor link without the risk of overwriting".into()
         }
         _ if error.raw_os_error().is_some() => {

@@ -7,19 +7,11 @@ use std::{
 
 use dz_types::{Place, Result};
 
-use super::link;
+use super::{copy, fate::Fate, link};
 use crate::{
-    journal::{Intent, Outcome, Purpose},
+    journal::{Intent, Method, Outcome, Purpose},
     site::Site,
 };
-
-enum Fate {
-    Moved,
-    MovedAndEdited,
-    Stayed,
-    /// Someone else acted, so nothing is touched.
-    Unknown,
-}
 
 pub(crate) fn recover(site: &Site) -> Result<()> {
     if site.journal.intents().open()?.is_empty() {
@@ -49,14 +41,20 @@ pub(super) fn settle(
         }
         let (source, target) = (&intent.source, &intent.target);
         let error = errors.as_mut().map(|errors| errors.remove(&intent.move_id));
+        let mut copy = None;
         let result = match (fate, error) {
             (Fate::Moved, _) => Ok(()),
+            (Fate::Copied(aside), _) => {
+                copy = Some((site.disk.identity(target), aside));
+                Ok(())
+            }
+            (Fate::Refused(reason), Some(_)) => Err(reason),
             (Fate::MovedAndEdited, _) => {
                 site.note(format!("{source} was edited as it was moved to {target}."));
                 Ok(())
             }
             (_, Some(Some(error))) => Err(error),
-            (Fate::Stayed, None) => continue,
+            (Fate::Stayed | Fate::Refused(_), None) => continue,
             (Fate::Stayed, _) => Err("it changed during the move".into()),
             (Fate::Unknown, _) => Err(format!(
                 "something else has since moved or replaced {source}; look at {target} too"
@@ -66,6 +64,7 @@ pub(super) fn settle(
             move_id: intent.move_id,
             purpose: intent.purpose,
             result,
+            copy,
         });
     }
 
@@ -87,7 +86,9 @@ pub(super) fn settle(
 }
 
 fn fate(site: &Site, intent: &Intent) -> io::Result<Fate> {
-    if intent.by_link {
+    if intent.method == Method::Copy {
+        return copy::finish(site, intent);
+    } else if intent.method == Method::Link {
         let finished = link::finish(site, intent);
         // With nothing parked, a failure only leaves two names for one file.
         if site.disk.look(link::parking_place(intent))?.is_some() {

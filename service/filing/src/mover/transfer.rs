@@ -3,13 +3,15 @@
 use dz_os::Stat;
 use dz_types::{Hash, Place};
 
-use crate::journal::{Intent, Purpose};
+use crate::journal::{Intent, Method, Purpose};
 
 /// A file that has been hashed and judged, and is ready to go.
 #[derive(Clone)]
 pub(crate) struct Transfer {
     pub(super) intent: Intent,
     pub(super) stat: Stat,
+    /// The file that it is a copy of. That comes back in its place, if both are as they were.
+    pub(crate) original: Option<Place>,
 }
 
 /// A move's id with its transfer, or with the reason why there will be none.
@@ -31,9 +33,10 @@ impl Transfer {
                 target: target.into(),
                 serial: stat.serial,
                 sha256: Some(sha256),
-                by_link: false,
+                method: Method::Rename,
             },
             stat,
+            original: None,
         }
     }
 }

@@ -5,19 +5,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dz_types::{AnyKind, Kind, Place, Root, name};
+use dz_types::{AnyKind, Hash, Kind, Place, Result, Root, name};
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 use super::{naming::Naming, targets::Targets};
 use crate::{
-    Action, Condition, FollowUp, Item, Loose, Proposal, Risk, Rules, Traits, Verdict,
+    Action, Chooser, Condition, FollowUp, Item, Loose, Proposal, Risk, Rules, Traits, Tree, Verdict,
     decision::hold_risky,
-    disk::Disk,
     follow_up,
     guard::{self, Guard},
     layout::QUARANTINE,
+    plan::EDITED,
     safe_name::safe,
     scan::sets,
+    site::Site,
 };
 
 const STALE: SignedDuration = SignedDuration::from_hours(24);
@@ -25,22 +26,34 @@ const STALE: SignedDuration = SignedDuration::from_hours(24);
 /// A plan in the making, which knows the places that it has given out.
 pub(super) struct Draft<'a> {
     guard: Guard<'a>,
-    /// Where files are filed.
-    root: Root,
     rules: &'a Rules,
+    tree: Option<&'a Tree>,
+    /// The targets that the user gave, by name and content.
+    pub(super) edits: HashMap<(PathBuf, Hash), Place>,
     pub(super) targets: Targets<'a>,
     now: Timestamp,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(disk: &'a Disk, rules: &'a Rules, root: Root) -> Self {
-        Self {
-            guard: Guard::new(disk),
-            root,
+    pub(super) fn new(site: &'a Site<'a>, rules: &'a Rules, tree: Option<&'a Tree>) -> Result<Self> {
+        let is_at_hand =
+            |root: &Root| *root == Root::Inbox || tree.is_some_and(|tree| tree.root == *root);
+        let edits = site.journal.edits().all()?.into_iter();
+        Ok(Self {
+            guard: Guard::new(site),
             rules,
-            targets: Targets::new(disk),
+            tree,
+            edits: edits
+                .filter(|edit| is_at_hand(&edit.target.root))
+                .map(|edit| ((edit.name, edit.sha256), edit.target))
+                .collect(),
+            targets: Targets::new(&site.disk),
             now: Timestamp::now(),
-        }
+        })
+    }
+
+    fn edit(&self, file: &Loose) -> Option<&Place> {
+        self.edits.get(&(file.name.clone(), file.sha256?))
     }
 
     pub(super) fn items<'f>(
@@ -50,13 +63,16 @@ impl<'a> Draft<'a> {
     ) -> Vec<Item> {
         let mut parties: BTreeMap<_, Vec<_>> = BTreeMap::new();
         files.for_each(|file| parties.entry(file.0.leader()).or_default().push(file));
+        let mut parties = Vec::from_iter(parties);
+        // No other file may take a name that the user chose.
+        parties.sort_by_key(|(_, set)| set.iter().all(|(file, _)| self.edit(file).is_none()));
         let mut items = Vec::new();
         for (leader, mut members) in parties {
             members.sort_by_key(|(file, _)| file.name != leader);
             let (first, proposal) = members[0];
             let naming = proposal
                 .as_ref()
-                .map(|proposal| Naming::new(self.rules, proposal, &first.name, first.modified()));
+                .map(|proposal| Naming::new(self.rules, self.tree, proposal, &first.name, first.modified()));
             let set: Vec<_> = members.iter().map(|(file, _)| file).collect();
             items.extend(self.party(&set, proposal.as_ref().zip(naming.as_ref())));
         }
@@ -81,7 +97,20 @@ impl<'a> Draft<'a> {
                     .find(|file| file.condition == Condition::Abandoned)
             })
             .unwrap_or(&leader);
-        let (action, verdict, reason) = self.decide(speaker, proposal);
+        let edit = self.edit(leader).filter(|_| judged.is_some()).cloned();
+        let destination = judged
+            .and_then(|(_, naming)| naming.destination())
+            .filter(|_| leader.joins.is_none());
+        let (action, verdict, reason) = match (self.decide(speaker, proposal), destination) {
+            ((Action::Move | Action::Quarantine, verdict, _), _) if edit.is_some() => {
+                (Action::Move, verdict, EDITED.into())
+            }
+            ((Action::Move, Verdict::Allow, _), Some(it)) => {
+                let verdict = if it.is_sure { Verdict::Allow } else { Verdict::Review };
+                (Action::Move, verdict, it.reason.clone())
+            }
+            (decided, _) => decided,
+        };
         let items = set.iter().map(|file| {
             let reason = match &file.condition {
                 Condition::Immovable(own) => own.clone(),
@@ -109,7 +138,22 @@ impl<'a> Draft<'a> {
                     .true_ending
                     .filter(|_| set.len() == 1 && leader.joins.is_none());
                 items[0].true_ending = true_ending.map(String::from);
-                self.filing_targets(set, naming)
+                let targets = self.filing_targets(set, naming, edit.as_ref());
+                let folder = targets[0].folder();
+                let alternatives = (destination.iter().flat_map(|it| &it.alternatives))
+                    .filter(|other| other.root == folder.root && **other != folder);
+                items[0].alternatives = alternatives.map(|other| other.path.clone()).collect();
+                items[0].usual_folder = Some(naming.usual_folder())
+                    .filter(|_| destination.is_some() || folder.root != Root::Inbox);
+                for item in &mut items {
+                    item.keeper = None;
+                    item.chooser = match (&edit, destination) {
+                        (Some(_), _) => Chooser::User,
+                        (_, Some(_)) => Chooser::Examples,
+                        _ => Chooser::Rules,
+                    };
+                }
+                targets
             }
             _ => return items,
         };
@@ -161,8 +205,8 @@ impl<'a> Draft<'a> {
             (Condition::Duplicate(keeper), _) => {
                 // A copy inside an unpacked archive or a project may be thrown away with it.
                 let lasts = file.has_lasting_keeper
-                    || self.rules.files_into(&Place::from(keeper).folder().path);
-                let reason = format!("it is a duplicate of {}", keeper.display());
+                    || self.rules.files_into(&keeper.folder().path);
+                let reason = format!("it is a duplicate of {keeper}");
                 return if lasts && (*kind != Kind::Temp || name::is_temporary(&file.name)) {
                     (Quarantine, Allow, reason)
                 } else {
@@ -202,25 +246,18 @@ impl<'a> Draft<'a> {
         (action, verdict, reason.into())
     }
 
-    fn filing_targets(&mut self, set: &[&Loose], naming: &Naming) -> Vec<Place> {
-        let joined = set[0].joins.as_ref().map(Place::folder);
-        let folder = self.targets.folder(
-            &joined
-                .clone()
-                .unwrap_or_else(|| self.root.join(naming.folder())),
-        );
+    fn filing_targets(&mut self, set: &[&Loose], naming: &Naming, edit: Option<&Place>) -> Vec<Place> {
+        let beside = edit.or(set[0].joins.as_ref());
+        let folder = (self.targets).folder(&beside.map_or_else(|| naming.folder(), Place::folder));
         let names: Vec<_> = set.iter().map(|file| file_name(&file.name)).collect();
-        if names.len() > 1 || joined.is_some() {
-            let folder = self.targets.folder_for_set(&folder, &names);
-            return names
-                .iter()
-                .map(|name| self.targets.claim_or_number(&folder, name))
-                .collect();
+        match (edit, naming.new_name()) {
+            (Some(edit), _) if set.len() == 1 => {
+                vec![self.targets.claim_or_number(&folder, edit.name())]
+            }
+            _ if set.len() > 1 || beside.is_some() => self.targets.claim_for_set(&folder, &names),
+            (_, Some((stem, extension))) => vec![self.targets.claim(&folder, &stem, extension)],
+            (_, None) => vec![self.targets.claim_or_number(&folder, naming.old_name())],
         }
-        vec![match naming.new_name() {
-            Some((stem, extension)) => self.targets.claim(&folder, &stem, extension),
-            None => self.targets.claim_or_number(&folder, naming.old_name()),
-        }]
     }
 
     fn follow_up(&mut self, file: &Loose, proposal: &Proposal) -> Option<FollowUp> {

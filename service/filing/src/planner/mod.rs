@@ -9,11 +9,11 @@ use std::{
     path::Path,
 };
 
-use dz_types::{Kind, Place, Result, Root};
+use dz_types::{Kind, Place, Result};
 use jiff::Timestamp;
 
 use crate::{
-    Amendment, History, Item, Loose, Origin, Plan, Plans, Proposal, Risk, Rules, Scanner, Traits,
+    Amendment, History, Item, Loose, Origin, Plan, Plans, Proposal, Risk, Rules, Scanner, Traits, Tree,
     site::Site, whereabouts,
 };
 use draft::{Draft, share_fate_within_sets};
@@ -27,8 +27,8 @@ pub type Proposed = Vec<(Loose, Option<Proposal>)>;
 pub struct Basis<'a> {
     /// The folder's rules.
     pub rules: &'a Rules,
-    /// The root that the rules' folders lie in. The quarantine is always the inbox's.
-    pub root: Root,
+    /// The tree that it files into.
+    pub tree: Option<&'a Tree>,
     /// The [version](crate::Corrections::version) of the corrections that the proposals follow.
     pub corrections: String,
     /// It is shown the moves, and gives a risk for each or for none. It can only hold a move, never release one.
@@ -47,10 +47,10 @@ impl<'a> Planner<'a> {
 
     /// Plans `files`, and saves the plan.
     pub fn plan(&self, files: &Proposed, origin: Origin, basis: Basis) -> Result<Plan> {
-        let items =
-            Draft::new(&self.site.disk, basis.rules, basis.root).items(files.iter(), basis.gate);
-        self.save_plan(Plan {
+        let items = Draft::new(self.site, basis.rules, basis.tree)?.items(files.iter(), basis.gate);
+        Plans::new(self.site).save(Plan {
             corrections: basis.corrections,
+            tree: basis.tree.map(|tree| tree.root.join("").to_path().components().collect()),
             ..self.new_plan(items, origin)?
         })
     }
@@ -72,24 +72,15 @@ impl<'a> Planner<'a> {
         });
         let leaders: HashSet<_> = leaders.map(|(file, _)| file.name.as_path()).collect();
 
-        let mut draft = Draft::new(&self.site.disk, basis.rules, basis.root);
+        let mut draft = Draft::new(self.site, basis.rules, basis.tree)?;
         plan.items.retain(|item| !leaders.contains(item.leader()));
-        for item in &mut plan.items {
-            item.forget_tick();
-            let targets = item
-                .target
-                .iter()
-                .chain(item.follow_up.iter().map(|follow_up| &follow_up.target));
-            targets.for_each(|target| draft.targets.reserve(target));
-        }
+        draft.targets.reserve_those_of(&plan.items);
         let changed = files
             .iter()
             .filter(|(file, _)| leaders.contains(file.leader()));
         plan.items.extend(draft.items(changed, basis.gate));
-        plan.items.append(&mut plan.taken);
-        plan.items.sort_by(|a, b| a.name.cmp(&b.name));
         plan.corrections = basis.corrections;
-        self.save_plan(plan)
+        Plans::new(self.site).save(plan)
     }
 
     /// Plans to file the file at `path`, loose or not, and its set, as the user's own `proposal`
@@ -98,7 +89,7 @@ impl<'a> Planner<'a> {
         &self,
         path: &Path,
         proposal: &Proposal,
-        rules: &Rules,
+        (rules, tree): (&Rules, Option<&Tree>),
         amendment: Option<Amendment>,
     ) -> Result<Plan> {
         let (files, original_name) = (
@@ -107,9 +98,10 @@ impl<'a> Planner<'a> {
         );
         let mut set: Vec<_> = files.iter().collect();
         set.sort_by_key(|file| file.leader() != file.name);
-        let naming = Naming::new(rules, proposal, &original_name, set[0].modified());
-        let mut draft = Draft::new(&self.site.disk, rules, Root::Inbox);
-        let is_in_place = draft.targets.folder(&Root::Inbox.join(naming.folder()))
+        let naming = Naming::new(rules, tree, proposal, &original_name, set[0].modified());
+        let mut draft = Draft::new(self.site, rules, tree)?;
+        draft.edits.clear();
+        let is_in_place = draft.targets.folder(&naming.folder())
             == Place::from(path).folder()
             && proposal.category != Kind::Temp;
         let mut items = draft.party(&set, Some((proposal, &naming)));
@@ -122,7 +114,7 @@ impl<'a> Planner<'a> {
                 item.block("it is in the right folder already".into());
             }
         }
-        let mut plan = self.save_plan(self.new_plan(items, Origin::Correction)?)?;
+        let mut plan = Plans::new(self.site).save(self.new_plan(items, Origin::Correction)?)?;
         Plans::new(self.site).approve(&mut plan, None)?;
         Ok(plan)
     }
@@ -134,13 +126,9 @@ impl<'a> Planner<'a> {
             origin,
             items,
             corrections: String::new(),
+            tree: None,
             after_run: Some(self.site.journal.runs().last_id()?),
             taken: Vec::new(),
         })
-    }
-
-    fn save_plan(&self, plan: Plan) -> Result<Plan> {
-        self.site.journal.plans().put(&plan)?;
-        Plans::new(self.site).named(&plan.id)
     }
 }

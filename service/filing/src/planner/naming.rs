@@ -1,15 +1,15 @@
-//! The folder and the name that the rules give a file.
+//! The folder and the name that a file gets: by a rule of the user's, else as learnt, else by default.
 
 use std::path::{Path, PathBuf};
 
 use dz_types::{
-    Kind,
+    Kind, Place,
     name::{self, Role, fold},
 };
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use crate::{
-    Mark, Proposal, Rules,
+    Destination, Mark, Proposal, Rules, Tree,
     rules::{Fields, Rule, SHELVES},
     safe_name::{safe, safe_or_unnamed},
     scan::sets,
@@ -18,6 +18,8 @@ use crate::{
 /// One file under one rule.
 pub(super) struct Naming<'a> {
     rule: &'a Rule,
+    /// The tree, with its own rule for the kind.
+    tree: Option<(&'a Tree, &'a Rule)>,
     proposal: &'a Proposal,
     /// The name that it came with.
     name: &'a Path,
@@ -31,6 +33,7 @@ pub(super) struct Naming<'a> {
 impl<'a> Naming<'a> {
     pub(super) fn new(
         rules: &'a Rules,
+        tree: Option<&'a Tree>,
         proposal: &'a Proposal,
         name: &'a Path,
         modified: Timestamp,
@@ -46,6 +49,9 @@ impl<'a> Naming<'a> {
         }
         Self {
             rule: rules.rule(&proposal.category),
+            tree: tree
+                .map(|tree| (tree, tree.rules.rule(&proposal.category)))
+                .filter(|(_, rule)| rule.kind == proposal.category),
             proposal,
             name,
             original,
@@ -55,18 +61,47 @@ impl<'a> Naming<'a> {
         }
     }
 
-    pub(super) fn folder(&self) -> PathBuf {
-        let is_shelved = self.rule.kind == Kind::Other && !self.rule.sets_folder;
+    /// What was learnt, unless a rule names the folder.
+    pub(super) fn destination(&self) -> Option<&'a Destination> {
+        let is_ruled = self.rule.sets_folder || self.tree.is_some_and(|(_, rule)| rule.sets_folder);
+        self.proposal.destination.as_ref().filter(|_| !is_ruled)
+    }
+
+    pub(super) fn folder(&self) -> Place {
+        match (self.destination(), self.tree) {
+            (Some(destination), _) => destination.folder.clone(),
+            (_, Some((tree, rule))) if rule.sets_folder && !self.rule.sets_folder => {
+                tree.root.join(self.folder_by(rule))
+            }
+            _ => Place::from(&self.usual_folder()),
+        }
+    }
+
+    /// The one in the inbox.
+    pub(super) fn usual_folder(&self) -> PathBuf {
+        self.folder_by(self.rule)
+    }
+
+    fn folder_by(&self, rule: &Rule) -> PathBuf {
+        let is_shelved = rule.kind == Kind::Other && !rule.sets_folder;
         if let Some(shelf) = self.shelf().filter(|_| is_shelved) {
             return shelf.into();
         }
         let fields = self.fields(self.title());
-        let parts = self.rule.folder.iter().map(|part| part.fill(&fields));
+        let parts = rule.folder.iter().map(|part| part.fill(&fields));
         let folder: PathBuf = parts.filter(|part| !part.is_empty()).collect();
         if folder.as_os_str().is_empty() {
             "Other".into()
         } else {
             folder
+        }
+    }
+
+    /// The rule that names it.
+    fn name_rule(&self) -> &'a Rule {
+        match self.tree {
+            Some((tree, rule)) if !self.rule.sets_name && rule.sets_name && self.folder().root == tree.root => rule,
+            _ => self.rule,
         }
     }
 
@@ -82,13 +117,17 @@ impl<'a> Naming<'a> {
             Some(Kind::Installer | Kind::Other)
         ) || self.proposal.is_program
             || self.shelf().is_some();
-        if is_opaque && !self.rule.sets_name {
+        let rule = self.name_rule();
+        if is_opaque && !rule.sets_name {
             return self
                 .true_ending
                 .map(|_| (safe_or_unnamed(&self.original), self.extension.as_str()));
         }
+        let learnt = (self.destination().and_then(|it| it.stem.as_deref()))
+            .filter(|_| !rule.sets_name)
+            .map_or(String::new(), |stem| safe(&self.stem_with_marks(stem)));
         let title = self.title_with_marks();
-        let stems = [self.rule.name.fill(&self.fields(&title)), safe(&title)];
+        let stems = [learnt, rule.name.fill(&self.fields(&title)), safe(&title)];
         let stem = stems.into_iter().find(|stem| !stem.is_empty());
         let mut stem = stem.unwrap_or_else(|| safe_or_unnamed(&self.original));
         // A file with no extension must not gain one from a dot in its title.
@@ -125,6 +164,8 @@ impl<'a> Naming<'a> {
             marks,
             category,
             vendor,
+            number,
+            total,
             ..
         } = self.proposal;
         let spells_date = |text: &str| {
@@ -142,13 +183,29 @@ impl<'a> Naming<'a> {
             original: &self.original,
             is_original_dated: spells_date(&self.original),
             vendor: vendor.as_deref().unwrap_or_default(),
+            number: number.as_deref().unwrap_or_default(),
+            total: total.as_deref().unwrap_or_default(),
         }
+    }
+
+    /// A learnt stem, followed by whatever the old name said that it lacks.
+    fn stem_with_marks(&self, stem: &str) -> String {
+        let Proposal { date, marks, .. } = self.proposal;
+        let separator = ["_", " "].into_iter().find(|it| stem.contains(it));
+        let is_dated = |date: Date| stem.contains(&date.strftime("%y").to_string());
+        let is_said = |mark: &&Mark| {
+            holds(stem, &mark.text)
+                || date.is_some_and(|date| mark.dates.contains(&date) && is_dated(date))
+        };
+        let lacking = marks.iter().filter(|mark| !is_said(mark));
+        let parts = std::iter::once(stem).chain(lacking.map(|mark| mark.text.as_str()));
+        Vec::from_iter(parts).join(separator.unwrap_or("-"))
     }
 
     /// The title, followed by whatever the old name said that the new one would lack.
     fn title_with_marks(&self) -> String {
         let mut title = self.title().to_owned();
-        let name = self.rule.name.fill(&self.fields(&title));
+        let name = self.name_rule().name.fill(&self.fields(&title));
         let day = self
             .proposal
             .date

@@ -7,7 +7,7 @@ use dz_types::{
     name::{self, fold},
 };
 
-use crate::{disk::Disk, safe_name::safe_or_unnamed};
+use crate::{Item, disk::Disk, safe_name::safe_or_unnamed};
 
 pub(crate) struct Targets<'a> {
     disk: &'a Disk,
@@ -60,9 +60,14 @@ impl<'a> Targets<'a> {
         is_free.then(|| folder.join(name))
     }
 
-    /// Keeps `place` from being handed out.
-    pub(crate) fn reserve(&mut self, place: &Place) {
-        self.claim_exactly(&place.folder(), place.name());
+    /// Keeps the places that `items` are to get from being handed out.
+    pub(crate) fn reserve_those_of(&mut self, items: &[Item]) {
+        for item in items {
+            let follow_up = item.follow_up.iter().map(|follow_up| &follow_up.target);
+            for place in item.target.iter().chain(follow_up) {
+                self.claim_exactly(&place.folder(), place.name());
+            }
+        }
     }
 
     /// Takes `name` as it is spelt, or else with a number.
@@ -73,13 +78,15 @@ impl<'a> Targets<'a> {
         })
     }
 
-    /// A folder in which all of `set` can keep their names: `folder`, or else a new one inside it.
-    pub(crate) fn folder_for_set(&mut self, folder: &Place, set: &[&Path]) -> Place {
+    /// Takes places in which all of `set` keep their names: in `folder`, or else in a new one inside it.
+    pub(crate) fn claim_for_set(&mut self, folder: &Place, set: &[&Path]) -> Vec<Place> {
         let taken = self.names_in(folder);
-        if set.iter().all(|name| !taken.contains_key(&fold(name))) {
-            return folder.into();
-        }
-        self.claim(folder, &safe_or_unnamed(&name::split(set[0]).0), "")
+        let folder = match set.iter().any(|name| taken.contains_key(&fold(name))) {
+            true => self.claim(folder, &safe_or_unnamed(&name::split(set[0]).0), ""),
+            false => folder.clone(),
+        };
+        let places = set.iter().map(|name| self.claim_or_number(&folder, name));
+        places.collect()
     }
 
     /// Takes the name, or else the first free one of `stem-2`, `stem-3` and so on.

@@ -57,7 +57,7 @@ fn rule(key: &str, settings: &Value) -> Result<Rule> {
         folder: folder(builtin.unwrap_or(key.trim()))?,
         name: Template::parse(DEFAULT_NAME)?,
         kind: kind.into(),
-        sets_folder: false,
+        sets_folder: builtin.is_none(),
         sets_name: false,
         leave: false,
         description: None,
@@ -215,7 +215,7 @@ mod tests {
         #[test]
         fn an_accepted_folder_never_leads_out(folder in r"([a./\\~ ]|\{title\}|\{date\}){1,8}", title in r"[./a ]{0,4}") {
             if let Ok(rules) = Rules::parse(&serde_json::json!({"note": {"folder": folder}}).to_string()) {
-                let fields = crate::rules::Fields { date: None, modified: Default::default(), title: &title, is_title_dated: false, category: "", original: "", is_original_dated: false, vendor: "" };
+                let fields = crate::rules::Fields { date: None, modified: Default::default(), title: &title, is_title_dated: false, category: "", original: "", is_original_dated: false, vendor: "", number: "", total: "" };
                 for part in &rules.rule(&dz_types::Kind::Note.into()).folder {
                     let name = part.fill(&fields);
                     prop_assert!(!name.starts_with('.') && !name.contains('/'));

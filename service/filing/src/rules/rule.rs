@@ -43,7 +43,7 @@ pub(crate) struct Rule {
     pub(crate) kind: AnyKind,
     pub(crate) folder: Vec<Template>,
     pub(crate) name: Template,
-    /// Whether the user gave the folder, and the name.
+    /// Whether the user gave the folder, and the name. A kind of their own has its name for a folder.
     pub(crate) sets_folder: bool,
     pub(crate) sets_name: bool,
     pub(crate) leave: bool,

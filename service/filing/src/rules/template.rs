@@ -5,8 +5,8 @@ use jiff::civil::Date;
 use crate::safe_name::safe;
 use dz_types::name::fold;
 
-const PLACEHOLDERS: [&str; 7] = [
-    "year", "month", "date", "title", "category", "original", "vendor",
+const PLACEHOLDERS: [&str; 10] = [
+    "year", "month", "day", "date", "title", "category", "original", "vendor", "number", "total",
 ];
 
 /// One component of a path.
@@ -27,6 +27,8 @@ pub(crate) struct Fields<'a> {
     pub(crate) category: &'a str,
     pub(crate) original: &'a str,
     pub(crate) vendor: &'a str,
+    pub(crate) number: &'a str,
+    pub(crate) total: &'a str,
     /// Whether each spells the date, in any way.
     pub(crate) is_title_dated: bool,
     pub(crate) is_original_dated: bool,
@@ -65,7 +67,7 @@ impl Template {
         let pattern = |piece: &Piece| match piece {
             Piece::Text(text) => Some(fold(text)),
             Piece::Placeholder("year") => Some("0000".into()),
-            Piece::Placeholder("month") => Some("00".into()),
+            Piece::Placeholder("month" | "day") => Some("00".into()),
             Piece::Placeholder("date") => Some("0000-00-00".into()),
             Piece::Placeholder(_) => None,
         };
@@ -85,6 +87,7 @@ impl Template {
             Piece::Text(text) => text.clone(),
             Piece::Placeholder("year") => format!("{:04}", day.year()),
             Piece::Placeholder("month") => format!("{:02}", day.month()),
+            Piece::Placeholder("day") => format!("{:02}", day.day()),
             Piece::Placeholder("date") => {
                 if is_dated {
                     String::new()
@@ -95,6 +98,8 @@ impl Template {
             Piece::Placeholder("title") => fields.title.into(),
             Piece::Placeholder("category") => fields.category.into(),
             Piece::Placeholder("original") => fields.original.into(),
+            Piece::Placeholder("number") => fields.number.into(),
+            Piece::Placeholder("total") => fields.total.into(),
             Piece::Placeholder(_) => fields.vendor.into(),
         };
         let text: String = self.0.iter().map(value).collect();

@@ -1,21 +1,17 @@
 //! Finds files with equal bytes, and chooses the one that stays.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
-};
+use std::collections::{HashMap, HashSet};
 
-use dz_types::{Hash, Place, Result, name};
+use dz_types::{Hash, Place, Result, Root, name};
 
-use super::{hasher::Hasher, neighbours::Neighbours};
+use super::hasher::Hasher;
 use crate::{Condition, Loose, site::Site};
 
-/// The keeper is a copy that dz filed, else one of the `others`, which stay, else the one with the cleanest name.
+/// The keeper is a copy that is filed, else one of the `others`, which stay, else the one with the cleanest name.
 pub(super) fn mark(
     site: &Site,
     files: &mut [Loose],
-    others: &[(PathBuf, u64)],
-    neighbours: &Neighbours,
+    others: impl Iterator<Item = (Place, u64)>,
     hasher: &mut Hasher,
 ) -> Result<()> {
     let mut candidates: Vec<_> = files
@@ -26,25 +22,23 @@ pub(super) fn mark(
         .collect();
     let sizes: HashSet<_> = candidates.iter().map(|file| file.size()).collect();
     let wanted: HashSet<_> = candidates.iter().filter_map(|file| file.sha256).collect();
-    let others = others
-        .iter()
-        .filter(|(path, size)| sizes.contains(size) && neighbours.wait(path, 1).is_none());
+    let others = others.filter(|(_, size)| sizes.contains(size));
 
-    let mut keepers: HashMap<Hash, (PathBuf, bool)> = HashMap::new();
-    for (path, _) in others {
+    let mut keepers: HashMap<Hash, (Place, bool)> = HashMap::new();
+    for (place, _) in others {
         let Some(hash) = hasher
-            .hash_if_lasting(path)
+            .hash_if_lasting(&place)
             .filter(|hash| wanted.contains(hash))
         else {
             continue;
         };
-        let is_filed = !site.journal.moves().to(&path.into())?.is_empty();
-        let rank = |path: &Path, is_filed: bool| (is_filed, Place::from(path).is_loose());
+        let is_filed = place.root != Root::Inbox || !site.journal.moves().to(&place)?.is_empty();
+        let rank = |place: &Place, is_filed: bool| (is_filed, place.is_loose());
         if keepers
             .get(&hash)
-            .is_none_or(|(known, was_filed)| rank(path, is_filed) > rank(known, *was_filed))
+            .is_none_or(|(known, was_filed)| rank(&place, is_filed) > rank(known, *was_filed))
         {
-            keepers.insert(hash, (path.clone(), is_filed));
+            keepers.insert(hash, (place, is_filed));
         }
     }
     candidates.sort_by_cached_key(|file| {
@@ -63,10 +57,10 @@ pub(super) fn mark(
     for file in candidates {
         let Some(hash) = file.sha256 else { continue };
         if let Some((keeper, is_filed)) = keepers.get(&hash) {
-            file.has_lasting_keeper = *is_filed || Place::from(keeper).is_loose();
+            file.has_lasting_keeper = *is_filed || keeper.is_loose();
             file.condition = Condition::Duplicate(keeper.clone());
         } else if !name::is_temporary(&file.name) {
-            keepers.insert(hash, (file.name.clone(), false));
+            keepers.insert(hash, (Place::from(&file.name), false));
         }
     }
     Ok(())

@@ -2,12 +2,12 @@
 
 use std::{
     io,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use dz_os::Stat;
 use dz_types::{
-    Hash, Result,
+    Hash, Place, Result,
     name::{self, Role},
 };
 
@@ -37,7 +37,8 @@ impl<'a> Hasher<'a> {
         }
     }
 
-    pub(crate) fn hash(&mut self, path: &Path, stat: &Stat) -> io::Result<Hash> {
+    pub(crate) fn hash(&mut self, place: &Place, stat: &Stat) -> io::Result<Hash> {
+        let path = &place.to_path();
         let stamp = |stat: &Stat| {
             format!(
                 "{} {} {} {}",
@@ -50,7 +51,7 @@ impl<'a> Hasher<'a> {
             None => self
                 .site
                 .disk
-                .hash(path)
+                .hash(place)
                 .map(|(stat, hash)| (stamp(&stat), hash))?,
         };
         self.used.insert(path.into(), entry.clone());
@@ -58,10 +59,10 @@ impl<'a> Hasher<'a> {
     }
 
     /// `None` for a file that its program will delete, or that cannot be read: neither is a keeper.
-    pub(crate) fn hash_if_lasting(&mut self, path: &Path) -> Option<Hash> {
-        let stat = self.site.disk.look(path).ok()??;
-        let lasts = name::role(path) != Role::Temporary && guard::immovable(&stat).is_none();
-        lasts.then(|| self.hash(path, &stat).ok())?
+    pub(crate) fn hash_if_lasting(&mut self, place: &Place) -> Option<Hash> {
+        let stat = self.site.disk.look(place).ok()??;
+        let lasts = name::role(&place.path) != Role::Temporary && guard::immovable(&stat).is_none();
+        lasts.then(|| self.hash(place, &stat).ok())?
     }
 
     /// Keeps for the next scan the hashes that were used, and those that are known of `unscanned`.

@@ -33,8 +33,9 @@ impl<'a> Scanner<'a> {
         Self { site }
     }
 
-    /// The loose files that are `wanted`, by name.
-    pub fn scan(&self, wanted: impl Fn(&Path) -> bool) -> Result<Vec<Loose>> {
+    /// The loose files that are `wanted`, by name. One that is among those `in_tree`, which come
+    /// with their sizes, is a duplicate.
+    pub fn scan(&self, wanted: impl Fn(&Path) -> bool, in_tree: &[(Place, u64)]) -> Result<Vec<Loose>> {
         let mut others = self.site.visible_files(&Root::Inbox)?;
         let top = others.extract_if(.., |(path, _)| {
             Place::from(&*path).is_loose() && wanted(path)
@@ -48,7 +49,11 @@ impl<'a> Scanner<'a> {
 
         whereabouts::notice_returns(self.site, files.iter().map(|file| &file.name))?;
         self.find_filed_leaders(&mut files)?;
-        duplicates::mark(self.site, &mut files, &others, &neighbours, &mut hasher)?;
+        let at_rest = (others.iter())
+            .filter(|(path, _)| neighbours.wait(path, 1).is_none())
+            .map(|(path, size)| (Place::from(path), *size));
+        let staying = at_rest.chain(in_tree.iter().cloned());
+        duplicates::mark(self.site, &mut files, staying, &mut hasher)?;
         let left_out = others
             .iter()
             .filter(|(path, _)| Place::from(path).is_loose());
@@ -142,7 +147,7 @@ impl<'a> Scanner<'a> {
             let hash = match hindrance(name, &stat, neighbours, left_out) {
                 Some(condition) => Err(condition),
                 None => hasher
-                    .hash(name, &stat)
+                    .hash(&name.into(), &stat)
                     .map_err(|error| Condition::Immovable(format!("it cannot be read: {error}"))),
             };
             files.push(Loose {

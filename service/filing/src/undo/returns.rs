@@ -102,11 +102,7 @@ impl<'a> Returner<'a> {
                         Err(GONE.into())
                     }
                 };
-                settled.push(Outcome {
-                    move_id: moved.id,
-                    purpose: Purpose::Return,
-                    result,
-                });
+                settled.push(Outcome::new(moved.id, Purpose::Return, result));
             }
             Ok(())
         })?;
@@ -184,18 +180,12 @@ impl<'a> Returner<'a> {
         if Some(hash) != moved.sha256 && !moved.return_edited {
             return Err(moved.sha256.map_or(UNCHECKED, |_| EDITED).into());
         }
-        match Guard::new(&self.site.disk)
-            .obstacle(&moved.source)
-            .map_err(unreadable)?
-        {
-            Some(obstacle) => Err(obstacle),
-            None => Ok(Transfer::new(
-                moved.id,
-                Purpose::Return,
-                (place, &moved.source),
-                (stat, hash),
-            )),
-        }
+        let obstacle = Guard::new(self.site).obstacle(&moved.source);
+        obstacle.map_err(unreadable)?.map_or(Ok(()), Err)?;
+        let ends = (place, &moved.source);
+        let mut transfer = Transfer::new(moved.id, Purpose::Return, ends, (stat, hash));
+        transfer.original.clone_from(&moved.aside);
+        Ok(transfer)
     }
 }
 

@@ -88,6 +88,10 @@ pub(super) const PACKED: &str =
 pub(super) const BUNDLES: &str =
     "app appex bundle framework key numbers pages photoslibrary pkg rtfd xcodeproj";
 
+/// Folders that a program keeps for itself, though dz reads what is in them.
+pub(super) const LIBRARIES: &str = "aplibrary band cocatalog dtbase2 fcpbundle imovielibrary logicx lrdata lrlibrary \
+     musiclibrary scriv sparsebundle tvlibrary vmwarevm xcworkspace";
+
 pub(super) fn meaning(ending: &str) -> (Role, Option<Kind>) {
     static MEANINGS: LazyLock<HashMap<&str, (Role, Option<Kind>)>> = LazyLock::new(|| {
         let rows = ENDINGS.iter();

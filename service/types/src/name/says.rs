@@ -5,7 +5,7 @@ use std::{ffi::OsStr, path::Path, sync::LazyLock};
 use regex::Regex;
 
 use super::{
-    endings::{BUNDLES, PACKED, Role, lists, meaning},
+    endings::{BUNDLES, LIBRARIES, PACKED, Role, lists, meaning},
     markers::Marker,
     parts::ending,
 };
@@ -81,6 +81,31 @@ pub fn is_packed(name: &Path) -> bool {
 /// Whether a folder of this name is one thing to its user.
 pub fn is_bundle(name: &Path) -> bool {
     lists(BUNDLES, &ending(name))
+}
+
+/// Whether a folder that `has` certain names is the root of a repository.
+pub fn is_repository(has: impl Fn(&str) -> bool) -> bool {
+    [".git", ".hg", ".jj", ".svn"].into_iter().any(has)
+}
+
+/// Whether the folder called `name`, which `has` certain names, is kept by a program and not by its user.
+pub fn is_managed(name: &Path, has: impl Fn(&str) -> bool) -> bool {
+    // Those of Calibre, Zotero, digiKam, iTunes, Mozilla's programs, Python, Steam, and caches.
+    const SIGNS: [&str; 8] = [
+        "metadata.db",
+        "zotero.sqlite",
+        "digikam4.db",
+        "iTunes Library.itl",
+        "prefs.js",
+        "pyvenv.cfg",
+        "steamapps",
+        "CACHEDIR.TAG",
+    ];
+    is_bundle(name)
+        || lists(LIBRARIES, &ending(name))
+        || name.ends_with("node_modules")
+        || is_repository(&has)
+        || SIGNS.into_iter().any(has)
 }
 
 #[cfg(test)]
