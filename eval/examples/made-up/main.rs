@@ -1,5 +1,5 @@
 //! Writes the made-up cases to stdout:
-//! `cargo run --release -p dz-eval --example generate > eval/data/cases.jsonl`.
+//! `cargo run --release -p dz-eval --example made-up > eval/data/cases.jsonl`.
 
 mod paper;
 mod spelling;
