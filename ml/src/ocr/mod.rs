@@ -101,7 +101,7 @@ impl Ocr {
 
         let mut findings = trust::sift(&strips, readings);
         if findings.has_unread_print() {
-            other_scripts::read(picture, &mut findings.parts);
+            findings.read_again(|parts| _ = other_scripts::read(picture, parts));
         }
         Ok(Page::lay_out(picture, forward, findings))
     }

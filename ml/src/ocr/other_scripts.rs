@@ -9,7 +9,7 @@ use super::{
     geometry::Strip,
     scripts::{SCRIPTS, Script},
     tesseract::{self, Line},
-    trust::Part,
+    trust::{Part, WORD},
 };
 
 /// The strips on which each script is tried.
@@ -57,7 +57,7 @@ pub(super) fn read(picture: &RgbImage, parts: &mut [Part]) -> Option<()> {
     let scripts = installed_scripts().filter(|scripts| !scripts.is_empty())?;
     let mut unread: Vec<Strip> = parts
         .iter()
-        .filter(|part| part.text.is_none())
+        .filter(|part| part.text.is_none() && part.strip.aspect() >= WORD)
         .map(|part| part.strip)
         .collect();
     unread.sort_by_key(|strip| Reverse(strip.aspect() as u32));
@@ -98,8 +98,10 @@ pub(super) fn read(picture: &RgbImage, parts: &mut [Part]) -> Option<()> {
         .zip(tesseract::read(&pictures, &languages.join("+")).ok()?)
     {
         let adds_something = match part.text {
-            None => line.confidence >= BELIEVED && line.text.contains(char::is_alphanumeric),
-            Some(_) => line.confidence >= CONVINCING && line.text.contains(script.has),
+            None if part.strip.aspect() >= WORD => {
+                line.confidence >= BELIEVED && line.text.contains(char::is_alphanumeric)
+            }
+            _ => line.confidence >= CONVINCING && line.text.contains(script.has),
         };
         if adds_something {
             (part.text, part.certainty) = (Some(line.text), line.confidence);

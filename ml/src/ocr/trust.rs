@@ -15,7 +15,7 @@ const KNOWN_SHARE: f32 = 0.4;
 /// The probability at which a character counts as certain.
 const CERTAIN: f32 = 0.85;
 /// An unreadable strip shorter than this many line heights is more likely a shape than a word.
-const WORD: f32 = 2.0;
+pub(super) const WORD: f32 = 2.0;
 /// So many line heights of unread print, if they are also `UNREAD_SHARE` of all, may be another script.
 const UNREAD_LENGTH: f32 = 12.0;
 const UNREAD_SHARE: f32 = 0.2;
@@ -33,6 +33,8 @@ pub(super) struct Part {
 /// The print on a page.
 pub(super) struct Findings {
     pub parts: Vec<Part>,
+    /// Short strips that could not be read. In another script, they may be words.
+    shapes: Vec<Strip>,
     /// The length of the strips that there was no time for, in line heights.
     untried: f32,
 }
@@ -54,6 +56,19 @@ impl Findings {
         unread >= UNREAD_LENGTH && unread >= UNREAD_SHARE * (unread + self.length(true))
     }
 
+    /// Lets `read` fill in the parts, and keeps the shapes that it gives a text.
+    pub(super) fn read_again(&mut self, read: impl FnOnce(&mut [Part])) {
+        let known = self.parts.len();
+        self.parts.extend(self.shapes.drain(..).map(|strip| Part {
+            strip,
+            text: None,
+            certainty: 0.0,
+        }));
+        read(&mut self.parts);
+        let shapes = self.parts.split_off(known).into_iter();
+        self.parts.extend(shapes.filter(|part| part.text.is_some()));
+    }
+
     fn length(&self, is_read: bool) -> f32 {
         let parts = self
             .parts
@@ -67,9 +82,11 @@ impl Findings {
 pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> Findings {
     let untried: f32 = strips[readings.len()..].iter().map(Strip::aspect).sum();
     let mut parts: Vec<_> = strips.iter().copied().zip(readings).collect();
-    parts.retain(|(strip, reading)| {
-        !is_ornament(reading) && (is_sound(reading) || strip.aspect() >= WORD)
+    parts.retain(|(_, reading)| !is_ornament(reading));
+    let shapes = parts.extract_if(.., |(strip, reading)| {
+        !is_sound(reading) && strip.aspect() < WORD
     });
+    let shapes = shapes.map(|(strip, _)| strip).collect();
     // A wheel or a pole in a photo makes a convincing 0 or 1.
     if parts
         .iter()
@@ -88,6 +105,7 @@ pub(super) fn sift(strips: &[Strip], readings: Vec<Reading>) -> Findings {
     };
     Findings {
         parts: parts.into_iter().map(part).collect(),
+        shapes,
         untried,
     }
 }

@@ -152,7 +152,7 @@ impl Item {
             category: proposal.map(|proposal| proposal.category.clone()),
             confidence: proposal.map(|proposal| proposal.confidence),
             decider: proposal.map(|proposal| proposal.decider.clone()),
-            date: proposal.and_then(|proposal| proposal.date),
+            date: proposal.and_then(|proposal| proposal.date.or(proposal.unsure_date)),
             follow_up: None,
             approved: false,
             undo_risk: None,

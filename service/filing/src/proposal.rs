@@ -21,6 +21,8 @@ pub struct Proposal {
     pub marks: Vec<Mark>,
     /// Its own date.
     pub date: Option<Date>,
+    /// A date that is not sure. It chooses a dated folder, and stays out of the name.
+    pub unsure_date: Option<Date>,
     /// The business that it comes from.
     pub vendor: Option<String>,
     /// What its bytes are, such as `pdf`.

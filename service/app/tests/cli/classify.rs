@@ -59,7 +59,7 @@ fn an_unsure_fact_is_listed_marks_its_row_and_stays_out_of_the_name() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "scan0001.txt",
-        "Moss Hardware Ltd  Fern Tools Ltd\nInvoice\nInvoice date: 2026-03-14\nTotal  £48.00",
+        "Invoice\nMoss Hardware  Fern Tools\nInvoice date: 2026-03-14\nTotal  £48.00",
     );
     let answer = sandbox.dz(&["classify", "--json", "scan0001.txt"]).json();
     assert_eq!(answer["unsure"], json!(["vendor"]));

@@ -305,6 +305,6 @@ fn the_benchmark_lists_only_the_stages_that_ran() {
     let run = Sandbox::new().dz(&["eval", "--bench", "--json"]);
     assert_eq!(
         run.strings("stages", "stage"),
-        ["read a file", "classify a file"]
+        ["read a file", "classify a file", "decode a picture"]
     );
 }

@@ -59,8 +59,12 @@ fn a_hit_names_the_member_and_only_a_wrapper_takes_its_facts() {
             .starts_with("in trip/plan.txt, ")
     );
     assert_eq!(sandbox.planned("all.zip")["category"], "other");
-    for (name, ending) in [("message.eml", "eml"), ("download.zip", "zip")] {
-        let target = format!("Finance/Receipts/2026-10/2026-10-11-juniper-market-receipt.{ending}");
+    // An archive keeps its name.
+    for (name, new) in [
+        ("message.eml", "2026-10-11-juniper-market-receipt.eml"),
+        ("download.zip", "download.zip"),
+    ] {
+        let target = format!("Finance/Receipts/2026-10/{new}");
         assert_eq!(sandbox.planned(name)["target"], target);
     }
 }

@@ -156,10 +156,9 @@ fn a_tidy_with_failures_sends_numbers_and_nothing_private() {
     assert_eq!(errors[1]["exception"]["values"], json!([{"type": "rules"}]));
 
     let calls = collector.spans("gen_ai.chat");
-    let asked = ollama
-        .requests()
-        .into_iter()
-        .filter(|one| one.path() == "/api/chat");
+    // A request with no messages only checks that the model loads.
+    let asked = (ollama.requests().into_iter())
+        .filter(|one| one.path() == "/api/chat" && format!("{one:?}").contains("system"));
     assert_eq!(calls.len(), asked.count());
     assert!(calls.iter().any(|call| call["status"] == "internal_error"));
     assert!(

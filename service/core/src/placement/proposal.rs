@@ -48,6 +48,7 @@ pub(super) fn propose(answer: &Classification, item: &Item) -> Proposal {
     proposal.usual_ending = usual.map(|(_, ending)| *ending);
     // A name lasts, so a doubtful fact stays out of it.
     proposal.date = answer.date.filter(|_| answer.is_sure_of(Field::Date));
+    proposal.unsure_date = answer.date.filter(|_| proposal.date.is_none());
     proposal.vendor = answer
         .vendor
         .clone()

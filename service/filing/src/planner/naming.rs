@@ -60,7 +60,8 @@ impl<'a> Naming<'a> {
         if let Some(shelf) = self.shelf().filter(|_| is_shelved) {
             return shelf.into();
         }
-        let fields = self.fields(self.title());
+        let mut fields = self.fields(self.title());
+        fields.date = fields.date.or(self.proposal.unsure_date);
         let parts = self.rule.folder.iter().map(|part| part.fill(&fields));
         let folder: PathBuf = parts.filter(|part| !part.is_empty()).collect();
         if folder.as_os_str().is_empty() {
