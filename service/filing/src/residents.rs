@@ -7,7 +7,7 @@ use std::{
 
 use dz_types::{
     Result,
-    name::{is_hidden, is_temporary},
+    name::{ending, is_hidden, is_temporary},
 };
 use jiff::{SignedDuration, Timestamp};
 
@@ -25,6 +25,8 @@ const REWRITE: SignedDuration = SignedDuration::from_millis(500);
 const REMEMBERED: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// So many files do not come back unchanged at once by being downloaded again.
 const MASS_RETURN: usize = 3;
+/// More files than this were moved away, and not each renamed and edited.
+const MOST_RENAMED: usize = 20;
 
 /// What a watcher saw happen to a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -292,7 +294,37 @@ impl<'a> Residents<'a> {
         }
         absent.retain(|old| !inherited.contains(&old.identity));
         census.missing = absent;
+        self.match_renamed_and_saved(&mut census, sightings);
         Ok(census)
+    }
+
+    /// A file that was both renamed and saved anew between two looks has only its content left to be known by.
+    fn match_renamed_and_saved(&self, census: &mut Census, sightings: &HashMap<PathBuf, Sighting>) {
+        let has_vanished = |old: &Resident| {
+            old.gone_at.is_none() && sightings.get(&old.name) != Some(&Sighting::Deleted)
+        };
+        let vanished = census.missing.iter().filter(|old| has_vanished(old));
+        if !(1..=MOST_RENAMED).contains(&vanished.count()) {
+            return;
+        }
+        for (file, known) in &mut census.present {
+            if known.is_some() || sightings.get(&file.name) == Some(&Sighting::Downloaded) {
+                continue;
+            }
+            let new = self.sketched(file.clone());
+            let is_its_past = |old: &Resident| {
+                let sketches = old.sketch.as_ref().zip(new.sketch.as_ref());
+                has_vanished(old)
+                    && old.name != new.name
+                    && ending(&old.name) == ending(&new.name)
+                    && old.size.min(new.size) > 0
+                    && sketches.is_some_and(|(old, new)| old.resembles(new) && !old.is_copy_of(new))
+            };
+            if let Some(at) = census.missing.iter().position(is_its_past) {
+                let old = census.missing.swap_remove(at);
+                (*file, *known) = (new.inheriting(&old), Some(old));
+            }
+        }
     }
 }
 

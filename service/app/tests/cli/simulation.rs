@@ -227,6 +227,8 @@ impl User {
         if let Some(path) = self.resting_file() {
             let name = path.with_file_name(format!("mine {}", self.log.len()));
             self.rename(&path, name.with_extension(path.extension().unwrap()));
+            // Undo takes no guess at a filed file that has lost both its name and its identity unseen.
+            self.daemon().get("/history");
         }
     }
 

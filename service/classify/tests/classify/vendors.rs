@@ -40,9 +40,7 @@ fn labels_greetings_and_towns_are_no_vendors() {
 
 #[test]
 fn an_unsure_vendor_stays_out_of_the_title() {
-    let answer = pdf(&format!(
-        "Invoice\nMoss Hardware  Fern Tools\n{BILL}"
-    ));
+    let answer = pdf(&format!("Invoice\nMoss Hardware  Fern Tools\n{BILL}"));
     assert!(answer.unsure.contains(&Field::Vendor));
     assert_eq!(answer.title, "invoice");
 }

@@ -174,3 +174,21 @@ fn an_untick_outlasts_an_edit_and_a_new_plan_until_it_is_ticked() {
         .unwrap();
     world.run().assert(1, &[]);
 }
+
+#[test]
+fn a_kept_file_stays_though_it_is_renamed_and_saved_anew_between_two_looks() {
+    let (edited, unrelated) = (DRAFT.replace("steps", "stops"), "x".repeat(DRAFT.len()));
+    for (content, sighting, is_new) in [
+        (&edited, None, false),
+        (&edited, Some(("b.txt", Sighting::Downloaded)), true),
+        (&edited, Some(("a.txt", Sighting::Deleted)), true),
+        (&unrelated, None, true),
+    ] {
+        let world = World::with(&[("a.txt", DRAFT)]);
+        assert!(arrivals(&world).is_empty());
+        fs::rename(world.path("a.txt"), world.path("b.txt")).unwrap();
+        replace(&world, "b.txt", content);
+        let arrivals = arrivals_after(&world, sighting.as_slice());
+        assert_eq!(arrivals.len(), usize::from(is_new), "{sighting:?}");
+    }
+}
