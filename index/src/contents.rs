@@ -1,6 +1,6 @@
 //! What was read from files, kept by content hash.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dz_types::Hash;
 use jiff::Timestamp;
@@ -40,6 +40,13 @@ impl Index {
         Ok(self.rows(sql, [hash.0], read)?.pop())
     }
 
+    /// So many characters from the start of that content's text.
+    pub fn opening(&self, hash: &Hash, characters: usize) -> Result<String> {
+        let sql = "SELECT substr(text, 1, ?) FROM contents WHERE hash = ?";
+        let mut openings = self.rows(sql, params![characters as i64, hash.0], |row| row.get(0))?;
+        Ok(openings.pop().unwrap_or_default())
+    }
+
     /// Stores a content. Vectors made from an earlier text or description are dropped.
     pub fn put_content(&self, hash: &Hash, content: &Stored) -> Result<()> {
         self.db()
@@ -58,13 +65,19 @@ impl Index {
 
     /// Keeps the content of the file at the absolute `path` for 30 days, though no folder lists it.
     pub fn keep_loose(&self, path: &Path, hash: &Hash) -> Result<()> {
+        self.keep_from(&[(path.into(), *hash)], Timestamp::now())
+    }
+
+    /// The same for several files. Until `due`, a file need not be at its path yet.
+    pub fn keep_from(&self, files: &[(PathBuf, Hash)], due: Timestamp) -> Result<()> {
         self.write(|db| {
-            db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
-            let now = Timestamp::now().as_second();
-            db.execute(
-                "INSERT INTO loose_files VALUES (?, ?, ?)",
-                params![bytes(path), hash.0, now],
-            )?;
+            for (path, hash) in files {
+                db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
+                db.execute(
+                    "INSERT INTO loose_files VALUES (?, ?, ?)",
+                    params![bytes(path), hash.0, due.as_second()],
+                )?;
+            }
             Ok(())
         })
     }
@@ -72,11 +85,11 @@ impl Index {
     /// Deletes the contents that no file has any more. Loose files count until they are old, or
     /// `is_wanted` turns their path down.
     pub fn sweep(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
-        let oldest = Timestamp::now().as_second() - LOOSE_SECONDS;
+        let now = Timestamp::now().as_second();
         let mut loose = self.rows("SELECT path, used FROM loose_files", [], |row| {
             Ok((path_in(row, 0)?, row.get::<_, i64>(1)?))
         })?;
-        loose.retain(|(path, used)| *used < oldest || !is_wanted(path));
+        loose.retain(|(path, used)| *used < now - LOOSE_SECONDS || *used <= now && !is_wanted(path));
         let deleted = self.write(|db| {
             for (path, _) in &loose {
                 db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;

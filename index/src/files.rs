@@ -6,7 +6,7 @@ use std::{
 };
 
 use dz_os::Stat;
-use dz_types::AnyKind;
+use dz_types::{AnyKind, Money};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::{Row, params};
 
@@ -86,6 +86,12 @@ pub struct File {
     pub category: Option<AnyKind>,
     /// Its own date, as opposed to its modification time.
     pub date: Option<Date>,
+    /// The business that it comes from.
+    pub vendor: Option<String>,
+    /// What it comes to.
+    pub total: Option<Money>,
+    /// Its document number.
+    pub number: Option<String>,
     /// Words for what it is, which are searched beside its name and text.
     pub labels: String,
     /// The names that it had before, oldest first.
@@ -93,7 +99,7 @@ pub struct File {
 }
 
 impl File {
-    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names";
+    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names, vendor, total, currency, number";
 
     pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
@@ -111,6 +117,12 @@ impl File {
             date: row
                 .get::<_, Option<String>>(9)?
                 .and_then(|date| date.parse().ok()),
+            vendor: row.get(12)?,
+            total: match row.get_ref(13)?.as_str_or_null()?.and_then(Money::from_decimal) {
+                Some(amount) => Some(amount.in_currency(row.get(14)?)),
+                None => None,
+            },
+            number: row.get(15)?,
             labels: row.get(10)?,
             former_names: row
                 .get_ref(11)?
@@ -203,6 +215,15 @@ impl Index {
         Ok(self
             .rows(&sql, params![folder.id, bytes(path)], File::from_row)?
             .pop())
+    }
+
+    /// The files of `folder` that have this content.
+    pub fn files_with(&self, folder: &Folder, hash: &Hash) -> Result<Vec<File>> {
+        let sql = format!(
+            "SELECT {} FROM files INDEXED BY files_by_hash WHERE folder = ? AND hash = ?",
+            File::COLUMNS
+        );
+        self.rows(&sql, params![folder.id, hash.0], File::from_row)
     }
 
     /// The number of files of `folder`, and of those that have any of the `pending` bits.
@@ -313,11 +334,11 @@ impl Writer<'_> {
             file.hash.map(|hash| hash.0),
             file.date.map(|date| date.to_string()),
         );
-        let db = self.index.db();
+        let (db, total) = (self.index.db(), file.total.as_ref());
         db.prepare_cached("INSERT OR IGNORE INTO versions SELECT ?, '' FROM files WHERE id = ? AND hash IS NOT NULL AND hash IS NOT ?")?
             .execute(params![self.purge_flag(), file.id.0, hash])?;
-        db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ? WHERE id = ?")?
-            .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.id.0])?;
+        db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ?, vendor = ?, total = ?, currency = ?, number = ? WHERE id = ?")?
+            .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.vendor, total.map(Money::to_string), total.and_then(Money::currency), file.number, file.id.0])?;
         Ok(())
     }
 }

@@ -14,3 +14,8 @@ CREATE TRIGGER sender_removed AFTER DELETE ON contents BEGIN
 END;
 
 CREATE INDEX IF NOT EXISTS files_by_pending ON files (folder, pending);
+
+ALTER TABLE files ADD vendor TEXT;
+ALTER TABLE files ADD total TEXT;
+ALTER TABLE files ADD currency TEXT;
+ALTER TABLE files ADD number TEXT;

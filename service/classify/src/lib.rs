@@ -44,6 +44,7 @@ pub use motif::Motifs;
 pub use scorer::{Ballot, Entry, Feature, Features, Weights};
 pub use signals::Prototypes;
 pub use subject::{Senders, Subject};
+pub use text::business::{squeezed, without_legal_form};
 pub use vendor_key::VendorKey;
 pub use wrapping::wrapped;
 

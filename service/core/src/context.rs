@@ -5,13 +5,14 @@ use std::sync::Arc;
 use dz_filing::Corrections;
 use dz_read::Reader;
 
-use crate::{Settings, event::Listener, models::Models};
+use crate::{Settings, event::Listener, models::Models, placement::PrintCache};
 
 #[derive(Clone)]
 pub(crate) struct Context {
     pub(crate) settings: Arc<Settings>,
     pub(crate) models: Arc<Models>,
     pub(crate) listener: Listener,
+    pub(crate) prints: Arc<PrintCache>,
 }
 
 impl Context {

@@ -10,7 +10,7 @@ use dz_types::Result;
 
 use crate::{
     Books, Check, Classifier, Event, Filer, Files, Indexer, LiveIndex, Models, ReviewGate,
-    Searcher, Settings, Timing, context::Context, doctor, event::Listener, placement, timing,
+    Searcher, Settings, Timing, Trial, context::Context, doctor, event::Listener, placement, timing,
 };
 
 /// Settings, models and a listener. Models are loaded when first needed, and then kept.
@@ -24,6 +24,7 @@ impl Engine {
             models: Arc::new(Models::new(&settings, &listener)),
             settings,
             listener,
+            prints: Arc::default(),
         })
     }
 
@@ -97,6 +98,11 @@ impl Engine {
     /// within `folder` or the default folder, or the old name of a file that was filed there.
     pub fn locate(&self, file: &Path, folder: Option<&Path>) -> Result<(PathBuf, PathBuf)> {
         placement::locate(&self.0, file, folder)
+    }
+
+    /// Indexes `tree`, and tells how well its own files would be filed in it.
+    pub fn try_tree(&self, tree: &Path) -> Result<Trial> {
+        placement::try_out(&self.0, tree)
     }
 
     /// Checks every part. It downloads nothing.

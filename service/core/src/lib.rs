@@ -19,6 +19,7 @@
 //! ```
 
 mod books;
+mod config;
 mod context;
 mod decide;
 mod doctor;
@@ -36,6 +37,7 @@ mod tests;
 mod timing;
 
 pub use books::{Books, Receipt};
+pub use config::{Config, ConfigFile, VARIABLES, Watching, expanded};
 pub use decide::{Classified, Classifier};
 pub use doctor::{Check, Health};
 pub use dz_classify::Classification;
@@ -44,7 +46,7 @@ pub use event::{Event, Task};
 pub use gate::{Gate, GateEngine, ReviewGate};
 pub use ingest::Input;
 pub use models::{Downloads, Gemma, ModelStatus, Models};
-pub use placement::{Corrected, Filer, Preview, Run, Scope, Selection};
+pub use placement::{Corrected, Filer, Misplaced, Preview, Run, Scope, Selection, TreeState, Trial};
 pub use search::{
     BRIEF_WAIT, Backlog, Files, Found, Hit, Indexed, Indexer, LiveFound, LiveIndex, Next, Period,
     Refresher, Search, Searcher, Turn, Wait,

@@ -1,8 +1,10 @@
-//! What the user set in the environment.
+//! What the user set, in the environment or in `config.toml`.
 
-use std::{env, ffi::OsString, path::PathBuf, time::Duration};
+use std::{env, ffi::OsString, path::{Path, PathBuf}, time::Duration};
 
 use dz_types::{Cause, Result};
+
+use crate::{Config, ConfigFile, config::HOME};
 
 const APPLICATION: &str = "dropzone-zero";
 const BULK_LIMIT: usize = 20;
@@ -32,6 +34,12 @@ pub struct Settings {
     pub models: PathBuf,
     /// The program and arguments that start a process which runs `dz_read::serve`.
     pub reader: (PathBuf, Vec<OsString>),
+    /// Where the daemon's folders are kept.
+    pub config_file: ConfigFile,
+    /// What that said when dz started.
+    pub config: Config,
+    /// The only folders that a tree may lie in; `None` for any.
+    pub reach: Option<Vec<PathBuf>>,
     inbox: Option<PathBuf>,
     /// With none, Gemma is used if it is there.
     pub(crate) classifier: Option<Choice>,
@@ -53,21 +61,26 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the `DZ_` variables, `OLLAMA_HOST` and `HF_ENDPOINT`. An empty one counts as unset.
+    /// Reads the variables, and `config.toml` for those that are unset or empty.
     pub fn from_env() -> Result<Self> {
+        let home = Config::default().value(HOME).map(PathBuf::from);
+        let beside = home.or_else(|| Some(dirs::config_dir()?.join(APPLICATION)));
+        let beside = beside.and_then(|folder| std::path::absolute(folder).ok());
+        let config_file = ConfigFile::within(&beside.ok_or_else(|| homeless(HOME))?);
+        let config = config_file.read()?;
+        let (text, is_off) = (|name| config.text(name), |name| config.is_off(name));
+        let path = |name: &str| config.value(name).map(PathBuf::from);
         let folder = |variable: &str, default: Option<PathBuf>| {
             let path = path(variable)
                 .or(default)
                 .and_then(|path| std::path::absolute(path).ok());
-            path.ok_or_else(|| {
-                Cause::Invalid.error(format!("there is no home folder; set {variable}"))
-            })
+            path.ok_or_else(|| homeless(variable))
         };
         let state = dirs::state_dir().or_else(dirs::data_local_dir);
         let program = env::current_exe()
             .map_err(|error| Cause::Reader.error(format!("cannot find dz itself: {error}")))?;
         Ok(Self {
-            home: folder("DZ_HOME", state.map(|state| state.join(APPLICATION)))?,
+            home: folder(HOME, state.map(|state| state.join(APPLICATION)))?,
             models: folder(
                 "DZ_MODELS_DIR",
                 dirs::cache_dir().map(|cache| cache.join(APPLICATION).join("models")),
@@ -88,7 +101,7 @@ impl Settings {
             bulk_limit: text("DZ_BULK_LIMIT").map_or(Ok(BULK_LIMIT), |limit| {
                 limit.parse().map_err(|_| {
                     Cause::Invalid.error(format!(
-                        "DZ_BULK_LIMIT must be a whole number, not {limit:?}"
+                        "{} must be a whole number, not {limit:?}", config.source("DZ_BULK_LIMIT")
                     ))
                 })
             })?,
@@ -100,13 +113,16 @@ impl Settings {
                     .filter(|number| (0.0..=3600.0).contains(number));
                 number.map(Duration::from_secs_f64).ok_or_else(|| {
                     Cause::Invalid.error(format!(
-                        "DZ_STILL_SECONDS must be a number from 0 to 3600, not {seconds:?}"
+                        "{} must be a number from 0 to 3600, not {seconds:?}", config.source("DZ_STILL_SECONDS")
                     ))
                 })
             })?,
             hub: text("HF_ENDPOINT"),
             ollama_host: text("OLLAMA_HOST"),
             allow_remote_ollama: text("DZ_ALLOW_REMOTE_OLLAMA").as_deref() == Some("1"),
+            reach: None,
+            config_file,
+            config,
         })
     }
 
@@ -120,10 +136,16 @@ impl Settings {
 
     /// The folders of dz's own that exist. dz must not read its databases, even if they lie in an indexed folder.
     pub fn own_folders(&self) -> Vec<PathBuf> {
-        [&self.home, &self.models, &self.index_folder()]
+        let config = self.config_file.path().parent().unwrap_or(&self.home);
+        [&self.home, &self.models, &self.index_folder(), config]
             .into_iter()
             .flat_map(std::fs::canonicalize)
             .collect()
+    }
+
+    pub(crate) fn may_reach(&self, tree: &Path) -> bool {
+        let tree = tree.canonicalize().unwrap_or(tree.into());
+        (self.reach.as_ref()).is_none_or(|reach| reach.iter().any(|top| tree.starts_with(top)))
     }
 
     pub(crate) fn index_folder(&self) -> PathBuf {
@@ -131,18 +153,8 @@ impl Settings {
     }
 }
 
-fn path(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable)
-        .filter(|value| !value.is_empty())
-        .map(PathBuf::from)
-}
-
-fn text(variable: &str) -> Option<String> {
-    Some(env::var(variable).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-fn is_off(variable: &str) -> bool {
-    text(variable).is_some_and(|value| value.eq_ignore_ascii_case("off"))
+fn homeless(variable: &str) -> dz_types::Error {
+    Cause::Invalid.error(format!("there is no home folder; set {variable}"))
 }
 
 fn choice(name: String) -> Choice {

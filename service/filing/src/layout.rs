@@ -3,4 +3,4 @@
 pub(crate) const OWN_FOLDER: &str = ".dropzone";
 pub(crate) const QUARANTINE: &str = ".dropzone/quarantine";
 /// Ties a folder to its journal, wherever it is moved.
-pub(crate) const MARKER: &str = ".dropzone/id";
+pub const MARKER: &str = ".dropzone/id";

@@ -58,6 +58,7 @@ pub use history::{Choice, Filed, History};
 pub use host::{Host, Notice};
 pub use inbox::Inbox;
 pub use journal::{Corrections, Standing, check_journal, trees_filed_into};
+pub use layout::MARKER;
 pub use loose::{Condition, Loose, Party};
 pub use plan::{Action, Chooser, Item, Origin, Plan, Verdict, name_id};
 pub use planner::{Basis, Planner, Proposed};

@@ -64,7 +64,8 @@ pub struct Stay {
 }
 
 impl Stay {
-    pub(crate) fn new(file: impl Into<Place>, reason: impl Into<String>) -> Self {
+    /// One for this `reason`.
+    pub fn new(file: impl Into<Place>, reason: impl Into<String>) -> Self {
         Self {
             file: file.into().to_path(),
             reason: reason.into(),

@@ -12,7 +12,7 @@ mod courier;
 mod http;
 mod ntfy;
 
-use std::{env, sync::Arc};
+use std::{sync::Arc};
 
 pub use bell::Bell;
 
@@ -51,20 +51,16 @@ pub trait Desk: Send + Sync + 'static {
     fn note(&self, sentence: &str);
 }
 
-/// Starts each service that the `AUTH0_` and `DZ_NTFY_` variables configure, for as long as the
+/// Starts each service that the `AUTH0_` and `DZ_NTFY_` settings configure, for as long as the
 /// process lives. Settings that cannot be used get one note. Ring `bell` after each new question.
-pub fn start(desk: impl Desk, bell: &Bell) {
+pub fn start(desk: impl Desk, bell: &Bell, setting: &dyn Fn(&str) -> Option<String>) {
     let desk = Arc::new(desk);
-    start_one::<ciba::Ciba>(desk.clone(), bell);
-    start_one::<ntfy::Ntfy>(desk, bell);
+    start_one::<ciba::Ciba>(desk.clone(), bell, setting);
+    start_one::<ntfy::Ntfy>(desk, bell, setting);
 }
 
-fn start_one<C: Channel>(desk: Arc<dyn Desk>, bell: &Bell) {
-    let setting = |name: &str| {
-        let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
-        (!value.is_empty()).then_some(value)
-    };
-    match C::configured(&setting) {
+fn start_one<C: Channel>(desk: Arc<dyn Desk>, bell: &Bell, setting: &dyn Fn(&str) -> Option<String>) {
+    match C::configured(setting) {
         Ok(None) => {}
         Ok(Some(channel)) => {
             desk.note(&format!(

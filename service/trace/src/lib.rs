@@ -5,7 +5,7 @@
 //! The two exceptions are the name of the command and the name of a model.
 //!
 //! ```
-//! let session = dz_trace::Session::start("tidy", |problem| eprintln!("{problem}"));
+//! let session = dz_trace::Session::start("tidy", |name| std::env::var(name).ok(), |problem| eprintln!("{problem}"));
 //! let mut call = dz_trace::Span::chat("gemma4", false);
 //! call.tokens(812, 40);
 //! drop(call);

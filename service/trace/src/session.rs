@@ -1,7 +1,6 @@
 //! One run of one command, and the thread that sends what it records.
 
 use std::{
-    env,
     sync::{
         atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -44,11 +43,11 @@ struct Link {
 }
 
 impl Session {
-    /// Reads `DZ_LOG` and `SENTRY_DSN`. With neither, it starts no thread and keeps nothing.
+    /// Asks `setting` for `DZ_LOG` and `SENTRY_DSN`. With neither, it starts no thread and keeps nothing.
     ///
     /// `command` is sent, so it must be one of the program's own words. A setting that cannot be
     /// used is explained to `complain`, and then ignored.
-    pub fn start(command: &str, complain: impl Fn(&str)) -> Self {
+    pub fn start(command: &str, setting: impl Fn(&str) -> Option<String>, complain: impl Fn(&str)) -> Self {
         let is_logging = setting("DZ_LOG").is_some_and(|level| {
             log::start(&level)
                 .inspect_err(|problem| complain(&format!("There is no log: {problem}.")))
@@ -86,11 +85,6 @@ impl Drop for Session {
             let _ = link.gone.recv_timeout(LONGEST_GOODBYE);
         }
     }
-}
-
-fn setting(name: &str) -> Option<String> {
-    let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
-    (!value.is_empty()).then_some(value)
 }
 
 fn start_sending(dsn: Dsn, name: String) -> Result<Link, &'static str> {

@@ -50,6 +50,8 @@ pub enum Cause {
     Plan,
     /// The rules file cannot be used.
     Rules,
+    /// `config.toml` cannot be used.
+    Config,
     /// An ignore file cannot be used, so nothing that it may protect is touched.
     IgnoreFile,
     /// A folder cannot be read or flushed. It is never taken for empty.
@@ -105,7 +107,7 @@ impl Cause {
             ),
             Self::Busy => (Conflict, "Use the dz that is running, or stop it first."),
             Self::Plan => (Conflict, "Make a new plan."),
-            Self::Rules | Self::IgnoreFile => (
+            Self::Rules | Self::Config | Self::IgnoreFile => (
                 Conflict,
                 "Mend or remove that file. Nothing moves until then.",
             ),

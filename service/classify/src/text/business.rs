@@ -181,7 +181,7 @@ pub(crate) fn companies(row: &Row) -> Vec<Range<usize>> {
 }
 
 /// A name as people say it, without "Ltd" or "GmbH".
-pub(crate) fn without_legal_form(name: &str) -> String {
+pub fn without_legal_form(name: &str) -> String {
     let mut name = Row::new(name);
     if let Some(form) = legal_form(&name) {
         name.text.replace_range(form, "");
@@ -190,7 +190,7 @@ pub(crate) fn without_legal_form(name: &str) -> String {
 }
 
 /// The folded letters and digits alone, for loose comparison.
-pub(crate) fn squeezed(text: &str) -> String {
+pub fn squeezed(text: &str) -> String {
     fold(text).replace([' ', '|'], "")
 }
 

@@ -23,6 +23,8 @@ const STALE_DOWNLOAD: Duration = Duration::from_secs(24 * 60 * 60);
 #[derive(Default)]
 pub(crate) struct Listing {
     pub(crate) files: Vec<(PathBuf, Stamp)>,
+    /// The subfolders that were listed.
+    pub(crate) folders: Vec<PathBuf>,
     /// Subfolders that could not be listed. What is known of their files still stands.
     pub(crate) closed: Vec<PathBuf>,
     /// Safari's download folders that have not changed for a day.
@@ -59,6 +61,9 @@ pub(crate) fn list(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Listin
             }
         };
         let ignores = ignores.entering(&absolute)?;
+        if !folder.as_os_str().is_empty() {
+            listing.folders.push(folder.clone());
+        }
         for (name, metadata) in entries {
             let (path, absolute) = (folder.join(&name), absolute.join(&name));
             if is_hidden(name.as_os_str()) {

@@ -6,14 +6,19 @@ use std::{
 };
 
 use dz_filing::{Emptied, Inbox, Item, Loose, Plan, Report, Undo, Verdict};
-use dz_types::{Cause, Result};
+use dz_types::{Cause, Error, Hash, Result, Root};
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     host,
+    placer::Placer,
     previews::{Preview, Previewer, Selection},
     refiling::{self, Corrected},
+    tree::is_managed,
 };
-use crate::{Task, context::Context, decide::Guidance, ingest::ignore::Ignores};
+use crate::{Task, Wait, context::Context, decide::Guidance, expanded, ingest::{Store, ignore::Ignores, walk}};
+
+const LONGEST_RUN: SignedDuration = SignedDuration::from_hours(1);
 
 /// What to carry out. By default, all that is ready in the user's latest plan.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +61,7 @@ pub enum Scope {
 pub struct Filer<'a> {
     context: &'a Context,
     folder: &'a Path,
+    tree: Option<&'a Path>,
     is_forced: bool,
 }
 
@@ -64,6 +70,7 @@ impl<'a> Filer<'a> {
         Self {
             context,
             folder,
+            tree: None,
             is_forced: false,
         }
     }
@@ -71,6 +78,19 @@ impl<'a> Filer<'a> {
     /// One that files a home folder or a repository's root too, if it `is_forced`.
     pub fn forced(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }
+    }
+
+    /// One that files into `tree`, if that is given, and not into the one of `config.toml`.
+    pub fn filing_into(self, tree: Option<&'a Path>) -> Self {
+        Self { tree, ..self }
+    }
+
+    /// The tree that it files into.
+    pub fn tree(&self) -> Result<Option<PathBuf>> {
+        let settings = &self.context.settings;
+        let kept = || settings.config_file.tree_of(self.folder);
+        let tree = self.tree.map_or_else(kept, |tree| Ok(Some(expanded(tree))))?;
+        Ok(tree.filter(|tree| settings.may_reach(tree)))
     }
 
     /// Opens the folder with its journal, for looking back. No other dz changes it while the result lives.
@@ -89,24 +109,24 @@ impl<'a> Filer<'a> {
 
     /// The loose files, with what can be told about them without a model.
     pub fn scan(&self) -> Result<Vec<Loose>> {
-        self.previewer().scan(|_| true)
+        self.previewer(None).scan(|_| true, &[])
     }
 
     /// Plans the loose files, and saves the plan. Nothing is written into the folder.
     /// Each file's work is kept as it is finished, so a preview that was stopped resumes.
     pub fn preview(&self, selection: &Selection) -> Result<Preview> {
-        self.previewer().preview(selection)
+        self.previewer(self.tree()?).preview(selection)
     }
 
     /// Plans the loose files called `names` for a watcher, whose plans never replace the user's.
     pub fn preview_arrivals(&self, names: &[PathBuf]) -> Result<Plan> {
-        self.previewer().preview_arrivals(names)
+        self.previewer(self.tree()?).preview_arrivals(names)
     }
 
     /// Has the models see the loose files called `names`, so that planning them later is quick.
     pub fn read_ahead(&self, names: &[PathBuf]) -> Result<()> {
-        self.previewer()
-            .propose_each(&*Guidance::strictly(self.folder)?, names)
+        self.previewer(None)
+            .propose_each(&*Guidance::strictly(self.folder)?, None, names)
             .map(drop)
     }
 
@@ -133,6 +153,22 @@ impl<'a> Filer<'a> {
         self.open()?.plans().approve(plan, named)
     }
 
+    /// Gives the file `named` in the plan `id` another folder or name, and approves that. Gives its set.
+    pub fn redirect(&self, id: Option<&str>, named: &Path, to: &Path) -> Result<Vec<Item>> {
+        let plan = self.plan(id)?;
+        self.open()?.editor().redirect(&plan.id, named, &expanded(to))
+    }
+
+    /// The folders that a file could be sent to: those of `tree`, or else of the folder itself.
+    pub fn folders(&self, tree: Option<&Path>) -> Result<Vec<PathBuf>> {
+        let own = self.context.settings.own_folders();
+        let root = tree.unwrap_or(self.folder);
+        let root = root.canonicalize().map_err(Error::folder(root))?;
+        let mut folders = walk::list(&root, |it| !own.iter().any(|own| own == it) && !is_managed(it))?.folders;
+        folders.sort();
+        Ok(folders)
+    }
+
     /// Holds the `named` files of `plan` back, each with its set, in every plan until they are approved.
     pub fn untick(&self, plan: &Plan, named: &[PathBuf]) -> Result<()> {
         self.open()?.plans().untick(plan, named)
@@ -147,6 +183,10 @@ impl<'a> Filer<'a> {
         if !run.approve.is_empty() {
             inbox.plans().approve(&mut plan, Some(&run.approve))?;
         }
+        let leaving = plan.items.iter().filter(|item| item.is_ready());
+        let leaving: Vec<_> = leaving
+            .filter_map(|item| Some((item.target.as_ref().filter(|it| it.root != Root::Inbox)?.to_path(), item.sha256?)))
+            .collect();
         let kept = plan
             .items
             .into_iter()
@@ -154,14 +194,25 @@ impl<'a> Filer<'a> {
         inbox
             .residents()
             .keep(&Vec::from_iter(kept.map(|item| item.name)))?;
-        inbox.runner().run(&plan.id, |item| {
+        self.hand_over(&leaving, LONGEST_RUN);
+        let report = inbox.runner().run(&plan.id, |item| {
             let is_in_scope = match &run.scope {
                 Scope::Ready => true,
                 Scope::Allowed => item.verdict == Verdict::Allow,
                 Scope::Only(leaders) => leaders.contains(item.leader()),
             };
             is_in_scope && !skipped.contains(item.leader())
-        })
+        });
+        self.hand_over(&leaving, SignedDuration::ZERO);
+        report
+    }
+
+    /// Keeps what was read from `files` until the tree's index lists them. They may take `patience` to get there.
+    fn hand_over(&self, files: &[(PathBuf, Hash)], patience: SignedDuration) {
+        if !files.is_empty() {
+            // A failure only means that they are read again.
+            let _ = Store::with(self.context, |store| Ok(store.index.keep_from(files, Timestamp::now() + patience)?));
+        }
     }
 
     /// Puts files back. An ignore file that cannot be read is an error.
@@ -179,9 +230,19 @@ impl<'a> Filer<'a> {
     }
 
     /// Remembers that the file at `path` is a `kind`, and files it as one. Of a set, that is said of its first file.
+    /// A file in a tree, or in a folder that is only searched, stays where it is.
     pub fn correct(&self, path: &Path, kind: &str) -> Result<Corrected> {
+        if refiling::is_kept_by_hand(self.context, self.folder)? {
+            return self.correct_in_place(path, kind);
+        }
         self.check()?;
-        refiling::correct(self.context, self.folder, path, kind)
+        let placer = Placer::new(self.context, self.folder, self.tree()?.as_deref(), Wait::Never)?;
+        refiling::correct(self.context, self.folder, path, kind, Some(&placer))
+    }
+
+    /// The same, but nothing moves.
+    pub fn correct_in_place(&self, path: &Path, kind: &str) -> Result<Corrected> {
+        refiling::correct(self.context, self.folder, path, kind, None)
     }
 
     /// Sends the files in quarantine that are `meant` to the system's trash, but for any only copy.
@@ -191,10 +252,11 @@ impl<'a> Filer<'a> {
             .empty(is_meant, dz_os::desktop::trash)
     }
 
-    fn previewer(&self) -> Previewer<'a> {
+    fn previewer(&self, tree: Option<PathBuf>) -> Previewer<'a> {
         Previewer {
             context: self.context,
             folder: self.folder,
+            tree,
         }
     }
 
@@ -204,7 +266,8 @@ impl<'a> Filer<'a> {
         if is_current {
             Ok(plan)
         } else {
-            self.previewer().revise(&plan)
+            let tree = plan.tree.clone().filter(|it| self.context.settings.may_reach(it));
+            self.previewer(tree).revise(&plan)
         }
     }
 }

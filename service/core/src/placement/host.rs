@@ -22,6 +22,8 @@ pub(super) fn open<'a>(context: &'a Context, folder: &Path, task: Task) -> Resul
     let host = FolderHost {
         context,
         task,
+        inbox: folder.canonicalize().unwrap_or_default(),
+        own: context.settings.own_folders(),
         ignores: RefCell::default(),
         writers: RefCell::default(),
     };
@@ -39,6 +41,8 @@ pub(super) fn open_for_moving<'a>(context: &'a Context, folder: &Path) -> Result
 struct FolderHost<'a> {
     context: &'a Context,
     task: Task,
+    inbox: PathBuf,
+    own: Vec<PathBuf>,
     /// Those that apply in each folder; `None` if it is ignored, or they cannot be read.
     ignores: RefCell<HashMap<PathBuf, Option<Ignores>>>,
     writers: RefCell<Writers>,
@@ -65,6 +69,16 @@ impl Host for FolderHost<'_> {
         ignores
             .as_ref()
             .is_none_or(|ignores| ignores.matches(path, false))
+    }
+
+    fn is_own(&self, folder: &Path) -> bool {
+        // A state folder may hold the user's folder, and then only its top is dz's own.
+        let is_in = |own: &PathBuf| folder == own || folder.starts_with(own) && !self.inbox.starts_with(own);
+        self.own.iter().any(is_in)
+    }
+
+    fn reach(&self) -> Option<Vec<PathBuf>> {
+        self.context.settings.reach.clone()
     }
 
     fn visible_files(&self, root: &Path) -> Result<Vec<(PathBuf, u64)>> {

@@ -8,15 +8,16 @@ use std::{
 };
 
 use dz_filing::{Basis, Condition, Inbox, Loose, Origin, Plan, Proposal, Proposed, Traits};
-use dz_types::{Result, Root};
+use dz_types::{Place, Result};
 use parking_lot::Mutex;
 
 use super::{
-    host,
+    TreeState, host,
+    placer::Placer,
     proposal::{hold_if_unread, propose},
 };
 use crate::{
-    Gate, ReviewGate, Task,
+    Gate, ReviewGate, Task, Wait,
     context::Context,
     decide::{Effort, Guidance, Judge, kind_in},
     ingest::{Store, work_through},
@@ -43,18 +44,25 @@ pub struct Preview {
     pub plan: Plan,
     /// The gate.
     pub gate: Gate,
+    /// The tree that it files into.
+    pub tree: Option<TreeState>,
 }
 
 pub(super) struct Previewer<'a> {
     pub(super) context: &'a Context,
     pub(super) folder: &'a Path,
+    pub(super) tree: Option<PathBuf>,
 }
 
 impl Previewer<'_> {
-    pub(super) fn scan(&self, wanted: impl Fn(&Path) -> bool) -> Result<Vec<Loose>> {
+    fn placer(&self, wait: Wait) -> Result<Placer> {
+        Placer::new(self.context, self.folder, self.tree.as_deref(), wait)
+    }
+
+    pub(super) fn scan(&self, wanted: impl Fn(&Path) -> bool, in_tree: &[(Place, u64)]) -> Result<Vec<Loose>> {
         host::open(self.context, self.folder, Task::Scan)?
             .scanner()
-            .scan(wanted)
+            .scan(wanted, in_tree)
     }
 
     pub(super) fn preview(&self, selection: &Selection) -> Result<Preview> {
@@ -65,7 +73,8 @@ impl Previewer<'_> {
             .map(|kind| kind_in([&guidance.rules], kind))
             .transpose()?;
         let corrections = self.context.corrections().version()?;
-        let mut waiting = self.scan(|_| true)?;
+        let placer = self.placer(Wait::IfBrief)?;
+        let mut waiting = self.scan(|_| true, &placer.sizes())?;
         // Once the index knows a file by its old name, a move keeps that name searchable.
         Store::with(self.context, |store| {
             list_if_free(store, &store.folder(self.folder)?)
@@ -85,7 +94,7 @@ impl Previewer<'_> {
                 .iter()
                 .take_while(|file| file.set.is_some() && file.set == waiting[count - 1].set)
                 .count();
-            let mut proposed = self.propose_all(&guidance, waiting.drain(..count).collect())?;
+            let mut proposed = self.propose_all(&guidance, &placer, waiting.drain(..count).collect())?;
             if let Some(kind) = &kind {
                 let is_of_kind = |proposal: &Option<Proposal>| {
                     proposal
@@ -107,15 +116,16 @@ impl Previewer<'_> {
         } else {
             Origin::User
         };
-        self.with_gate(&guidance, corrections, |inbox, basis| {
+        self.with_gate(&guidance, &placer, corrections, |inbox, basis| {
             inbox.planner().plan(&files, origin, basis)
         })
     }
 
     pub(super) fn preview_arrivals(&self, names: &[PathBuf]) -> Result<Plan> {
-        let (guidance, corrections, files) = self.propose_named(names.iter())?;
+        let placer = self.placer(Wait::Never)?;
+        let (guidance, corrections, files) = self.propose_named(&placer, names.iter())?;
         Ok(self
-            .with_gate(&guidance, corrections, |inbox, basis| {
+            .with_gate(&guidance, &placer, corrections, |inbox, basis| {
                 inbox.planner().plan(&files, Origin::Watcher, basis)
             })?
             .plan)
@@ -123,20 +133,22 @@ impl Previewer<'_> {
 
     /// Plans again the files of `outdated` that corrections have since given another kind.
     pub(super) fn revise(&self, outdated: &Plan) -> Result<Plan> {
+        let placer = self.placer(Wait::Never)?;
         let (guidance, corrections, files) =
-            self.propose_named(outdated.items.iter().map(|item| &item.name))?;
+            self.propose_named(&placer, outdated.items.iter().map(|item| &item.name))?;
         // Files may have been moved or ticked while the models ran.
         let revise = |inbox: &Inbox, basis: Basis| {
             inbox
                 .planner()
                 .revise(inbox.plans().named(&outdated.id)?, &files, basis)
         };
-        Ok(self.with_gate(&guidance, corrections, revise)?.plan)
+        Ok(self.with_gate(&guidance, &placer, corrections, revise)?.plan)
     }
 
     /// Gives the rules and the version of the corrections that the proposals follow, too.
     fn propose_named<'n>(
         &self,
+        placer: &Placer,
         names: impl Iterator<Item = &'n PathBuf>,
     ) -> Result<(Arc<Guidance>, String, Proposed)> {
         let (guidance, corrections) = (
@@ -144,12 +156,12 @@ impl Previewer<'_> {
             self.context.corrections().version()?,
         );
         let names: HashSet<_> = names.map(PathBuf::as_path).collect();
-        let files = self.scan(|name| names.contains(name))?;
-        let files = self.propose_all(&guidance, files)?;
+        let files = self.scan(|name| names.contains(name), &placer.sizes())?;
+        let files = self.propose_all(&guidance, placer, files)?;
         Ok((guidance, corrections, files))
     }
 
-    fn propose_all(&self, guidance: &Guidance, files: Vec<Loose>) -> Result<Proposed> {
+    fn propose_all(&self, guidance: &Guidance, placer: &Placer, files: Vec<Loose>) -> Result<Proposed> {
         // A set goes where its first file goes, so the others need no kind.
         let is_read = |file: &&Loose| {
             matches!(
@@ -161,7 +173,7 @@ impl Previewer<'_> {
         // Copies come last, when their content is known.
         read.sort_by_key(|file| file.condition != Condition::Ordinary);
         let names: Vec<_> = read.into_iter().map(|file| file.name.clone()).collect();
-        let mut proposals = self.propose_each(guidance, &names)?;
+        let mut proposals = self.propose_each(guidance, Some(placer), &names)?;
         Ok(files
             .into_iter()
             .map(|file| (file.clone(), proposals.remove(&file.name)))
@@ -171,6 +183,7 @@ impl Previewer<'_> {
     pub(super) fn propose_each(
         &self,
         guidance: &Guidance,
+        placer: Option<&Placer>,
         names: &[PathBuf],
     ) -> Result<HashMap<PathBuf, Proposal>> {
         let proposals = Mutex::new(HashMap::new());
@@ -189,6 +202,9 @@ impl Previewer<'_> {
                         ingest.missing_stages(&item)?,
                         &self.context.settings,
                     );
+                    if let Some(placer) = placer {
+                        placer.place(store, &item, &answer, &mut proposal)?;
+                    }
                     proposals.lock().insert(name.clone(), proposal);
                     Ok(())
                 })
@@ -200,6 +216,7 @@ impl Previewer<'_> {
     fn with_gate(
         &self,
         guidance: &Guidance,
+        placer: &Placer,
         corrections: String,
         plan: impl FnOnce(&Inbox, Basis) -> Result<Plan>,
     ) -> Result<Preview> {
@@ -215,12 +232,12 @@ impl Previewer<'_> {
         let mut gate = review.over(&decisions);
         let basis = Basis {
             rules: &guidance.rules,
-            root: Root::Inbox,
+            tree: placer.tree(),
             corrections,
             gate: &mut |moves: &[Traits]| review.ask(&mut gate, &decisions, moves),
         };
         let plan = plan(&inbox, basis)?;
-        Ok(Preview { plan, gate })
+        Ok(Preview { plan, gate, tree: placer.state() })
     }
 }
 

@@ -48,10 +48,15 @@ pub(super) fn propose(answer: &Classification, item: &Item) -> Proposal {
     proposal.usual_ending = usual.map(|(_, ending)| *ending);
     // A name lasts, so a doubtful fact stays out of it.
     proposal.date = answer.date.filter(|_| answer.is_sure_of(Field::Date));
+    proposal.unsure_date = answer.date.filter(|_| proposal.date.is_none());
     proposal.vendor = answer
         .vendor
         .clone()
         .filter(|_| answer.is_sure_of(Field::Vendor));
+    let number = answer.document_number.clone();
+    proposal.number = number.filter(|_| answer.is_sure_of(Field::DocumentNumber));
+    let total = answer.total.as_ref().filter(|_| answer.is_sure_of(Field::Total));
+    proposal.total = total.map(ToString::to_string);
     proposal.file_type = record.content.format.name().to_lowercase();
     proposal.is_program = record.content.format == Format::Program;
     proposal.doubt = doubt(answer, record);

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use dz_filing::{Correction, Report};
+use dz_filing::{Correction, MARKER, Report, Stay, trees_filed_into};
 use dz_types::{Cause, Error, Result};
 
-use super::{host, proposal::propose};
+use super::{host, placer::Placer, proposal::propose};
 use crate::{
     Input, Task,
     context::Context,
@@ -24,11 +24,28 @@ pub struct Corrected {
     pub report: Report,
 }
 
+/// Whether `folder` lies where the user sorts files themselves, and is no inbox.
+pub(super) fn is_kept_by_hand(context: &Context, folder: &Path) -> Result<bool> {
+    let (searched, inboxes): (Vec<_>, Vec<_>) =
+        (context.settings.config_file.read()?.folders.into_iter()).partition(|it| it.search_only);
+    let is_default = context.settings.inbox().is_ok_and(|inbox| inbox.canonicalize().ok() == folder.canonicalize().ok());
+    if is_default || folder.join(MARKER).is_file() || inboxes.iter().any(|it| it.is(folder)) {
+        return Ok(searched.iter().any(|it| it.is(folder)));
+    }
+    let mut trees = trees_filed_into(&context.settings.home)?;
+    trees.extend(inboxes.into_iter().filter_map(|it| it.into));
+    trees.extend(searched.into_iter().map(|it| it.path));
+    let folder = folder.canonicalize().map_err(Error::folder(folder))?;
+    Ok(trees.iter().flat_map(|it| it.canonicalize()).any(|tree| folder.starts_with(tree)))
+}
+
+/// With no `placer`, the file stays.
 pub(super) fn correct(
     context: &Context,
     folder: &Path,
     path: &Path,
     kind: &str,
+    placer: Option<&Placer>,
 ) -> Result<Corrected> {
     let guidance = Guidance::strictly(folder)?;
     let kind = kind_in([&guidance.rules], kind)?;
@@ -53,13 +70,24 @@ pub(super) fn correct(
             Judge::new(store).remember(&item, kind.clone(), &original_name)?;
         let answer =
             Judge::new(store).decide(&mut ingest, &mut item, Some(&guidance), Effort::Stored)?;
-        Ok((correction, amendment, propose(&answer, &item)))
+        let mut proposal = propose(&answer, &item);
+        if let Some(placer) = placer {
+            placer.place(store, &item, &answer, &mut proposal)?;
+        }
+        // Nobody is asked about this move.
+        proposal.destination.take_if(|it| !it.is_sure);
+        Ok((correction, amendment, proposal))
     })?;
+    let Some(placer) = placer else {
+        let mut report = Report::default();
+        report.stayed = vec![Stay::new(path, "it lies in a folder that you sort yourself")];
+        return Ok(Corrected { correction, report });
+    };
 
     let inbox = host::open_for_moving(context, &root)?;
     let plan = inbox
         .planner()
-        .plan_refiling(path, &proposal, &guidance.rules, Some(amendment))?;
+        .plan_refiling(path, &proposal, (&guidance.rules, placer.tree()), Some(amendment))?;
     Ok(Corrected {
         correction,
         report: inbox.runner().run(&plan.id, |_| true)?,
@@ -98,10 +126,12 @@ pub(crate) fn locate(
     let marked = || {
         found
             .ancestors()
-            .find(|above| above.join(".dropzone/id").is_file())
+            .find(|above| above.join(MARKER).is_file())
             .map(PathBuf::from)
     };
+    // A file that was filed into a tree is found by its old name, and lies outside the folder.
     let root = named
+        .filter(|named| found.starts_with(named) || resolved(file).is_some())
         .or_else(marked)
         .or(usual.filter(|usual| found.starts_with(usual)));
     let root = root.unwrap_or_else(|| found.parent().unwrap_or(&found).into());

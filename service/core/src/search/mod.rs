@@ -22,4 +22,4 @@ pub use query::{Found, Hit, Search, Wait};
 pub use refresher::{Next, Refresher, Turn};
 pub use searcher::{BRIEF_WAIT, Searcher};
 pub use update::Indexed;
-pub(crate) use update::{Update, list_if_free};
+pub(crate) use update::{Update, classify_if_free, list_if_free};

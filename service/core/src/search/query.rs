@@ -100,6 +100,30 @@ pub struct Found {
     pub before: Option<Date>,
 }
 
+impl Found {
+    /// The best `limit` hits of several folders' answers to one search.
+    pub fn merged(answers: Vec<Self>, limit: usize) -> Self {
+        let mut all = Self::default();
+        for mut found in answers {
+            all.hits.append(&mut found.hits);
+            (all.indexing, all.waiting) = (all.indexing || found.indexing, all.waiting + found.waiting);
+            (all.after, all.before) = (found.after, found.before);
+        }
+        keep_best(&mut all.hits, limit);
+        all
+    }
+}
+
+fn keep_best(hits: &mut Vec<Hit>, limit: usize) {
+    let is_mixed = hits.iter().any(|hit| hit.folder != hits[0].folder);
+    hits.sort_by_key(|hit| std::cmp::Reverse(hit.date.filter(|_| is_mixed)));
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    // One indexed folder may lie inside another.
+    let mut seen = std::collections::HashSet::new();
+    hits.retain(|hit| seen.insert(hit.folder.join(&hit.path)));
+    hits.truncate(limit);
+}
+
 /// Splits a search into the words to look for and the filter.
 pub(super) fn interpret(context: &Context, search: &Search) -> Result<(String, Filter)> {
     let mut filter = Filter::default();
@@ -160,11 +184,7 @@ pub(super) fn answer(index: &Index, query: &Query, folders: &[Folder]) -> Result
             });
         }
     }
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-    // One indexed folder may lie inside another.
-    let mut seen = std::collections::HashSet::new();
-    hits.retain(|hit| seen.insert(hit.folder.join(&hit.path)));
-    hits.truncate(query.limit);
+    keep_best(&mut hits, query.limit);
     Ok(Found {
         hits,
         after: query.filter.after,

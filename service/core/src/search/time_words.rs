@@ -294,7 +294,7 @@ fn latest(month: i8, day: Date) -> Option<Period> {
 #[cfg(test)]
 mod tests {
     use jiff::civil::date;
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -355,7 +355,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::tests::seeded(256))]
 
         #[test]
         fn the_rest_never_gains_words(query in "((from|last|the|ago|years|may|-?[0-9]{1,6}|去年|\\PC{1,4}) ){0,6}") {

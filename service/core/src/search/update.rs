@@ -57,7 +57,7 @@ pub(crate) struct Update<'a> {
     guidance: Option<Arc<Guidance>>,
     last_commit: Mutex<Instant>,
     failed: AtomicUsize,
-    tells_of_skipped: bool,
+    names_files: bool,
 }
 
 impl<'a> Update<'a> {
@@ -70,7 +70,15 @@ impl<'a> Update<'a> {
             guidance: Guidance::leniently(store.context, folder.path()),
             last_commit: Mutex::new(Instant::now()),
             failed: AtomicUsize::new(0),
-            tells_of_skipped: true,
+            names_files: true,
+        }
+    }
+
+    /// One that names no file, since a preview may have been asked not to.
+    pub(crate) fn quietly(self) -> Self {
+        Self {
+            names_files: false,
+            ..self
         }
     }
 
@@ -145,7 +153,7 @@ impl<'a> Update<'a> {
         if changes.removed > 0 {
             self.commit()?;
         }
-        if self.tells_of_skipped {
+        if self.names_files {
             tell_of_skipped(context, &listing);
         }
         let (added, removed, moved) = (changes.added, changes.removed, changes.moved);
@@ -217,7 +225,11 @@ impl<'a> Update<'a> {
     }
 
     fn run(&self, task: Task, stages: Stages) -> Result<()> {
-        let mut files = self.store.index.pending(self.folder, stages.bits())?;
+        self.run_on(self.store.index.pending(self.folder, stages.bits())?, task, stages)
+    }
+
+    /// Does `stages` for `files` alone.
+    pub(crate) fn run_on(&self, mut files: Vec<File>, task: Task, stages: Stages) -> Result<()> {
         if task != Task::Read {
             // Fetching comes first, so that files which nothing can be done for are not visited.
             let possible = self
@@ -253,12 +265,14 @@ impl<'a> Update<'a> {
         };
         ingest.advance(&mut item, stages)?;
 
+        let tell = |note: &str| {
+            if self.names_files {
+                store.context.listener.tell(Event::File(&file.path, note));
+            }
+        };
         if let Some(problem) = item.record.problem.as_ref().filter(|_| known.0.is_none()) {
             self.failed.fetch_add(1, Relaxed);
-            store.context.listener.tell(Event::File(
-                &file.path,
-                &format!("{problem}; it can be found by name"),
-            ));
+            tell(&format!("{problem}; it can be found by name"));
         }
         for note in item
             .record
@@ -266,7 +280,7 @@ impl<'a> Update<'a> {
             .iter()
             .filter(|note| !known.1.contains(note))
         {
-            store.context.listener.tell(Event::File(&file.path, note));
+            tell(note);
         }
         if !Stages::DEEPEN.contains(stages) {
             let classification =
@@ -274,6 +288,8 @@ impl<'a> Update<'a> {
                     .decide(ingest, &mut item, self.guidance.as_deref(), Effort::Least)?;
             file.labels = labels(&classification, &item.record.content);
             (file.category, file.date) = (Some(classification.kind()), classification.date);
+            (file.vendor, file.total) = (classification.vendor, classification.total);
+            file.number = classification.document_number;
         }
         file.hash = item.hash;
         file.pending = ingest.missing_stages(&item)?.bits();
@@ -295,13 +311,24 @@ impl<'a> Update<'a> {
 /// Updates the list of the files in `folder`, unless another process is doing so.
 pub(crate) fn list_if_free(store: &Store, folder: &Folder) -> Result<()> {
     if let Some(writer) = store.index.try_writer(folder)? {
-        // A preview may have been asked to print no names.
-        let update = Update {
-            tells_of_skipped: false,
-            ..Update::begin(store, folder, writer)
-        };
+        let update = Update::begin(store, folder, writer).quietly();
         update.repair()?;
         update.list()?;
+    }
+    Ok(())
+}
+
+/// Brings the kind and facts of the files with these `contents` up to date, likewise.
+pub(crate) fn classify_if_free(store: &Store, folder: &Folder, contents: &[Hash]) -> Result<()> {
+    let mut files = Vec::new();
+    for hash in contents {
+        files.extend(store.index.files_with(folder, hash)?);
+    }
+    files.retain(|file| Stages::of(file).intersects(Stages::KEYWORDS));
+    if !files.is_empty()
+        && let Some(writer) = store.index.try_writer(folder)?
+    {
+        Update::begin(store, folder, writer).quietly().run_on(files, Task::Read, Stages::KEYWORDS)?;
     }
     Ok(())
 }

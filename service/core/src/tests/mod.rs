@@ -8,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use crate::{
@@ -28,6 +29,15 @@ fn worker() {
     }
 }
 
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
 /// A folder and a state folder.
 struct World {
     _root: TempDir,
@@ -42,6 +52,7 @@ impl World {
         let folder = root.path().canonicalize().unwrap().join("inbox");
         fs::create_dir(&folder).unwrap();
         settings.home = root.path().join("home");
+        settings.config_file = crate::ConfigFile::within(&settings.home);
         settings.reader.1 = WORKER_ARGUMENTS.map(Into::into).into();
         (settings.classifier, settings.embedder) = (Some(Choice::Builtin), Some(Choice::Builtin));
         Self {

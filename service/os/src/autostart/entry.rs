@@ -12,8 +12,8 @@ use anyhow::{Context, Result, ensure};
 pub struct Launch {
     /// The program's absolute path.
     pub program: String,
-    /// The folder to watch.
-    pub folder: String,
+    /// The folder to watch, or `None` for those of `config.toml`.
+    pub folder: Option<String>,
     /// The daemon's environment.
     pub variables: Vec<(String, String)>,
     /// The part of it that may stand in a command line, which anyone can read.
@@ -26,11 +26,12 @@ impl Launch {
             .public_variables
             .iter()
             .map(|(name, value)| format!("{name}={value}"));
-        let command = [self.program.clone(), "ui".into(), self.folder.clone()];
+        let command = [self.program.clone(), "ui".into()];
         ["env".into()]
             .into_iter()
             .chain(settings)
             .chain(command)
+            .chain(self.folder.clone())
             .collect()
     }
 }

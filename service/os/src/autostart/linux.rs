@@ -62,11 +62,11 @@ fn unit(launch: &Launch) -> String {
     // Variables are expanded in arguments, though not in the program's own path.
     let (program, folder) = (
         quoted(&launch.program),
-        quoted(&launch.folder).replace('$', "$$"),
+        (launch.folder.as_ref()).map_or(String::new(), |it| format!(" {}", quoted(it).replace('$', "$$"))),
     );
     format!(
         "[Unit]\nDescription=Dropzone Zero\n\n\
-         [Service]\nExecStart={program} daemon {folder}\n{settings}Restart=on-failure\nRestartSec=30\nKillMode=mixed\n\n\
+         [Service]\nExecStart={program} daemon{folder}\n{settings}Restart=on-failure\nRestartSec=30\nKillMode=mixed\n\n\
          [Install]\nWantedBy=default.target\n"
     )
 }

@@ -72,7 +72,8 @@ fn property_list<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Str
 }
 
 fn agent(launch: &Launch) -> String {
-    let arguments = [&launch.program, "daemon", &launch.folder].map(Value::from);
+    let arguments = [&launch.program, "daemon"].into_iter().chain(launch.folder.as_deref());
+    let arguments: Vec<_> = arguments.map(Value::from).collect();
     let variables = launch
         .variables
         .iter()

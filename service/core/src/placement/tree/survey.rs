@@ -1,21 +1,30 @@
 //! Lists a tree, and brings its index up to date.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use dz_filing::{Rules, Tree};
-use dz_index::File;
+use dz_index::{File, Folder};
 use dz_types::{Cause, Error, Place, Result, Root, name};
 
 use crate::{
-    Wait,
+    Task, Wait,
     ingest::{Store, ignore::Ignores, walk},
-    search::refresh,
+    search::Update,
     stages::Stages,
 };
+
+/// A plan waits for the models if no more of the tree's files need them.
+const FEW_FILES: usize = 120;
+/// Otherwise it has so many scans read, since those have no text to go by.
+const SCANS_A_PLAN: usize = 40;
+/// How often, and how far apart, it tries for an index that a daemon holds in turns.
+const TRIES: (usize, Duration) = (100, Duration::from_millis(20));
 
 /// How much of a tree a plan could learn from.
 #[derive(Clone, Debug)]
@@ -77,6 +86,13 @@ impl Survey {
         })
     }
 
+    /// Whether so much of it is unread that a file may only seem to belong nowhere.
+    pub(in crate::placement) fn is_mostly_unread(&self, can_recognise: bool) -> bool {
+        let stages = Stages::READ | Stages::OCR.only_if(can_recognise);
+        let unread = self.files.iter().filter(|it| Stages::of(it).intersects(stages));
+        unread.count() * 2 > self.files.len()
+    }
+
     /// Its files with their sizes, among which a download may have a twin.
     pub(in crate::placement) fn sizes(&self) -> Vec<(Place, u64)> {
         let sized = |file: &File| (self.tree.root.join(&file.path), file.stamp.size());
@@ -84,11 +100,45 @@ impl Survey {
     }
 }
 
-pub(super) fn is_managed(folder: &Path) -> bool {
+fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<()> {
+    let mut tries = (0..TRIES.0).filter_map(|_| {
+        let writer = store.index.try_writer(folder).transpose();
+        writer.or_else(|| {
+            thread::sleep(TRIES.1);
+            None
+        })
+    });
+    let writer = match wait {
+        Wait::Always => Some(store.wait_for(folder)?),
+        _ => tries.next().transpose()?,
+    };
+    let Some(writer) = writer else { return Ok(()) };
+    let update = Update::begin(store, folder, writer).quietly();
+    update.catch_up()?;
+    if wait == Wait::Never {
+        return Ok(());
+    }
+    let stages = store.possible_stages()? & Stages::UNDERSTAND;
+    let mut files = store.index.pending(folder, stages.bits())?;
+    if wait == Wait::Always || files.len() <= FEW_FILES {
+        return update.understand();
+    }
+    // The newest of each folder, then the next of each.
+    files.retain(|file| Stages::of(file).contains(Stages::OCR));
+    let mut turns: HashMap<_, usize> = HashMap::new();
+    files.sort_by_cached_key(|file| {
+        let turn = turns.entry(file.path.parent().map(PathBuf::from)).or_default();
+        std::mem::replace(turn, *turn + 1)
+    });
+    files.truncate(SCANS_A_PLAN);
+    update.run_on(files, Task::Understand, Stages::OCR)
+}
+
+pub(in crate::placement) fn is_managed(folder: &Path) -> bool {
     name::is_managed(folder, |name| folder.join(name).symlink_metadata().is_ok())
 }
 
-fn check_is_the_users(tree: &Path) -> Result<()> {
+pub(crate) fn check_is_the_users(tree: &Path) -> Result<()> {
     let refusal = |what| -> Error {
         Cause::Refused.error(format!("dz does not file into {}, which is {what}", tree.display()))
     };
