@@ -89,7 +89,8 @@ impl Index {
         let mut loose = self.rows("SELECT path, used FROM loose_files", [], |row| {
             Ok((path_in(row, 0)?, row.get::<_, i64>(1)?))
         })?;
-        loose.retain(|(path, used)| *used < now - LOOSE_SECONDS || *used <= now && !is_wanted(path));
+        loose
+            .retain(|(path, used)| *used < now - LOOSE_SECONDS || *used <= now && !is_wanted(path));
         let deleted = self.write(|db| {
             for (path, _) in &loose {
                 db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;

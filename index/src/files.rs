@@ -118,7 +118,11 @@ impl File {
                 .get::<_, Option<String>>(9)?
                 .and_then(|date| date.parse().ok()),
             vendor: row.get(12)?,
-            total: match row.get_ref(13)?.as_str_or_null()?.and_then(Money::from_decimal) {
+            total: match row
+                .get_ref(13)?
+                .as_str_or_null()?
+                .and_then(Money::from_decimal)
+            {
                 Some(amount) => Some(amount.in_currency(row.get(14)?)),
                 None => None,
             },

@@ -30,8 +30,8 @@ const PATHS: [&str; 5] = [
 
 const SECRET: [&str; 3] = ["AUTH0_", "NTFY_", "SENTRY_"];
 
-/// This program, on `folder`, with the settings of this shell.
-pub(crate) fn from_this_shell(folder: &Path) -> Result<Launch> {
+/// This program, on `folder` or else those of `config.toml`, with the settings of this shell.
+pub(crate) fn from_this_shell(folder: Option<&Path>) -> Result<Launch> {
     let plain = |path: &Path| match path.to_str() {
         Some(text) if !text.contains(char::is_control) => Ok(text.to_owned()),
         _ => Err(Cause::Invalid.error(format!("{path:?} cannot be written in a service file"))),
@@ -60,7 +60,9 @@ pub(crate) fn from_this_shell(folder: &Path) -> Result<Launch> {
         .filter(|(name, _)| !SECRET.iter().any(|part| name.contains(part)));
     Ok(Launch {
         program: plain(&env::current_exe().map_err(|error| Cause::System.error(error))?)?,
-        folder: plain(&folder.canonicalize().map_err(Error::folder(folder))?)?,
+        folder: folder
+            .map(|it| plain(&it.canonicalize().map_err(Error::folder(it))?))
+            .transpose()?,
         public_variables: public.cloned().collect(),
         variables,
     })

@@ -38,9 +38,17 @@ fn main() -> ExitCode {
         return dz_read::serve();
     }
     let command = arguments.subcommand_name().unwrap_or_default();
-    let session = dz_trace::Session::start(command, terminal::note);
+    let settings = dz_core::Settings::from_env();
+    let config = settings
+        .as_ref()
+        .map(|it| it.config.clone())
+        .unwrap_or_default();
+    let session = dz_trace::Session::start(command, |name| config.text(name), terminal::note);
     let as_json = cli.json;
-    let status = match commands::run(cli) {
+    let status = match settings
+        .map_err(Into::into)
+        .and_then(|it| commands::run(cli, it))
+    {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Partly) => 1,
         // Whoever reads the output has seen enough.

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use dz_core::{Engine, Input, Scope, Selection};
+use dz_core::{Engine, Input, Scope, Selection, Settings};
 use dz_daemon::wire;
 use dz_types::{Cause, Error, Result};
 use rmcp::{
@@ -34,7 +34,8 @@ struct Server {
 }
 
 pub(crate) fn serve(
-    engine: Engine,
+    mut settings: Settings,
+    new_engine: fn(Settings) -> Engine,
     Mcp {
         mut folders,
         allow_read,
@@ -42,14 +43,16 @@ pub(crate) fn serve(
     }: Mcp,
 ) -> anyhow::Result<()> {
     if folders.is_empty() {
-        folders.push(engine.settings().inbox()?);
+        folders.push(settings.inbox()?);
     }
     let folders = folders
         .iter()
         .map(|folder| folder.canonicalize().map_err(Error::folder(folder)));
+    let folders: Vec<_> = folders.collect::<Result<_>>()?;
+    settings.reach = Some(folders.clone());
     let grant = Arc::new(Grant {
-        engine,
-        folders: folders.collect::<Result<_>>()?,
+        engine: new_engine(settings),
+        folders,
         may_read: allow_read,
     });
     let mut tools = Server::tool_router();

@@ -8,91 +8,15 @@ use std::{
 
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
+use dz_core::VARIABLES;
 use dz_types::Cause;
 
 use crate::cli::{Cli, EXIT_STATUS};
 
-const SETTINGS: [(&str, &str); 23] = [
-    (
-        "DZ_INBOX",
-        "The default folder, instead of your Downloads folder",
-    ),
-    (
-        "DZ_HOME",
-        "The state folder: journal, index and daemon.json",
-    ),
-    ("DZ_MODELS_DIR", "The folder of downloaded models"),
-    ("HF_ENDPOINT", "A mirror of the model hub"),
-    (
-        "DZ_MODEL",
-        "An Ollama model that classifies, or `builtin`. Unset: gemma4:e4b if a local Ollama has it",
-    ),
-    (
-        "DZ_EMBED_MODEL",
-        "`builtin` (the default), an Ollama model, or `off` for keywords alone",
-    ),
-    ("OLLAMA_HOST", "Ollama's address, as Ollama reads it"),
-    (
-        "DZ_ALLOW_REMOTE_OLLAMA",
-        "`1` allows an address that is not loopback; files' text is then sent there",
-    ),
-    ("DZ_OCR", "`off` leaves the text in pictures unread"),
-    (
-        "DZ_OCR_MODELS",
-        "A folder with det/inference.onnx, rec/inference.onnx and rec/inference.yml",
-    ),
-    (
-        "DZ_REVIEW_GATE",
-        "`off` holds no move on account of past undos",
-    ),
-    (
-        "DZ_GATE_WEIGHTS",
-        "A TabPFN v2 checkpoint, instead of the download",
-    ),
-    (
-        "DZ_GATE_SELF_CHECK",
-        "`off` uses a checkpoint without trying it first",
-    ),
-    (
-        "DZ_BULK_LIMIT",
-        "The most files that a watcher files at once without asking; 20",
-    ),
-    (
-        "DZ_STILL_SECONDS",
-        "How long a new file must be unchanged before a watcher takes it; 5",
-    ),
-    ("DZ_NOTIFY", "`off` silences desktop notifications"),
-    (
-        "DZ_DAEMON_PORT",
-        "The daemon's port; 47623, and 0 picks a free one",
-    ),
-    (
-        "DZ_NTFY_URL",
-        "An ntfy topic that the daemon's questions go to",
-    ),
-    ("DZ_NTFY_TOKEN", "Its access token"),
-    (
-        "AUTH0_DOMAIN",
-        "With AUTH0_CLIENT_ID, AUTH0_CLIENT_SECRET and AUTH0_APPROVER_USER_ID: ask through Auth0",
-    ),
-    (
-        "DZ_LOG",
-        "`error`, `warn`, `info`, `debug` or `trace`: log to stderr",
-    ),
-    (
-        "SENTRY_DSN",
-        "Send counts, timings and the classes of errors to Sentry",
-    ),
-    (
-        "NO_COLOR",
-        "Print help without colour; nothing else has any",
-    ),
-];
-
 /// The settings, for `--help`.
 pub(crate) fn settings() -> String {
-    SETTINGS.iter().fold(
-        "Settings, from the environment:\n".into(),
+    VARIABLES.iter().fold(
+        "Settings, from the environment or from [settings] in config.toml:\n".into(),
         |text, (name, meaning)| format!("{text}  {name:<23} {meaning}\n"),
     )
 }
@@ -122,8 +46,11 @@ pub(crate) fn markdown() -> io::Result<()> {
         out,
         "Every command takes `--json`. Results go to stdout, and notes and progress to stderr.\n{EXIT_STATUS}\n"
     )?;
-    writeln!(out, "## Settings\n\n| Variable | Meaning |\n|---|---|")?;
-    SETTINGS
+    writeln!(
+        out,
+        "## Settings\n\nEach is a variable. All but `DZ_HOME` can also be kept in [`config.toml`](folders.md#configtoml). `NO_COLOR` prints help without colour.\n\n| Variable | Meaning |\n|---|---|"
+    )?;
+    VARIABLES
         .iter()
         .try_for_each(|(name, meaning)| writeln!(out, "| `{name}` | {meaning} |"))?;
     errors(&mut out)?;

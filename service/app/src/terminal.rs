@@ -82,10 +82,15 @@ pub(crate) fn can_ask() -> bool {
 
 /// Gives the answer in lower case; an empty one at the end of the input.
 pub(crate) fn ask(question: &str) -> io::Result<String> {
+    Ok(ask_for_text(question)?.to_lowercase())
+}
+
+/// The same, as it was typed.
+pub(crate) fn ask_for_text(question: &str) -> io::Result<String> {
     above_the_bars(|| write!(io::stderr(), "{} ", harmless(question)))?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
-    Ok(answer.trim().to_lowercase())
+    Ok(answer.trim().into())
 }
 
 /// Control characters, and those that reorder text to disguise an extension.

@@ -10,7 +10,8 @@ use dz_types::Result;
 
 use crate::{
     Books, Check, Classifier, Event, Filer, Files, Indexer, LiveIndex, Models, ReviewGate,
-    Searcher, Settings, Timing, Trial, context::Context, doctor, event::Listener, placement, timing,
+    Searcher, Settings, Timing, Trial, context::Context, doctor, event::Listener, placement,
+    timing,
 };
 
 /// Settings, models and a listener. Models are loaded when first needed, and then kept.

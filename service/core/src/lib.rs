@@ -46,7 +46,9 @@ pub use event::{Event, Task};
 pub use gate::{Gate, GateEngine, ReviewGate};
 pub use ingest::Input;
 pub use models::{Downloads, Gemma, ModelStatus, Models};
-pub use placement::{Corrected, Filer, Misplaced, Preview, Run, Scope, Selection, TreeState, Trial};
+pub use placement::{
+    Corrected, Filer, Misplaced, Preview, Run, Scope, Selection, TreeState, Trial,
+};
 pub use search::{
     BRIEF_WAIT, Backlog, Files, Found, Hit, Indexed, Indexer, LiveFound, LiveIndex, Next, Period,
     Refresher, Search, Searcher, Turn, Wait,

@@ -1,6 +1,11 @@
 //! What the user set, in the environment or in `config.toml`.
 
-use std::{env, ffi::OsString, path::{Path, PathBuf}, time::Duration};
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use dz_types::{Cause, Result};
 
@@ -101,7 +106,8 @@ impl Settings {
             bulk_limit: text("DZ_BULK_LIMIT").map_or(Ok(BULK_LIMIT), |limit| {
                 limit.parse().map_err(|_| {
                     Cause::Invalid.error(format!(
-                        "{} must be a whole number, not {limit:?}", config.source("DZ_BULK_LIMIT")
+                        "{} must be a whole number, not {limit:?}",
+                        config.source("DZ_BULK_LIMIT")
                     ))
                 })
             })?,
@@ -113,7 +119,8 @@ impl Settings {
                     .filter(|number| (0.0..=3600.0).contains(number));
                 number.map(Duration::from_secs_f64).ok_or_else(|| {
                     Cause::Invalid.error(format!(
-                        "{} must be a number from 0 to 3600, not {seconds:?}", config.source("DZ_STILL_SECONDS")
+                        "{} must be a number from 0 to 3600, not {seconds:?}",
+                        config.source("DZ_STILL_SECONDS")
                     ))
                 })
             })?,

@@ -3,7 +3,8 @@
 use std::{path::Path, sync::Arc};
 
 use dz_core::{Engine, Settings};
-use dz_types::Result;
+use dz_types::{Cause, Result};
+use tokio::sync::watch;
 
 use crate::{
     Event, Service, Watch,
@@ -16,6 +17,7 @@ pub struct Daemon {
     engine: Engine,
     voice: Arc<Voice>,
     queue: Arc<Queue>,
+    changes: watch::Sender<()>,
 }
 
 impl Daemon {
@@ -39,15 +41,20 @@ impl Daemon {
             engine,
             voice,
             queue,
+            changes: watch::Sender::default(),
         }
     }
 
     /// Starts to watch `folder`. Returns once it has noted which files were already there.
     pub fn watch(&self, folder: &Path, watch: Watch) -> Result<Service> {
+        if self.is_stopped() {
+            return Err(Cause::Refused.error("dz is stopping"));
+        }
         let watched = Arc::new(Watched::new(
             &self.engine,
             &self.voice,
             self.queue.bell(),
+            self.changes.clone(),
             folder,
             watch,
         )?);
@@ -55,11 +62,42 @@ impl Daemon {
         self.queue.add(watched);
         Ok(service)
     }
+
+    /// Waits for the folder's move in hand, and watches it no more.
+    pub(crate) fn unwatch(&self, service: &Service) {
+        self.queue.remove(service.watched());
+        service.watched().stop();
+    }
+
+    /// The same for all folders, for good.
+    pub(crate) fn stop(&self) {
+        self.queue.stop().iter().for_each(|folder| folder.stop());
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.queue.is_stopped()
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        self.voice.tell(None, event);
+    }
+
+    /// Fires whenever the state of any folder, or the list of them, may have changed.
+    pub(crate) fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub(crate) fn show_change(&self) {
+        self.changes.send_replace(());
+    }
 }
 
-/// Waits for the moves in hand, and lets no other begin.
 impl Drop for Daemon {
     fn drop(&mut self) {
-        self.queue.stop().iter().for_each(|folder| folder.stop());
+        self.stop();
     }
 }

@@ -13,11 +13,13 @@ mod daemon;
 mod folder;
 mod queue;
 mod record;
+mod roster;
 mod server;
 mod signal;
 pub mod wire;
 
 pub use daemon::Daemon;
 pub use folder::{Answer, Event, Mood, Question, Service, State, Watch};
-pub use record::{Record, state_file, state_folder};
+pub use record::{Record, folder_id, state_file, state_folder};
+pub use roster::Roster;
 pub use server::Server;

@@ -26,7 +26,6 @@ const EAGER_RETRY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// Folders are only added, so each keeps its position.
     folders: Mutex<Vec<Arc<Watched>>>,
     bell: Arc<Signal>,
     is_stopped: AtomicBool,
@@ -50,6 +49,16 @@ impl Queue {
         self.bell.raise();
     }
 
+    pub(crate) fn remove(&self, folder: &Arc<Watched>) {
+        self.folders
+            .lock()
+            .retain(|other| !Arc::ptr_eq(other, folder));
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_stopped.load(SeqCst)
+    }
+
     pub(crate) fn folders(&self) -> Vec<Arc<Watched>> {
         self.folders.lock().clone()
     }
@@ -68,29 +77,32 @@ impl Queue {
             .build()
             .ok();
         let (mut backlogs, mut retried, mut is_busy) =
-            (Vec::<Backlog>::new(), Instant::now(), false);
-        while !self.is_stopped.load(SeqCst) {
+            (Vec::<(Arc<Watched>, Backlog)>::new(), Instant::now(), false);
+        while !self.is_stopped() {
             self.bell
                 .take(if is_busy { Duration::ZERO } else { EAGER_RETRY });
             let folders = self.folders();
-            for new in folders.iter().skip(backlogs.len()) {
+            backlogs.retain(|(folder, _)| !folder.is_stopped());
+            for new in &folders {
+                if backlogs.iter().any(|(known, _)| Arc::ptr_eq(known, new)) {
+                    continue;
+                }
                 // At full priority, since the first query would wait for it.
                 new.attempt(Worker::Queue, || new.index.warm_up());
                 new.call_the_queue();
-                backlogs.push(Backlog::default());
+                backlogs.push((new.clone(), Backlog::default()));
             }
             let is_awaited = folders
                 .iter()
                 .any(|folder| folder.board.lock().awaiting_a_model > 0);
             if !is_busy && retried.elapsed() >= if is_awaited { EAGER_RETRY } else { RETRY } {
                 retried = Instant::now();
-                retry(&folders, &mut backlogs);
+                retry(&mut backlogs);
             }
 
             is_busy = false;
-            for (folder, backlog) in folders
-                .iter()
-                .zip(&mut backlogs)
+            for (folder, backlog) in backlogs
+                .iter_mut()
                 .filter(|(folder, _)| folder.has_work.swap(false, SeqCst))
             {
                 let mut turn = || folder.attempt(Worker::Queue, || take_a_turn(folder, backlog));
@@ -105,15 +117,13 @@ impl Queue {
     }
 }
 
-fn retry(folders: &[Arc<Watched>], backlogs: &mut [Backlog]) {
+fn retry(backlogs: &mut [(Arc<Watched>, Backlog)]) {
     // All folders have the same models.
-    let Some(models) = folders.first().map(|folder| folder.engine.models()) else {
-        return;
-    };
-    let lacks_a_model = models.lacks_one();
-    for (folder, backlog) in folders.iter().zip(backlogs) {
+    let lacks_a_model =
+        (backlogs.first()).is_some_and(|(folder, _)| folder.engine.models().lacks_one());
+    for (folder, backlog) in backlogs {
         if backlog.forget_failures() || lacks_a_model {
-            models.forget_failures();
+            folder.engine.models().forget_failures();
             folder.call_the_queue();
         }
     }

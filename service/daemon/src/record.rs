@@ -15,6 +15,8 @@ use serde_json::Value;
 
 const RECORD: &str = "daemon.json";
 const LOCK: &str = "daemon.lock";
+/// Names the folder that a request is about.
+pub(crate) const FOLDER_HEADER: &str = "x-dz-folder";
 
 /// Where the daemon listens, and what lets a client in.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +27,7 @@ pub struct Record {
     pub(crate) read_token: String,
     /// Its process.
     pub pid: u32,
-    /// The folder that it answers for.
+    /// The folder that it answered for at its start, where a request named none.
     pub folder: String,
 }
 
@@ -40,34 +42,40 @@ impl Record {
         serde_json::from_slice(&fs::read(folder.join(RECORD)).ok().filter(|_| is_held)?).ok()
     }
 
-    /// Whether it answers for `folder`.
-    pub fn has(&self, folder: &Path) -> bool {
-        folder
-            .canonicalize()
-            .is_ok_and(|folder| folder.to_string_lossy() == self.folder)
-    }
-
     /// Its address, with no path.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)
     }
 
-    /// Sends it a request, and waits for as long as that takes.
-    pub fn post<T: DeserializeOwned>(&self, route: &str, body: &Value) -> reqwest::Result<T> {
+    /// Sends it a request, and waits for as long as that takes. It fails if it does not have the `folder`.
+    pub fn post<T: DeserializeOwned>(
+        &self,
+        route: &str,
+        body: &Value,
+        folder: Option<&Path>,
+    ) -> reqwest::Result<T> {
         // Loading the system's certificates would take longer than the search.
         let client = reqwest::blocking::Client::builder()
             .no_proxy()
             .tls_built_in_root_certs(false)
             .timeout(None)
             .build()?;
-        client
-            .post(self.address() + route)
+        let mut request = client.post(self.address() + route);
+        if let Some(folder) = folder {
+            request = request.header(FOLDER_HEADER, folder_id(folder));
+        }
+        request
             .bearer_auth(&self.token)
             .json(body)
             .send()?
             .error_for_status()?
             .json()
     }
+}
+
+/// Names `folder` in a request, by whatever path it was reached.
+pub fn folder_id(folder: &Path) -> String {
+    dz_filing::name_id(&folder.canonicalize().unwrap_or(folder.into()))
 }
 
 /// The right to be the state folder's one daemon. Dropping it removes the record.

@@ -10,7 +10,10 @@ use std::{
     rc::Rc,
 };
 
-use dz_os::{Birth, Dir, FileType, Identity, Open, Stat, files::{copy_whole, flush}};
+use dz_os::{
+    Birth, Dir, FileType, Identity, Open, Stat,
+    files::{copy_whole, flush},
+};
 use dz_types::{Cause, Error, Hash, Place, Root};
 use sha2::{Digest, Sha256};
 
@@ -63,7 +66,9 @@ impl Disk {
         };
         let is_within = |reach: &Vec<PathBuf>| reach.iter().any(|top| path.starts_with(top));
         if !self.reach.as_ref().is_none_or(is_within) {
-            return Err(io::Error::other("it is outside the folders that dz was given"));
+            return Err(io::Error::other(
+                "it is outside the folders that dz was given",
+            ));
         }
         let mut trees = self.trees.borrow_mut();
         if !trees.contains_key(root) {

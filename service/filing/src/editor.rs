@@ -37,7 +37,9 @@ impl<'a> Editor<'a> {
         };
         let (leader, sha256) = match set.first().map(|item| (item, item.sha256)) {
             None => return Err(refusal("it has been moved already")),
-            Some((item, Some(sha256))) if item.action != Action::Skip && item.category.is_some() => {
+            Some((item, Some(sha256)))
+                if item.action != Action::Skip && item.category.is_some() =>
+            {
                 (item.name.clone(), sha256)
             }
             Some((item, _)) => return Err(refusal(&item.reason)),
@@ -71,11 +73,19 @@ impl<'a> Editor<'a> {
             || matches!(self.site.disk.look(&place), Ok(Some(stat)) if stat.file_type == FileType::Folder);
         let mut targets = Targets::new(&self.site.disk);
         targets.reserve_those_of(&plan.items);
-        let folder = targets.folder(&if is_folder { place.clone() } else { place.folder() });
+        let folder = targets.folder(&if is_folder {
+            place.clone()
+        } else {
+            place.folder()
+        });
         match set {
             [item] if is_folder => {
                 let is_renamed = item.action == Action::Move;
-                let name = if is_renamed { planned.name() } else { &item.name };
+                let name = if is_renamed {
+                    planned.name()
+                } else {
+                    &item.name
+                };
                 Ok(vec![targets.claim_or_number(&folder, name)])
             }
             [_] => (targets.claim_exactly(&folder, place.name()))
@@ -91,9 +101,7 @@ impl<'a> Editor<'a> {
 
     fn resolve(&self, plan: &Plan, root: &Root, to: &Path) -> Result<Place, &'static str> {
         // Collecting drops a final slash and each `./`.
-        let plain = |path: &Path| -> PathBuf {
-            path.iter().filter(|part| *part != ".").collect()
-        };
+        let plain = |path: &Path| -> PathBuf { path.iter().filter(|part| *part != ".").collect() };
         if to.as_os_str().is_empty() {
             return Err("the path is empty");
         } else if !to.is_absolute() {

@@ -75,7 +75,9 @@ impl<'a> Guard<'a> {
         }
         let is_managed = |folder: &Place| {
             !folder.is_root()
-                && name::is_managed(folder.name(), |name| disk.birth(folder.join(name)).is_some())
+                && name::is_managed(folder.name(), |name| {
+                    disk.birth(folder.join(name)).is_some()
+                })
         };
         let top = target.root.join("");
         let is_away = || item.chooser == Chooser::Examples && disk.is_empty(&top);

@@ -159,7 +159,11 @@ impl<'a> History<'a> {
             let is_last = chains.insert(moved.origin) && !moved.target.is_in(QUARANTINE);
             if let Some(sha256) = moved.sha256.filter(|_| is_last && !disk.has(&moved.target)) {
                 let at = journal.runs().get(moved.run)?.at;
-                choices.push(Choice { sha256, edit: None, at });
+                choices.push(Choice {
+                    sha256,
+                    edit: None,
+                    at,
+                });
             }
         }
         choices.sort_by_key(|choice| choice.at);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use dz_types::{Cause, Result, name};
 
 use crate::{
-    Decisions, Editor, History, Host, Planner, Plans, Quarantine, Residents, Runner, Scanner, Undoer,
-    export, legacy, mover, probe::Probe, site::Site,
+    Decisions, Editor, History, Host, Planner, Plans, Quarantine, Residents, Runner, Scanner,
+    Undoer, export, legacy, mover, probe::Probe, site::Site,
 };
 
 /// A folder that files are filed in. No other dz changes it while this lives.

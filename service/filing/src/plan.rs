@@ -53,8 +53,9 @@ pub enum Origin {
 }
 
 /// What a target rests on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Chooser {
     /// The user's rules, or the defaults.
     #[default]

@@ -95,7 +95,8 @@ impl<'a> Quarantine<'a> {
         let copied: HashMap<_, _> = (journal.moves().set_aside()?.into_iter())
             .filter_map(|moved| Some((moved.aside.clone()?, moved)))
             .collect();
-        let (mut files, mut hashes, mut roots) = (Vec::new(), Vec::new(), BTreeSet::from([Root::Inbox]));
+        let (mut files, mut hashes, mut roots) =
+            (Vec::new(), Vec::new(), BTreeSet::from([Root::Inbox]));
         for place in self.places()? {
             let (moved, copied) = (moves.remove(&place), copied.get(&place));
             let item = moved.as_ref().map(Move::item).transpose()?.flatten();
@@ -117,9 +118,14 @@ impl<'a> Quarantine<'a> {
             hashes.push(hash);
             files.push(Quarantined {
                 name: place.name().into(),
-                from: cause.map_or(place.name(), |moved| &moved.source.path).into(),
+                from: cause
+                    .map_or(place.name(), |moved| &moved.source.path)
+                    .into(),
                 at: run.transpose()?.map(|run| run.at),
-                reason: item.map_or("it was put there by another dz, or by hand".into(), |item| item.reason),
+                reason: item.map_or(
+                    "it was put there by another dz, or by hand".into(),
+                    |item| item.reason,
+                ),
                 bytes,
                 copy: None,
                 kept_since,
@@ -143,7 +149,8 @@ impl<'a> Quarantine<'a> {
         for root in roots.iter().filter(|_| !sizes.is_empty()) {
             let files = match self.site.visible_files(root) {
                 Err(error) if *root != Root::Inbox => {
-                    self.site.note(format!("Copies in a tree are not counted: {error}."));
+                    self.site
+                        .note(format!("Copies in a tree are not counted: {error}."));
                     continue;
                 }
                 files => files?.into_iter(),
@@ -213,8 +220,7 @@ impl<'a> Quarantine<'a> {
         for file in self.list()?.into_iter().filter(|file| is_meant(&file.name)) {
             if let Some(reason) = file.kept_since {
                 emptied.kept.push(Stay::new(&file.name, reason));
-            } else if let Err(error) = trash(&self.site.disk.absolute(&file.place))
-            {
+            } else if let Err(error) = trash(&self.site.disk.absolute(&file.place)) {
                 emptied.failures.push(Stay::new(
                     &file.name,
                     format!("the trash did not take it: {error}"),

@@ -79,7 +79,11 @@ impl Dir {
             Open::Replace => OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC,
             Open::New | Open::Private => OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL,
         };
-        let mode = if purpose == Open::Private { 0o600 } else { 0o666 };
+        let mode = if purpose == Open::Private {
+            0o600
+        } else {
+            0o666
+        };
         regular(sys::openat(&self.0, name, SAFELY | flags, Mode::from_raw_mode(mode))?.into())
     }
 

@@ -12,7 +12,7 @@ mod courier;
 mod http;
 mod ntfy;
 
-use std::{sync::Arc};
+use std::sync::Arc;
 
 pub use bell::Bell;
 
@@ -59,7 +59,11 @@ pub fn start(desk: impl Desk, bell: &Bell, setting: &dyn Fn(&str) -> Option<Stri
     start_one::<ntfy::Ntfy>(desk, bell, setting);
 }
 
-fn start_one<C: Channel>(desk: Arc<dyn Desk>, bell: &Bell, setting: &dyn Fn(&str) -> Option<String>) {
+fn start_one<C: Channel>(
+    desk: Arc<dyn Desk>,
+    bell: &Bell,
+    setting: &dyn Fn(&str) -> Option<String>,
+) {
     match C::configured(setting) {
         Ok(None) => {}
         Ok(Some(channel)) => {

@@ -47,7 +47,11 @@ impl Session {
     ///
     /// `command` is sent, so it must be one of the program's own words. A setting that cannot be
     /// used is explained to `complain`, and then ignored.
-    pub fn start(command: &str, setting: impl Fn(&str) -> Option<String>, complain: impl Fn(&str)) -> Self {
+    pub fn start(
+        command: &str,
+        setting: impl Fn(&str) -> Option<String>,
+        complain: impl Fn(&str),
+    ) -> Self {
         let is_logging = setting("DZ_LOG").is_some_and(|level| {
             log::start(&level)
                 .inspect_err(|problem| complain(&format!("There is no log: {problem}.")))

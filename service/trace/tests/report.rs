@@ -13,7 +13,11 @@ use serde_json::{Value, json};
 #[test]
 #[ignore = "the other test runs it"]
 fn a_command_that_panics() {
-    let _session = Session::start("tidy", |name| std::env::var(name).ok(), |problem| panic!("{problem}"));
+    let _session = Session::start(
+        "tidy",
+        |name| std::env::var(name).ok(),
+        |problem| panic!("{problem}"),
+    );
     Span::chat("MARKER.example/MARKER/gemma:2b", true).tokens(30, 4);
     drop(Span::chat("gemma:2b", false));
     (0..1500).for_each(|_| Span::embeddings("small").tokens(1, 0));

@@ -13,6 +13,9 @@ pub(crate) struct Eval {
     /// Time each stage on this machine, on the files of FOLDER or --folder, or else on the demo
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, conflicts_with_all = ["cases", "split", "provider", "replies", "save_replies", "export_training"])]
     pub(crate) bench: Option<Option<PathBuf>>,
+    /// Index this tree of your own, and see how well its files would be filed in it, each left out in turn
+    #[arg(long, value_name = "TREE", conflicts_with_all = ["cases", "split", "queries", "gate", "bench", "provider", "replies", "save_replies", "export_training"])]
+    pub(crate) tree: Option<PathBuf>,
     /// Labelled cases, as JSON Lines [default: the made-up set, unless --queries is given]
     #[arg(long, value_name = "FILE")]
     pub(crate) cases: Option<PathBuf>,

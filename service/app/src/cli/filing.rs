@@ -19,6 +19,15 @@ pub(crate) struct Part {
     /// Print counts, and no names
     #[arg(long)]
     pub(crate) summary: bool,
+    #[command(flatten)]
+    pub(crate) into: IntoArg,
+}
+
+#[derive(Args)]
+pub(crate) struct IntoArg {
+    /// File into this tree of your own, as its folders and names suggest
+    #[arg(long, value_name = "TREE")]
+    pub(crate) into: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -55,6 +64,9 @@ pub(crate) struct Approve {
     /// A held file; may be repeated
     #[arg(long, value_name = "NAME", group = "which")]
     pub(crate) file: Vec<PathBuf>,
+    /// Send that one file here instead, from its tree or else the folder; a PATH that ends in / keeps the planned name
+    #[arg(long, value_name = "PATH", requires = "file", conflicts_with = "all")]
+    pub(crate) to: Option<PathBuf>,
     /// Every held file
     #[arg(long, group = "which")]
     pub(crate) all: bool,
@@ -70,6 +82,9 @@ pub(crate) struct Run {
     /// This plan instead of your latest
     #[arg(long, value_name = "ID")]
     pub(crate) plan: Option<String>,
+    /// Leave this file where it is; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub(crate) skip: Vec<PathBuf>,
     /// Do not ask first; held files still stay
     #[arg(long, short)]
     pub(crate) yes: bool,

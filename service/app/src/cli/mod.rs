@@ -53,7 +53,7 @@ pub(crate) enum Command {
     Scan(FolderArg),
     /// Show and save a plan for the loose files; nothing moves
     Preview(Preview),
-    /// Release files that the plan holds for review
+    /// Release files that the plan holds for review, or give one another folder or name
     Approve(Approve),
     /// Carry out the saved plan
     Run(Run),
@@ -83,6 +83,13 @@ pub(crate) enum Command {
     Watch(Watch),
     /// File new files as they arrive, and answer other local tools over HTTP
     Daemon(Daemon),
+    /// List, add or remove the folders that the daemon watches
+    Folders {
+        #[command(subcommand)]
+        action: Option<FoldersAction>,
+    },
+    /// End the daemon, once the moves in hand are done
+    Stop,
     /// Give an assistant tools to find, classify and preview, as an MCP server on stdio
     ///
     /// It receives names, kinds, dates, vendors and totals, and with --allow-read the text of files.
@@ -92,7 +99,7 @@ pub(crate) enum Command {
         #[command(subcommand)]
         action: AutostartAction,
     },
-    /// Measure classification, search, the review gate or speed
+    /// Measure classification, search, filing into a tree, the review gate or speed
     Eval(Eval),
     /// Write a made-up Downloads folder to play with
     Demo {

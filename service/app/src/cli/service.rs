@@ -9,12 +9,39 @@ use clap::{
 use dz_os::autostart::System;
 use strum::VariantNames;
 
-use super::{FolderArg, Force};
+use super::{FolderArg, Force, IntoArg};
+
+#[derive(Args)]
+pub(crate) struct OnlyFolder {
+    /// Only this folder [default: those of `dz folders`, else DZ_INBOX, else your Downloads folder]
+    pub(crate) folder: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum FoldersAction {
+    /// List them (the default)
+    List,
+    /// Add a folder, or change what is done there
+    Add {
+        /// The folder
+        dir: PathBuf,
+        #[command(flatten)]
+        into: IntoArg,
+        /// Only search it; never change it
+        #[arg(long, conflicts_with = "into")]
+        search_only: bool,
+    },
+    /// Remove a folder; its files and its history stay
+    Remove {
+        /// The folder, which need not exist any more
+        dir: PathBuf,
+    },
+}
 
 #[derive(Args)]
 pub(crate) struct Ui {
     #[command(flatten)]
-    pub(crate) folder: FolderArg,
+    pub(crate) folder: OnlyFolder,
     /// Print the page's single-use address instead of opening it
     #[arg(long)]
     pub(crate) no_open: bool,
@@ -24,6 +51,8 @@ pub(crate) struct Ui {
 pub(crate) struct Watch {
     #[command(flatten)]
     pub(crate) folder: FolderArg,
+    #[command(flatten)]
+    pub(crate) into: IntoArg,
     /// Move what the guard allows without asking
     #[arg(long)]
     pub(crate) auto: bool,
@@ -37,7 +66,7 @@ pub(crate) struct Watch {
 #[derive(Args)]
 pub(crate) struct Daemon {
     #[command(flatten)]
-    pub(crate) folder: FolderArg,
+    pub(crate) folder: OnlyFolder,
     /// Only search and classify; never change the folder
     #[arg(long, conflicts_with = "include_existing")]
     pub(crate) no_move: bool,
@@ -65,7 +94,7 @@ pub(crate) struct Mcp {
 #[derive(Subcommand)]
 pub(crate) enum AutostartAction {
     /// Start the daemon now and at every login, with this shell's DZ_ settings
-    Enable(FolderArg),
+    Enable(OnlyFolder),
     /// Stop that, and remove the launcher
     Disable,
     /// Say whether it is enabled, and whether a daemon is running
@@ -73,7 +102,7 @@ pub(crate) enum AutostartAction {
     /// Print the files that `enable` would write
     Show {
         #[command(flatten)]
-        folder: FolderArg,
+        folder: OnlyFolder,
         /// For this system [default: this one]
         #[arg(long, value_parser = PossibleValuesParser::new(System::VARIANTS).try_map(|name| name.parse::<System>()))]
         system: Option<System>,

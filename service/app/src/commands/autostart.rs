@@ -13,14 +13,17 @@ pub(super) fn autostart(context: &Context, action: AutostartAction) -> Result<Ou
         AutostartAction::Show { folder, system } => {
             return show(
                 context,
-                &launch::from_this_shell(&context.folder(folder)?)?,
+                &launch::from_this_shell(folder.folder.as_deref())?,
                 system.unwrap_or(System::HERE),
             );
         }
         AutostartAction::Enable(folder) => {
-            let folder = context.folder(folder)?;
-            context.engine.filer(&folder).check()?;
-            if let Err(cause) = System::HERE.enable(&launch::from_this_shell(&folder)?)? {
+            let (settings, folder) = (context.engine.settings(), folder.folder);
+            if folder.is_some() || settings.config.folders.is_empty() {
+                let folder = folder.clone().map_or_else(|| settings.inbox(), Ok)?;
+                context.engine.filer(&folder).check()?;
+            }
+            if let Err(cause) = System::HERE.enable(&launch::from_this_shell(folder.as_deref())?)? {
                 terminal::note(&format!(
                     "The daemon starts at your next login, but could not be started now: {cause:#}"
                 ));

@@ -33,7 +33,7 @@ pub(super) fn status(context: &Context, folder: FolderArg) -> Result<Outcome> {
     });
     let (runs, quarantined, has_lost_history) = (
         inbox.history().runs()?,
-        inbox.quarantine().names()?.len(),
+        inbox.quarantine().places()?.len(),
         inbox.history().is_lost()?,
     );
     if has_lost_history {

@@ -6,17 +6,21 @@ mod classify;
 mod correct;
 mod eval;
 mod explain;
+mod folders;
 mod gate;
 mod history;
 mod moving;
+mod outlet;
 mod plan;
 mod quarantine;
 mod receipts;
+mod review;
 mod scores;
 mod search;
 mod service;
 mod setup;
 mod table;
+mod trial;
 mod ui;
 
 use std::path::{Path, PathBuf};
@@ -65,9 +69,9 @@ fn new_engine(settings: Settings) -> Engine {
     })
 }
 
-pub(crate) fn run(cli: Cli) -> Result<Outcome> {
+pub(crate) fn run(cli: Cli, settings: Settings) -> Result<Outcome> {
     let context = Context {
-        engine: new_engine(Settings::from_env()?),
+        engine: new_engine(settings),
         json: cli.json,
     };
     let unlisted = unlisted_folder(&context, &cli.command);
@@ -129,14 +133,19 @@ fn dispatch(context: &Context, command: Command) -> Result<Outcome> {
             folder,
             ..
         }) => bench::bench(context, named.or(folder)),
+        Command::Eval(Eval {
+            tree: Some(tree), ..
+        }) => trial::try_tree(context, &tree),
         Command::Eval(arguments) => eval::eval(context, &arguments),
         Command::Demo { dir, history } => setup::demo(context, &dir, history),
         Command::Models { action } => setup::models(context, action),
         Command::Ui(arguments) => ui::ui(context, arguments),
         Command::Watch(arguments) => service::watch(context, arguments),
         Command::Daemon(arguments) => service::daemon(context, arguments),
+        Command::Folders { action } => folders::folders(context, action),
+        Command::Stop => folders::stop(context),
         Command::Mcp(arguments) => {
-            crate::mcp::serve(new_engine(context.engine.settings().clone()), arguments)
+            crate::mcp::serve(context.engine.settings().clone(), new_engine, arguments)
                 .map(|()| Outcome::Done)
         }
         Command::Autostart { action } => autostart::autostart(context, action),

@@ -1,6 +1,9 @@
 //! `dz tidy`, `dz run`, `dz undo` and `dz worker`: the commands that move files.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 use dz_core::{Filer, Scope};
@@ -9,7 +12,7 @@ use dz_filing::{Item, Plan, Report, Stay};
 use dz_types::Cause;
 use dz_types::count;
 
-use super::{Context, plan};
+use super::{Context, plan, review::Review};
 use crate::{
     Outcome,
     cli::{FolderArg, Run, Tidy, Undo},
@@ -18,49 +21,28 @@ use crate::{
 
 pub(super) fn tidy(context: &Context, Tidy { part, yes, force }: Tidy) -> Result<Outcome> {
     let folder = context.folder(part.folder.clone())?;
-    let filer = context.engine.filer(&folder).forced(force.force);
+    let filer = context
+        .engine
+        .filer(&folder)
+        .forced(force.force)
+        .filing_into(part.into.into.as_deref());
     filer.check()?;
     let mut preview = plan::make(filer, &part)?;
     if !context.json {
         plan::print(&preview, part.summary)?;
     }
-    if !yes && terminal::can_ask() {
-        review(filer, &mut preview.plan)?;
-    }
-    // The plan has just said why each file stays.
-    carry_out(context, &folder, filer, &preview.plan, yes)
-}
-
-/// Asks about each held file. The folder is not locked while the user thinks.
-fn review(filer: Filer, plan: &mut Plan) -> Result<()> {
-    let held: Vec<_> = plan
-        .items
-        .iter()
-        .filter(|item| item.is_held() && item.leads())
-        .cloned()
-        .collect();
-    for item in held {
-        let set = plan
-            .items
-            .iter()
-            .filter(|other| other.leader() == item.name);
-        let set: Vec<_> = set.cloned().collect();
-        plan::lines(&set.iter().collect::<Vec<_>>())
-            .iter()
-            .for_each(|line| terminal::note(line));
-        let them = if set.len() > 1 { "them" } else { "it" };
-        match terminal::ask(&format!(
-            "Move {them}? [y]es, [n]o: leave {them}, Enter: not now, [q]: stop asking"
-        ))?
-        .as_str()
-        {
-            "y" | "yes" => drop(filer.approve(plan, Some(&[item.name]))?),
-            "n" | "no" => filer.open()?.decisions().refuse(&set)?,
-            "q" => break,
-            _ => {}
+    let plan = &mut preview.plan;
+    let goes_ahead = match !yes && terminal::can_ask() {
+        true => Review {
+            filer,
+            folder: &folder,
+            plan,
         }
-    }
-    Ok(())
+        .ask()?,
+        false => agrees_to(plan, &HashSet::new(), yes)?,
+    };
+    // The plan has just said why each file stays.
+    carry_out(context, &folder, filer, plan, goes_ahead, Vec::new())
 }
 
 pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
@@ -74,6 +56,10 @@ pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
         .iter()
         .any(|run| run.interrupted);
     let plan = filer.plan(arguments.plan.as_deref())?;
+    let skipped = filer
+        .open()?
+        .plans()
+        .leaders_named(&plan, &arguments.skip)?;
     if is_interrupted && arguments.plan.is_none() && !plan.items.iter().any(Item::is_ready) {
         if !confirm("Finish the run that was interrupted?", arguments.yes)? {
             return report(context, &folder, &[]);
@@ -94,7 +80,18 @@ pub(super) fn run(context: &Context, arguments: Run) -> Result<Outcome> {
             item.reason
         ));
     }
-    carry_out(context, &folder, filer, &plan, arguments.yes)
+    let goes_ahead = agrees_to(&plan, &skipped, arguments.yes)?;
+    carry_out(context, &folder, filer, &plan, goes_ahead, arguments.skip)
+}
+
+/// Whether the user wants the files that are ready to move, less the `skipped` sets.
+fn agrees_to(plan: &Plan, skipped: &HashSet<PathBuf>, yes: bool) -> Result<bool> {
+    let ready = plan.items.iter().filter(|item| item.is_ready());
+    let going = ready
+        .clone()
+        .filter(|item| !skipped.contains(item.leader()))
+        .count();
+    Ok(ready.count() > 0 && confirm(&format!("Move {}?", count(going, "file")), yes)?)
 }
 
 fn carry_out(
@@ -102,22 +99,23 @@ fn carry_out(
     folder: &Path,
     filer: Filer,
     plan: &Plan,
-    yes: bool,
+    goes_ahead: bool,
+    skip: Vec<PathBuf>,
 ) -> Result<Outcome> {
     let number = |test: fn(&Item) -> bool| plan.items.iter().filter(|item| test(item)).count();
     let (ready, held) = (number(Item::is_ready), number(Item::is_held));
-    let goes_ahead = ready > 0 && confirm(&format!("Move {}?", count(ready, "file")), yes)?;
     // With nothing to move, a run only says why.
     let done = (goes_ahead || ready == 0 && context.json)
         .then(|| {
-            filer.run(&dz_core::Run::of(
-                plan,
-                if goes_ahead {
-                    Scope::Ready
-                } else {
-                    Scope::Only(Default::default())
-                },
-            ))
+            let scope = if goes_ahead {
+                Scope::Ready
+            } else {
+                Scope::Only(HashSet::new())
+            };
+            filer.run(&dz_core::Run {
+                skip,
+                ..dz_core::Run::of(plan, scope)
+            })
         })
         .transpose()?;
     let outcome = report(context, folder, done.as_slice())?;

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, io, iter::once};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use dz_core::{Filer, GateEngine, Selection};
 use dz_daemon::wire;
-use dz_filing::{Action, Condition, Item, Loose, Plan, Verdict};
-use dz_types::count;
+use dz_filing::{Action, Chooser, Condition, Item, Loose, Plan, Verdict};
+use dz_types::{Cause, Root, count};
 use indicatif::DecimalBytes;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -40,7 +40,7 @@ pub(super) fn scan(context: &Context, folder: FolderArg) -> Result<Outcome> {
                 "sha256": file.sha256,
                 "partial": matches!(file.condition, Condition::Partial | Condition::Abandoned),
                 "empty": file.condition == Condition::Empty,
-                "duplicateOf": if let Condition::Duplicate(keeper) = &file.condition { Some(wire::text(keeper)) } else { None },
+                "duplicateOf": if let Condition::Duplicate(keeper) = &file.condition { Some(wire::text(&keeper.to_path())) } else { None },
                 "note": remark(file),
             })
         });
@@ -79,7 +79,10 @@ fn remark(file: &Loose) -> Option<String> {
         Condition::Partial => Some("partial download".into()),
         Condition::Abandoned => Some("a download that stopped over 30 days ago".into()),
         Condition::Empty => Some("empty".into()),
-        Condition::Duplicate(keeper) => Some(format!("duplicate of {}", terminal::path(keeper))),
+        Condition::Duplicate(keeper) => Some(format!(
+            "duplicate of {}",
+            terminal::path(&keeper.to_path())
+        )),
         Condition::Immovable(reason) => Some(reason.clone()),
         _ => None,
     }
@@ -87,11 +90,15 @@ fn remark(file: &Loose) -> Option<String> {
 
 pub(super) fn preview(context: &Context, Preview { part, force }: Preview) -> Result<Outcome> {
     let folder = context.folder(part.folder.clone())?;
-    let filer = context.engine.filer(&folder).forced(force.force);
+    let filer = context
+        .engine
+        .filer(&folder)
+        .forced(force.force)
+        .filing_into(part.into.into.as_deref());
     if let Some(refusal) = filer
         .check()
         .err()
-        .filter(|error| error.cause() == dz_types::Cause::Refused)
+        .filter(|error| error.cause() == Cause::Refused)
     {
         terminal::note(&format!("`dz run` will refuse this plan: {refusal}."));
     }
@@ -171,7 +178,9 @@ pub(super) fn headline(plan: &Plan) -> String {
 }
 
 pub(super) fn print(
-    dz_core::Preview { plan, gate, .. }: &dz_core::Preview,
+    dz_core::Preview {
+        plan, gate, tree, ..
+    }: &dz_core::Preview,
     counts_only: bool,
 ) -> io::Result<()> {
     if counts_only {
@@ -179,9 +188,20 @@ pub(super) fn print(
             .iter()
             .try_for_each(|(kind, number)| terminal::line(&format!("{number:>6} {kind}")))?;
     } else {
-        print_items(&plan.items)?;
+        print_items(plan)?;
     }
     terminal::line(&headline(plan))?;
+    if let Some(tree) = tree {
+        let (path, files) = (terminal::path(&tree.path), count(tree.files, "file"));
+        terminal::line(&format!("Learnt from {files} in {path}."))?;
+        if tree.waiting > 0 {
+            terminal::line(&format!(
+                "The models have yet to see {} of them, which count by their text alone. To complete that: dz index {}",
+                tree.waiting,
+                terminal::shell_word(&tree.path)
+            ))?;
+        }
+    }
     let engine = match gate.engine {
         _ if gate.decisions == 0 => return Ok(()),
         GateEngine::TabPfn => "TabPFN v2 (Built with PriorLabs-TabPFN)",
@@ -195,26 +215,44 @@ pub(super) fn print(
     ))
 }
 
-fn print_items(items: &[Item]) -> io::Result<()> {
+fn print_items(plan: &Plan) -> io::Result<()> {
     let section = |title: &str, test: fn(&Item) -> bool| {
-        let sets = sets(items.iter().filter(|item| test(item)));
+        let sets = sets(plan.items.iter().filter(|item| test(item)));
         if sets.is_empty() {
             return Ok(());
         }
         terminal::line(title)?;
         sets.iter()
-            .flat_map(|set| lines(set))
+            .flat_map(|set| lines(set).into_iter().chain(alternatives(set)))
             .try_for_each(|line| terminal::line(&line))?;
         terminal::line("")
     };
+    let tree = terminal::path(plan.tree.as_deref().unwrap_or("".as_ref()));
+    section(&format!("To file into {tree}"), |item| {
+        item.is_ready() && is_for_the_tree(item)
+    })?;
     section("To file", |item| {
-        item.is_ready() && item.action == Action::Move
+        item.is_ready() && item.action == Action::Move && !is_for_the_tree(item)
     })?;
     section("To quarantine, which only you empty", |item| {
         item.is_ready() && item.action == Action::Quarantine
     })?;
     section("Held for review", Item::is_held)?;
     section("Staying", |item| item.action == Action::Skip)
+}
+
+fn is_for_the_tree(item: &Item) -> bool {
+    item.target
+        .as_ref()
+        .is_some_and(|it| it.root != Root::Inbox)
+}
+
+fn alternatives(set: &[&Item]) -> Option<String> {
+    let held = set
+        .iter()
+        .find(|item| item.is_held() && !item.alternatives.is_empty())?;
+    let folders = Vec::from_iter(held.alternatives.iter().map(|it| terminal::path(it)));
+    Some(format!("      or in {}", folders.join(", ")))
 }
 
 /// Each file with the rest of its set, in the order of their targets.
@@ -232,7 +270,7 @@ pub(super) fn lines(set: &[&Item]) -> Vec<String> {
         Some(target) => format!(
             "{lead}{} -> {}",
             terminal::path(&item.name),
-            terminal::path(&target.to_path())
+            terminal::path(&target.path)
         ),
         None => format!("{lead}{}", terminal::path(&item.name)),
     };
@@ -243,6 +281,8 @@ pub(super) fn lines(set: &[&Item]) -> Vec<String> {
         .collect();
     if item.action != Action::Move || item.verdict != Verdict::Allow {
         lines.push(format!("      {}", item.reason));
+    } else if item.chooser != Chooser::Rules {
+        lines[0] += &format!("   ({})", item.reason);
     }
     lines.extend(
         item.follow_up
@@ -256,7 +296,11 @@ pub(super) fn approve(context: &Context, arguments: Approve) -> Result<Outcome> 
     let folder = context.folder(arguments.folder)?;
     let filer = context.engine.filer(&folder);
     let mut plan = filer.plan(arguments.plan.as_deref())?;
-    let approved = filer.approve(&mut plan, (!arguments.all).then_some(&arguments.file))?;
+    let approved = match (&arguments.to, &arguments.file[..]) {
+        (Some(to), [file]) => filer.redirect(Some(&plan.id), file, to)?,
+        (Some(_), _) => bail!(Cause::Invalid.error("--to goes with one --file")),
+        (None, files) => filer.approve(&mut plan, (!arguments.all).then_some(files))?,
+    };
     if context.json {
         let names: Vec<_> = approved.iter().map(|item| wire::text(&item.name)).collect();
         terminal::json(&json!({ "plan": plan.id, "approved": approved.len(), "files": names }))?;

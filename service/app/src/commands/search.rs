@@ -99,10 +99,10 @@ pub(super) fn find(context: &Context, arguments: Find) -> Result<Outcome> {
 /// The answer of a daemon that has `folder`, with its warm model. On any failure the search is
 /// made in this process, which also words the error.
 fn ask_the_daemon(folder: &Path, search: &wire::Search, wait: Option<bool>) -> Option<wire::Found> {
-    let daemon = Record::of_live_daemon().filter(|daemon| daemon.has(folder))?;
+    let daemon = Record::of_live_daemon()?;
     let mut body = json!(search);
     body["wait"] = json!(wait.map_or("ifBrief", |wait| if wait { "always" } else { "never" }));
-    let found: wire::Found = daemon.post("/search", &body).ok()?;
+    let found: wire::Found = daemon.post("/search", &body, Some(folder)).ok()?;
     if (&found.after, &found.before) != (&search.after, &search.before) {
         let ends = [("from", &found.after), ("until", &found.before)]
             .map(|(word, day)| day.as_ref().map(|day| format!(" {word} {day}")));

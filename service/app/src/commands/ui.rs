@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::{Outcome, cli::Ui, terminal};
-use dz_daemon::{Record, state_file};
+use dz_daemon::{Record, folder_id, state_file};
 use dz_os::{
     desktop,
     files::{privately, write_private},
@@ -22,25 +22,26 @@ use dz_os::{
 use dz_types::Cause;
 
 pub(super) fn ui(context: &Context, Ui { folder, no_open }: Ui) -> Result<Outcome> {
-    let named = folder.folder.clone();
-    let daemon = match Record::of_live_daemon() {
-        Some(daemon) => daemon,
-        None => start_daemon(&context.folder(folder)?)?,
-    };
+    let named = folder.folder.as_deref();
+    let daemon = Record::of_live_daemon().map_or_else(|| start_daemon(named), Ok)?;
+    let reply = daemon.post::<Value>("/session-code", &json!({}), named);
     ensure!(
-        named.is_none_or(|named| daemon.has(&named)),
+        !reply.as_ref().is_err_and(|error| error.status().is_some_and(|status| status == 404)),
         Cause::Busy.error(format!(
-            "the daemon (pid {}) is watching {}; stop it, or set another DZ_HOME",
+            "the daemon (pid {}) is watching {}; add that folder with `dz folders add` or on the page, or end it with `dz stop`",
             daemon.pid, daemon.folder
         ))
     );
-    let reply: Value = daemon
-        .post("/session-code", &json!({}))
-        .context("the daemon does not answer")?;
+    let reply = reply.context("the daemon does not answer")?;
     let address = format!(
-        "{}/#code={}",
+        "{}/#code={}{}",
         daemon.address(),
-        reply["code"].as_str().unwrap_or_default()
+        reply["code"].as_str().unwrap_or_default(),
+        named
+            .filter(|it| it
+                .canonicalize()
+                .is_ok_and(|it| it != Path::new(&daemon.folder)))
+            .map_or(String::new(), |it| format!("&folder={}", folder_id(it)))
     );
 
     if no_open
@@ -77,14 +78,14 @@ fn open(address: &str) -> Result<()> {
     Ok(desktop::open(&path)?)
 }
 
-fn start_daemon(folder: &Path) -> Result<Record> {
+fn start_daemon(folder: Option<&Path>) -> Result<Record> {
     let log_path = state_file("daemon.log")?;
     let log = privately().create(true).truncate(true).open(&log_path)?;
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg("daemon")
         .arg("--")
-        .arg(folder)
+        .args(folder)
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
         .stderr(log);
@@ -94,8 +95,8 @@ fn start_daemon(folder: &Path) -> Result<Record> {
         let has_ended = child.try_wait()?.is_some();
         if let Some(daemon) = Record::of_live_daemon() {
             terminal::note(&format!(
-                "Started the daemon, which files what arrives in {} from now on. `kill {}` stops it.",
-                daemon.folder, daemon.pid
+                "Started the daemon, which files what arrives in {} from now on. `dz stop` ends it.",
+                daemon.folder
             ));
             return Ok(daemon);
         } else if has_ended {

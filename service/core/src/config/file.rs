@@ -45,10 +45,15 @@ impl ConfigFile {
             let real = expanded(path).canonicalize().map_err(Error::folder(path))?;
             fs::read_dir(&real).map_err(Error::folder(path))?;
             real.to_str().map(String::from).ok_or_else(|| {
-                Cause::Invalid.error(format!("{path:?} cannot be kept in config.toml, since it is not UTF-8"))
+                Cause::Invalid.error(format!(
+                    "{path:?} cannot be kept in config.toml, since it is not UTF-8"
+                ))
             })
         };
-        let (path, into) = (real(&folder.path)?, folder.into.as_ref().map(real).transpose()?);
+        let (path, into) = (
+            real(&folder.path)?,
+            folder.into.as_ref().map(real).transpose()?,
+        );
         if let Some(tree) = &into {
             check_is_the_users(tree.as_ref())?;
         }
@@ -57,7 +62,9 @@ impl ConfigFile {
             if at.is_none() {
                 tables.push(Table::from_iter([("path", value(&path))]));
             }
-            let table = tables.get_mut(at.unwrap_or(known.len())).expect("each folder has a table");
+            let table = tables
+                .get_mut(at.unwrap_or(known.len()))
+                .expect("each folder has a table");
             table.retain(|key, _| key.eq_ignore_ascii_case("path"));
             table.extend(into.iter().map(|tree| ("into", value(tree))));
             table.extend(folder.search_only.then(|| ("search_only", value(true))));
@@ -74,15 +81,20 @@ impl ConfigFile {
     pub fn remove(&self, folder: &Path) -> Result<()> {
         self.change(|tables, known| {
             let at = known.iter().position(|it| it.is(folder));
-            let missing = || Cause::Missing.error(format!("{} is not among the folders", folder.display()));
+            let missing =
+                || Cause::Missing.error(format!("{} is not among the folders", folder.display()));
             tables.remove(at.ok_or_else(missing)?);
             Ok(())
         })
     }
 
-    fn change(&self, change: impl FnOnce(&mut ArrayOfTables, &[Watching]) -> Result<()>) -> Result<()> {
+    fn change(
+        &self,
+        change: impl FnOnce(&mut ArrayOfTables, &[Watching]) -> Result<()>,
+    ) -> Result<()> {
         let folder = self.0.parent().unwrap_or(&self.0);
-        let lock = make_private_folder(folder).and_then(|()| File::create(folder.join("config.lock")));
+        let lock =
+            make_private_folder(folder).and_then(|()| File::create(folder.join("config.lock")));
         let lock = lock.map_err(|error| self.unusable(error))?;
         lock.lock().map_err(|error| self.unusable(error))?;
         let text = self.text()?;
@@ -90,12 +102,21 @@ impl ConfigFile {
         let mut document: DocumentMut = text.parse().map_err(|error| self.unusable(error))?;
         let key = |name: &str| {
             let mut keys = document.iter().map(|(key, _)| key);
-            keys.find(|key| key.eq_ignore_ascii_case(name)).unwrap_or(name).to_owned()
+            keys.find(|key| key.eq_ignore_ascii_case(name))
+                .unwrap_or(name)
+                .to_owned()
         };
         let (version, folders) = (key("version"), key("folder"));
         document.entry(&version).or_insert(value(VERSION));
-        let tables = document.entry(&folders).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-        change(tables.as_array_of_tables_mut().expect("it was parsed as that"), &known)?;
+        let tables = document
+            .entry(&folders)
+            .or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+        change(
+            tables
+                .as_array_of_tables_mut()
+                .expect("it was parsed as that"),
+            &known,
+        )?;
         let text = document.to_string();
         self.parse(&text)?;
         // Many link their settings from a repository.
@@ -114,8 +135,14 @@ impl ConfigFile {
     fn parse(&self, text: &str) -> Result<Config> {
         let config = parse(text).map_err(|mistake| self.unusable(mistake))?;
         let home = self.0.parent().unwrap_or(&self.0);
-        match config.folders.iter().any(|it| it.into.is_some() && it.is(home)) {
-            true => Err(self.unusable("it lies in a watched folder, where anything may be downloaded")),
+        match config
+            .folders
+            .iter()
+            .any(|it| it.into.is_some() && it.is(home))
+        {
+            true => {
+                Err(self.unusable("it lies in a watched folder, where anything may be downloaded"))
+            }
             false => Ok(config),
         }
     }

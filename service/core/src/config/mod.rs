@@ -31,7 +31,11 @@ pub struct Watching {
 impl Watching {
     /// Whether it is `folder`, by whatever path.
     pub fn is(&self, folder: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let real = |path: &Path| {
+            path.canonicalize()
+                .or_else(|_| std::path::absolute(path))
+                .ok()
+        };
         real(&self.path) == real(&expanded(folder))
     }
 }
@@ -55,7 +59,10 @@ impl Config {
     pub(crate) fn value(&self, name: &str) -> Option<OsString> {
         let kept = || Some(expanded(self.settings.get(name)?.value.as_ref()).into());
         let is_set = |value: &OsString| !value.is_empty();
-        env::var_os(name).filter(is_set).or_else(kept).filter(is_set)
+        env::var_os(name)
+            .filter(is_set)
+            .or_else(kept)
+            .filter(is_set)
     }
 
     /// The same as trimmed text.
@@ -66,12 +73,17 @@ impl Config {
 
     /// Whether it is `off`.
     pub fn is_off(&self, name: &str) -> bool {
-        self.text(name).is_some_and(|value| value.eq_ignore_ascii_case("off"))
+        self.text(name)
+            .is_some_and(|value| value.eq_ignore_ascii_case("off"))
     }
 
     /// How a message names it, so that the user finds where it is set.
     pub fn source(&self, name: &str) -> String {
-        match self.settings.get(name).filter(|_| env::var_os(name).is_none()) {
+        match self
+            .settings
+            .get(name)
+            .filter(|_| env::var_os(name).is_none())
+        {
             Some(Setting { line, .. }) => format!("{name}, in line {line} of config.toml,"),
             None => name.into(),
         }

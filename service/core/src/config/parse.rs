@@ -11,11 +11,14 @@ struct Mistake(Option<Range<usize>>, String);
 
 pub(super) fn parse(text: &str) -> Result<Config, String> {
     let line = |span: Option<Range<usize>>| {
-        let before = text.get(..span.map_or(0, |span| span.start)).unwrap_or(text);
+        let before = text
+            .get(..span.map_or(0, |span| span.start))
+            .unwrap_or(text);
         before.matches('\n').count() + 1
     };
     let read = || {
-        let document = Document::parse(text).map_err(|error| Mistake(error.span(), error.message().into()))?;
+        let document =
+            Document::parse(text).map_err(|error| Mistake(error.span(), error.message().into()))?;
         let mut config = Config::default();
         for (key, span, item) in entries(document.as_table()) {
             let mistake = |what: &str| Mistake(span.clone(), format!("{key} {what}"));
@@ -23,7 +26,9 @@ pub(super) fn parse(text: &str) -> Result<Config, String> {
                 "version" if item.as_integer() == Some(VERSION) => {}
                 "version" => return Err(mistake("is not 1, so a newer dz may have written this")),
                 "folder" => {
-                    let tables = item.as_array_of_tables().ok_or_else(|| mistake("must be written [[folder]]"))?;
+                    let tables = item
+                        .as_array_of_tables()
+                        .ok_or_else(|| mistake("must be written [[folder]]"))?;
                     for table in tables {
                         let folder = watching(table, table.span())?;
                         if config.folders.iter().any(|other| other.path == folder.path) {
@@ -33,13 +38,24 @@ pub(super) fn parse(text: &str) -> Result<Config, String> {
                     }
                 }
                 "settings" => {
-                    let table = item.as_table_like().ok_or_else(|| mistake("must be written [settings]"))?;
+                    let table = item
+                        .as_table_like()
+                        .ok_or_else(|| mistake("must be written [settings]"))?;
                     for (key, span, item) in entries(table) {
-                        let (name, value) = setting(&key, item).map_err(|what| Mistake(span.clone(), format!("{key} {what}")))?;
-                        config.settings.insert(name, Setting { value, line: line(span) });
+                        let (name, value) = setting(&key, item)
+                            .map_err(|what| Mistake(span.clone(), format!("{key} {what}")))?;
+                        config.settings.insert(
+                            name,
+                            Setting {
+                                value,
+                                line: line(span),
+                            },
+                        );
                     }
                 }
-                _ if variables::named(&key).is_some() => return Err(mistake("belongs under [settings]")),
+                _ if variables::named(&key).is_some() => {
+                    return Err(mistake("belongs under [settings]"));
+                }
                 _ => return Err(mistake("is unknown; use [[folder]] or [settings]")),
             }
         }
@@ -62,20 +78,33 @@ fn watching(table: &dyn TableLike, span: Option<Range<usize>>) -> Result<Watchin
         let mistake = |what: &str| Mistake(span.clone(), format!("{key} {what}"));
         let path = || {
             let path = item.as_str().map(|text| expanded(text.trim().as_ref()));
-            let path = path.filter(|path| path.is_absolute()).map(|path| path.components().collect());
+            let path = path
+                .filter(|path| path.is_absolute())
+                .map(|path| path.components().collect());
             path.ok_or_else(|| mistake("must be a path in quotes that starts with / or ~"))
         };
         match key.as_str() {
             "path" => folder.path = path()?,
             "into" => folder.into = Some(path()?),
-            "search_only" => folder.search_only = item.as_bool().ok_or_else(|| mistake("must be true or false"))?,
-            _ => return Err(mistake("is unknown; a folder has path, into and search_only")),
+            "search_only" => {
+                folder.search_only = item
+                    .as_bool()
+                    .ok_or_else(|| mistake("must be true or false"))?
+            }
+            _ => {
+                return Err(mistake(
+                    "is unknown; a folder has path, into and search_only",
+                ));
+            }
         }
     }
     if folder.path == PathBuf::new() {
         Err(Mistake(span, "this folder has no path".into()))
     } else if folder.search_only && folder.into.is_some() {
-        Err(Mistake(span, "a folder that is only searched files into nothing".into()))
+        Err(Mistake(
+            span,
+            "a folder that is only searched files into nothing".into(),
+        ))
     } else {
         Ok(folder)
     }
@@ -103,24 +132,65 @@ mod tests {
     fn the_first_format_opens_whole() {
         let config = parse(include_str!("format-1.toml")).unwrap();
         let folders: Vec<_> = (config.folders.iter())
-            .map(|it| (it.path.to_str().unwrap(), it.into.as_ref().and_then(|it| it.to_str()), it.search_only))
+            .map(|it| {
+                (
+                    it.path.to_str().unwrap(),
+                    it.into.as_ref().and_then(|it| it.to_str()),
+                    it.search_only,
+                )
+            })
             .collect();
-        assert_eq!(folders, [("/data/Downloads", Some("/data/Documents"), false), ("/data/Books", None, true)]);
-        let values: Vec<_> = config.settings.iter().map(|(name, it)| (*name, it.value.as_str())).collect();
-        assert_eq!(values, [("DZ_BULK_LIMIT", "50"), ("DZ_NOTIFY", "off"), ("OLLAMA_HOST", "127.0.0.1:11500")]);
+        assert_eq!(
+            folders,
+            [
+                ("/data/Downloads", Some("/data/Documents"), false),
+                ("/data/Books", None, true)
+            ]
+        );
+        let values: Vec<_> = config
+            .settings
+            .iter()
+            .map(|(name, it)| (*name, it.value.as_str()))
+            .collect();
+        assert_eq!(
+            values,
+            [
+                ("DZ_BULK_LIMIT", "50"),
+                ("DZ_NOTIFY", "off"),
+                ("OLLAMA_HOST", "127.0.0.1:11500")
+            ]
+        );
     }
 
     #[test]
     fn a_mistake_names_its_line() {
         for (text, expected) in [
             ("version = 1\n\n[[folder]\n", "line 3"),
-            ("[[folder]]\npath = \"/a\"\nintoo = \"/b\"", "line 3: intoo is unknown"),
+            (
+                "[[folder]]\npath = \"/a\"\nintoo = \"/b\"",
+                "line 3: intoo is unknown",
+            ),
             ("[[folder]]\r\npath = \"Downloads\"", "line 2: path must be"),
-            ("\n[[folder]]\ninto = \"/b\"", "line 2: this folder has no path"),
-            ("[[folder]]\npath = \"/a\"\n[[folder]]\npath = \"/a/\"", "line 3: this folder is there twice"),
-            ("[folder]\npath = \"/a\"", "line 1: folder must be written [[folder]]"),
-            ("[settings]\n# Mine\nhome = \"/a\"", "line 3: home is no setting"),
-            ("model = \"builtin\"", "line 1: model belongs under [settings]"),
+            (
+                "\n[[folder]]\ninto = \"/b\"",
+                "line 2: this folder has no path",
+            ),
+            (
+                "[[folder]]\npath = \"/a\"\n[[folder]]\npath = \"/a/\"",
+                "line 3: this folder is there twice",
+            ),
+            (
+                "[folder]\npath = \"/a\"",
+                "line 1: folder must be written [[folder]]",
+            ),
+            (
+                "[settings]\n# Mine\nhome = \"/a\"",
+                "line 3: home is no setting",
+            ),
+            (
+                "model = \"builtin\"",
+                "line 1: model belongs under [settings]",
+            ),
             ("version = 2", "newer dz"),
         ] {
             let error = parse(text).err().unwrap();

@@ -16,7 +16,13 @@ use super::{
     refiling::{self, Corrected},
     tree::is_managed,
 };
-use crate::{Task, Wait, context::Context, decide::Guidance, expanded, ingest::{Store, ignore::Ignores, walk}};
+use crate::{
+    Task, Wait,
+    context::Context,
+    decide::Guidance,
+    expanded,
+    ingest::{Store, ignore::Ignores, walk},
+};
 
 const LONGEST_RUN: SignedDuration = SignedDuration::from_hours(1);
 
@@ -89,7 +95,9 @@ impl<'a> Filer<'a> {
     pub fn tree(&self) -> Result<Option<PathBuf>> {
         let settings = &self.context.settings;
         let kept = || settings.config_file.tree_of(self.folder);
-        let tree = self.tree.map_or_else(kept, |tree| Ok(Some(expanded(tree))))?;
+        let tree = self
+            .tree
+            .map_or_else(kept, |tree| Ok(Some(expanded(tree))))?;
         Ok(tree.filter(|tree| settings.may_reach(tree)))
     }
 
@@ -156,7 +164,9 @@ impl<'a> Filer<'a> {
     /// Gives the file `named` in the plan `id` another folder or name, and approves that. Gives its set.
     pub fn redirect(&self, id: Option<&str>, named: &Path, to: &Path) -> Result<Vec<Item>> {
         let plan = self.plan(id)?;
-        self.open()?.editor().redirect(&plan.id, named, &expanded(to))
+        self.open()?
+            .editor()
+            .redirect(&plan.id, named, &expanded(to))
     }
 
     /// The folders that a file could be sent to: those of `tree`, or else of the folder itself.
@@ -164,7 +174,10 @@ impl<'a> Filer<'a> {
         let own = self.context.settings.own_folders();
         let root = tree.unwrap_or(self.folder);
         let root = root.canonicalize().map_err(Error::folder(root))?;
-        let mut folders = walk::list(&root, |it| !own.iter().any(|own| own == it) && !is_managed(it))?.folders;
+        let mut folders = walk::list(&root, |it| {
+            !own.iter().any(|own| own == it) && !is_managed(it)
+        })?
+        .folders;
         folders.sort();
         Ok(folders)
     }
@@ -185,7 +198,15 @@ impl<'a> Filer<'a> {
         }
         let leaving = plan.items.iter().filter(|item| item.is_ready());
         let leaving: Vec<_> = leaving
-            .filter_map(|item| Some((item.target.as_ref().filter(|it| it.root != Root::Inbox)?.to_path(), item.sha256?)))
+            .filter_map(|item| {
+                Some((
+                    item.target
+                        .as_ref()
+                        .filter(|it| it.root != Root::Inbox)?
+                        .to_path(),
+                    item.sha256?,
+                ))
+            })
             .collect();
         let kept = plan
             .items
@@ -211,7 +232,9 @@ impl<'a> Filer<'a> {
     fn hand_over(&self, files: &[(PathBuf, Hash)], patience: SignedDuration) {
         if !files.is_empty() {
             // A failure only means that they are read again.
-            let _ = Store::with(self.context, |store| Ok(store.index.keep_from(files, Timestamp::now() + patience)?));
+            let _ = Store::with(self.context, |store| {
+                Ok(store.index.keep_from(files, Timestamp::now() + patience)?)
+            });
         }
     }
 
@@ -236,7 +259,12 @@ impl<'a> Filer<'a> {
             return self.correct_in_place(path, kind);
         }
         self.check()?;
-        let placer = Placer::new(self.context, self.folder, self.tree()?.as_deref(), Wait::Never)?;
+        let placer = Placer::new(
+            self.context,
+            self.folder,
+            self.tree()?.as_deref(),
+            Wait::Never,
+        )?;
         refiling::correct(self.context, self.folder, path, kind, Some(&placer))
     }
 
@@ -266,7 +294,10 @@ impl<'a> Filer<'a> {
         if is_current {
             Ok(plan)
         } else {
-            let tree = plan.tree.clone().filter(|it| self.context.settings.may_reach(it));
+            let tree = plan
+                .tree
+                .clone()
+                .filter(|it| self.context.settings.may_reach(it));
             self.previewer(tree).revise(&plan)
         }
     }

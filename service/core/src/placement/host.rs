@@ -73,7 +73,9 @@ impl Host for FolderHost<'_> {
 
     fn is_own(&self, folder: &Path) -> bool {
         // A state folder may hold the user's folder, and then only its top is dz's own.
-        let is_in = |own: &PathBuf| folder == own || folder.starts_with(own) && !self.inbox.starts_with(own);
+        let is_in = |own: &PathBuf| {
+            folder == own || folder.starts_with(own) && !self.inbox.starts_with(own)
+        };
         self.own.iter().any(is_in)
     }
 

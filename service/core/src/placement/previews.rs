@@ -59,7 +59,11 @@ impl Previewer<'_> {
         Placer::new(self.context, self.folder, self.tree.as_deref(), wait)
     }
 
-    pub(super) fn scan(&self, wanted: impl Fn(&Path) -> bool, in_tree: &[(Place, u64)]) -> Result<Vec<Loose>> {
+    pub(super) fn scan(
+        &self,
+        wanted: impl Fn(&Path) -> bool,
+        in_tree: &[(Place, u64)],
+    ) -> Result<Vec<Loose>> {
         host::open(self.context, self.folder, Task::Scan)?
             .scanner()
             .scan(wanted, in_tree)
@@ -94,7 +98,8 @@ impl Previewer<'_> {
                 .iter()
                 .take_while(|file| file.set.is_some() && file.set == waiting[count - 1].set)
                 .count();
-            let mut proposed = self.propose_all(&guidance, &placer, waiting.drain(..count).collect())?;
+            let mut proposed =
+                self.propose_all(&guidance, &placer, waiting.drain(..count).collect())?;
             if let Some(kind) = &kind {
                 let is_of_kind = |proposal: &Option<Proposal>| {
                     proposal
@@ -142,7 +147,9 @@ impl Previewer<'_> {
                 .planner()
                 .revise(inbox.plans().named(&outdated.id)?, &files, basis)
         };
-        Ok(self.with_gate(&guidance, &placer, corrections, revise)?.plan)
+        Ok(self
+            .with_gate(&guidance, &placer, corrections, revise)?
+            .plan)
     }
 
     /// Gives the rules and the version of the corrections that the proposals follow, too.
@@ -161,7 +168,12 @@ impl Previewer<'_> {
         Ok((guidance, corrections, files))
     }
 
-    fn propose_all(&self, guidance: &Guidance, placer: &Placer, files: Vec<Loose>) -> Result<Proposed> {
+    fn propose_all(
+        &self,
+        guidance: &Guidance,
+        placer: &Placer,
+        files: Vec<Loose>,
+    ) -> Result<Proposed> {
         // A set goes where its first file goes, so the others need no kind.
         let is_read = |file: &&Loose| {
             matches!(
@@ -237,7 +249,11 @@ impl Previewer<'_> {
             gate: &mut |moves: &[Traits]| review.ask(&mut gate, &decisions, moves),
         };
         let plan = plan(&inbox, basis)?;
-        Ok(Preview { plan, gate, tree: placer.state() })
+        Ok(Preview {
+            plan,
+            gate,
+            tree: placer.state(),
+        })
     }
 }
 

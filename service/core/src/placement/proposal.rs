@@ -55,7 +55,10 @@ pub(super) fn propose(answer: &Classification, item: &Item) -> Proposal {
         .filter(|_| answer.is_sure_of(Field::Vendor));
     let number = answer.document_number.clone();
     proposal.number = number.filter(|_| answer.is_sure_of(Field::DocumentNumber));
-    let total = answer.total.as_ref().filter(|_| answer.is_sure_of(Field::Total));
+    let total = answer
+        .total
+        .as_ref()
+        .filter(|_| answer.is_sure_of(Field::Total));
     proposal.total = total.map(ToString::to_string);
     proposal.file_type = record.content.format.name().to_lowercase();
     proposal.is_program = record.content.format == Format::Program;

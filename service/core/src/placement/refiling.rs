@@ -28,7 +28,10 @@ pub struct Corrected {
 pub(super) fn is_kept_by_hand(context: &Context, folder: &Path) -> Result<bool> {
     let (searched, inboxes): (Vec<_>, Vec<_>) =
         (context.settings.config_file.read()?.folders.into_iter()).partition(|it| it.search_only);
-    let is_default = context.settings.inbox().is_ok_and(|inbox| inbox.canonicalize().ok() == folder.canonicalize().ok());
+    let is_default = context
+        .settings
+        .inbox()
+        .is_ok_and(|inbox| inbox.canonicalize().ok() == folder.canonicalize().ok());
     if is_default || folder.join(MARKER).is_file() || inboxes.iter().any(|it| it.is(folder)) {
         return Ok(searched.iter().any(|it| it.is(folder)));
     }
@@ -36,7 +39,10 @@ pub(super) fn is_kept_by_hand(context: &Context, folder: &Path) -> Result<bool> 
     trees.extend(inboxes.into_iter().filter_map(|it| it.into));
     trees.extend(searched.into_iter().map(|it| it.path));
     let folder = folder.canonicalize().map_err(Error::folder(folder))?;
-    Ok(trees.iter().flat_map(|it| it.canonicalize()).any(|tree| folder.starts_with(tree)))
+    Ok(trees
+        .iter()
+        .flat_map(|it| it.canonicalize())
+        .any(|tree| folder.starts_with(tree)))
 }
 
 /// With no `placer`, the file stays.
@@ -80,14 +86,20 @@ pub(super) fn correct(
     })?;
     let Some(placer) = placer else {
         let mut report = Report::default();
-        report.stayed = vec![Stay::new(path, "it lies in a folder that you sort yourself")];
+        report.stayed = vec![Stay::new(
+            path,
+            "it lies in a folder that you sort yourself",
+        )];
         return Ok(Corrected { correction, report });
     };
 
     let inbox = host::open_for_moving(context, &root)?;
-    let plan = inbox
-        .planner()
-        .plan_refiling(path, &proposal, (&guidance.rules, placer.tree()), Some(amendment))?;
+    let plan = inbox.planner().plan_refiling(
+        path,
+        &proposal,
+        (&guidance.rules, placer.tree()),
+        Some(amendment),
+    )?;
     Ok(Corrected {
         correction,
         report: inbox.runner().run(&plan.id, |_| true)?,

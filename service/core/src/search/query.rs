@@ -106,7 +106,8 @@ impl Found {
         let mut all = Self::default();
         for mut found in answers {
             all.hits.append(&mut found.hits);
-            (all.indexing, all.waiting) = (all.indexing || found.indexing, all.waiting + found.waiting);
+            (all.indexing, all.waiting) =
+                (all.indexing || found.indexing, all.waiting + found.waiting);
             (all.after, all.before) = (found.after, found.before);
         }
         keep_best(&mut all.hits, limit);

@@ -225,7 +225,11 @@ impl<'a> Update<'a> {
     }
 
     fn run(&self, task: Task, stages: Stages) -> Result<()> {
-        self.run_on(self.store.index.pending(self.folder, stages.bits())?, task, stages)
+        self.run_on(
+            self.store.index.pending(self.folder, stages.bits())?,
+            task,
+            stages,
+        )
     }
 
     /// Does `stages` for `files` alone.
@@ -328,7 +332,11 @@ pub(crate) fn classify_if_free(store: &Store, folder: &Folder, contents: &[Hash]
     if !files.is_empty()
         && let Some(writer) = store.index.try_writer(folder)?
     {
-        Update::begin(store, folder, writer).quietly().run_on(files, Task::Read, Stages::KEYWORDS)?;
+        Update::begin(store, folder, writer).quietly().run_on(
+            files,
+            Task::Read,
+            Stages::KEYWORDS,
+        )?;
     }
     Ok(())
 }

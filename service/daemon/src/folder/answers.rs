@@ -13,7 +13,12 @@ use super::{
 
 /// The file is planned again, since its place may have been taken while the question waited.
 /// The approval stands if that changes no more than the number in its name.
-fn move_approved(watched: &Watched, asked: &Item, names: &[PathBuf]) -> Result<Report> {
+fn move_approved(
+    watched: &Watched,
+    asked: &Item,
+    names: &[PathBuf],
+    to: Option<&Path>,
+) -> Result<Report> {
     let plan = watched.filer().preview_arrivals(names)?;
     match plan.items.iter().find(|item| item.name == asked.name) {
         None => return Err(Closure::Gone.error()),
@@ -21,10 +26,21 @@ fn move_approved(watched: &Watched, asked: &Item, names: &[PathBuf]) -> Result<R
             return Err(left_alone(&item.name, &item.reason));
         }
         Some(item) if item.sha256 != asked.sha256 => return Err(Closure::Changed.error()),
-        Some(item) if destination(item) != destination(asked) => {
+        Some(item) if to.is_none() && destination(item) != destination(asked) => {
             return Err(Closure::Redirected(destination(item)).error());
         }
         Some(_) => {}
+    }
+    if let Some(to) = to {
+        // The path was typed for the root that the question showed.
+        let root = watched
+            .root
+            .join(destination(asked).root.join("").to_path());
+        watched.filer().redirect(
+            Some(&plan.id),
+            asked.id().as_ref(),
+            &root.join(dz_core::expanded(to)),
+        )?;
     }
     let run = Run {
         plan: Some(plan.id),
@@ -41,7 +57,8 @@ fn act_on(watched: &Watched, question: &Question, answer: &Answer) -> Result<Rep
         id, names, item, ..
     } = question;
     let report = match (answer, item) {
-        (Answer::Move, Some(item)) => move_approved(watched, item, names)?,
+        (Answer::Move, Some(item)) => move_approved(watched, item, names, None)?,
+        (Answer::To(to), Some(item)) => move_approved(watched, item, names, Some(to))?,
         (Answer::Kind(kind), Some(item)) => {
             let report = watched.correct(&item.name, kind)?;
             if Rules::of(&watched.root)?.is_some_and(|rules| rules.leaves(&kind.as_str().into())) {
@@ -50,8 +67,8 @@ fn act_on(watched: &Watched, question: &Question, answer: &Answer) -> Result<Rep
             }
             report
         }
-        (Answer::Kind(_), None) => {
-            return Err(Cause::Invalid.error("a batch cannot be given a kind"));
+        (Answer::Kind(_) | Answer::To(_), None) => {
+            return Err(Cause::Invalid.error("a batch cannot be given a kind or a place"));
         }
         (Answer::Move | Answer::Leave, _) => {
             let inbox = watched.filer().open()?;

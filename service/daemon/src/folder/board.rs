@@ -176,7 +176,7 @@ impl Board {
             folder: folder.clone(),
             mood,
             message,
-            fix: trouble.map(|error| format!("{} dz keeps trying.", error.cause().hint())),
+            fix: trouble.map(fix_for),
             model: model.clone(),
             kinds: kinds.clone(),
             // A download holds up everything else.
@@ -220,6 +220,11 @@ impl Board {
     }
 }
 
+/// What the user can do about a trouble.
+pub(crate) fn fix_for(error: &Error) -> String {
+    format!("{} dz keeps trying.", error.cause().hint())
+}
+
 /// A board that threads share, and that tells of its changes.
 pub(crate) struct SharedBoard {
     board: Mutex<Board>,
@@ -227,21 +232,16 @@ pub(crate) struct SharedBoard {
 }
 
 impl SharedBoard {
-    pub(crate) fn new(folder: &Path, moves: bool) -> Self {
+    pub(crate) fn new(folder: &Path, moves: bool, changes: watch::Sender<()>) -> Self {
         Self {
             board: Mutex::new(Board::new(folder, moves)),
-            changes: watch::Sender::default(),
+            changes,
         }
     }
 
     /// For reading it.
     pub(crate) fn lock(&self) -> MutexGuard<'_, Board> {
         self.board.lock()
-    }
-
-    /// Fires whenever the state may have changed.
-    pub(crate) fn changes(&self) -> watch::Receiver<()> {
-        self.changes.subscribe()
     }
 
     /// Changes it, and tells of that if it shows.

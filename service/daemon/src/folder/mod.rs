@@ -14,8 +14,8 @@ mod service;
 mod watched;
 mod watcher;
 
-pub(crate) use board::Worker;
 pub use board::{Mood, State};
+pub(crate) use board::{Worker, fix_for};
 pub use event::Event;
 pub(crate) use event::Voice;
 pub use questions::{Answer, Question};

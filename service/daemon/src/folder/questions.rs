@@ -35,6 +35,8 @@ pub enum Answer {
     Leave,
     /// It is of this other kind, and is to be filed as one.
     Kind(String),
+    /// Move it to this other folder or name.
+    To(PathBuf),
 }
 
 /// What the journal knows a question by.
@@ -101,7 +103,7 @@ impl Closure {
                 "nothing was moved, since the file has changed; dz asks again once it is still",
             ),
             Self::Redirected(folder) => Cause::Refused.error(format!(
-                "nothing was moved, since your rules or corrections have changed: it would now go to {folder}"
+                "nothing was moved, since your rules, corrections or folders have changed: it would now go to {folder}"
             )),
         }
     }
@@ -153,6 +155,10 @@ impl Questions {
             .into_iter()
             .flat_map(|question| question.names)
             .collect()
+    }
+
+    pub(super) fn knows(&self, id: &str) -> bool {
+        self.open.iter().any(|it| it.id == id) || self.closed.iter().any(|(closed, _)| closed == id)
     }
 
     /// The files that moves are asked about.

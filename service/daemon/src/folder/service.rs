@@ -9,7 +9,6 @@ use std::{
 use dz_core::{Engine, Filer, Files, Found, Run, Search, Wait};
 use dz_filing::{Emptied, Report, Undo};
 use dz_types::{Cause, Result};
-use tokio::sync::watch;
 
 use super::{
     answers, board::State, indexer, questions::Answer, searching, watched::Watched,
@@ -68,8 +67,13 @@ impl Service {
         searching::catch_up(&self.0, wait);
     }
 
-    pub(crate) fn changes(&self) -> watch::Receiver<()> {
-        self.0.board.changes()
+    /// Whether the question `id` is about this folder, be it open or lately closed.
+    pub fn has_question(&self, id: &str) -> bool {
+        self.0.board.lock().questions.knows(id)
+    }
+
+    pub(crate) fn watched(&self) -> &Arc<Watched> {
+        &self.0
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -98,6 +102,13 @@ impl Service {
         Ok(())
     }
 
+    /// Gives the file called `name` in the plan `id`, or else in the user's latest, another folder or name.
+    pub(crate) fn redirect(&self, id: Option<&str>, name: &Path, to: &Path) -> Result<()> {
+        self.filer().redirect(id, name, to)?;
+        self.0.watcher.raise();
+        Ok(())
+    }
+
     pub(crate) fn run(&self, run: &Run) -> Result<Report> {
         self.0
             .change_folder("Filing the plan.", |filer| filer.run(run))
@@ -122,7 +133,13 @@ impl Service {
 
     /// Remembers that the file with this `id` in the index is a `kind`, and files it as one.
     pub(crate) fn correct(&self, id: &str, kind: &str) -> Result<Report> {
-        self.0.correct(&self.files().path_of(id)?, kind)
+        let path = self.files().path_of(id)?;
+        if !self.0.watch.no_move {
+            return self.0.correct(&path, kind);
+        }
+        let report = self.filer().correct_in_place(&path, kind)?.report;
+        self.0.let_the_index_follow();
+        self.0.post_history(&self.filer().open()?).map(|()| report)
     }
 
     pub(crate) fn withdraw_correction(&self, id: i64) -> Result<()> {

@@ -28,7 +28,7 @@ use crate::signal::Signal;
 
 /// How long a change waits for the index to follow it, so that the next search has it.
 const FOLLOW: Duration = Duration::from_millis(1500);
-pub(crate) const SEARCH_ONLY: &str = "this daemon only searches, and changes nothing";
+pub(crate) const SEARCH_ONLY: &str = "this daemon only searches here, and changes nothing";
 
 /// What a daemon may do by itself in a folder.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,8 @@ pub struct Watch {
     pub include_existing: bool,
     /// Never change the folder: only index it and answer.
     pub no_move: bool,
+    /// File into this tree, and not into the one of `config.toml`.
+    pub into: Option<PathBuf>,
     /// File a home folder or a repository's root too.
     pub force: bool,
 }
@@ -62,7 +64,7 @@ pub(crate) struct Watched {
     moving: Mutex<()>,
     is_stopped: AtomicBool,
     was_mount_point: bool,
-    _claim: Option<File>,
+    claim: Mutex<Option<File>>,
 }
 
 impl Watched {
@@ -70,11 +72,12 @@ impl Watched {
         models: &Engine,
         voice: &Arc<Voice>,
         queue: Arc<Signal>,
+        changes: tokio::sync::watch::Sender<()>,
         folder: &Path,
         watch: Watch,
     ) -> Result<Self> {
         let root = folder.canonicalize().map_err(Error::folder(folder))?;
-        let board = Arc::new(SharedBoard::new(&root, !watch.no_move));
+        let board = Arc::new(SharedBoard::new(&root, !watch.no_move, changes));
         let (shown, speaker, about) = (board.clone(), voice.clone(), root.clone());
         let engine = models.sharing_models(move |event| {
             shown.show_progress(event);
@@ -83,9 +86,10 @@ impl Watched {
         let (happenings, watcher, listing, indexer, has_work, moving, is_stopped) =
             Default::default();
         Ok(Self {
-            _claim: (!watch.no_move)
+            claim: (!watch.no_move)
                 .then(|| claim(&root, &engine.settings().home))
-                .transpose()?,
+                .transpose()?
+                .into(),
             was_mount_point: Mount::of(&root)
                 .map_err(Error::folder(&root))?
                 .is_mount_point(),
@@ -112,6 +116,7 @@ impl Watched {
         self.watcher.raise();
         self.indexer.raise();
         drop(self.moving.lock());
+        self.claim.lock().take();
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -120,7 +125,8 @@ impl Watched {
 
     /// Whether the folder is one to be filed was settled when watching began.
     pub(super) fn filer(&self) -> Filer<'_> {
-        self.engine.filer(&self.root).forced(true)
+        let filer = self.engine.filer(&self.root).forced(true);
+        filer.filing_into(self.watch.into.as_deref())
     }
 
     pub(super) fn tell(&self, event: Event) {
@@ -156,7 +162,7 @@ impl Watched {
             history.follow_ups()?,
         );
         let (quarantined, corrections) = (
-            inbox.quarantine().names()?.len(),
+            inbox.quarantine().places()?.len(),
             self.engine.corrections().version()?,
         );
         self.board.post(|Board { state, .. }| {

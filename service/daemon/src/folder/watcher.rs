@@ -52,8 +52,8 @@ pub(super) struct Watcher {
     arrivals: Arrivals,
     batches: VecDeque<Batch>,
     ollama_checked: Option<Instant>,
-    /// The rules and the corrections that the open questions follow.
-    basis: (String, String),
+    /// The rules, the corrections and the tree that the open questions follow.
+    basis: (String, String, Option<PathBuf>),
     /// How many of the models that files may wait for were loaded at the last look.
     loaded_models: usize,
 }
@@ -234,7 +234,11 @@ impl Watcher {
 
         let rules = Rules::of(root);
         let usable = rules.as_ref().ok().cloned().flatten().unwrap_or_default();
-        let basis = (usable.source().to_owned(), engine.corrections().version()?);
+        let basis = (
+            usable.source().to_owned(),
+            engine.corrections().version()?,
+            watched.filer().tree().unwrap_or_default(),
+        );
         let held = watched.board.post(|board| {
             board.state.kinds = usable.kinds().cloned().collect();
             (self.basis != basis).then(|| board.questions.held_files())

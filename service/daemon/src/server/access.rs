@@ -1,6 +1,6 @@
 //! Who may ask what. Any web page and any local user can reach a loopback port.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use axum::{
     Json,
@@ -15,19 +15,22 @@ use subtle::ConstantTimeEq;
 use utoipa::ToSchema;
 
 use super::{
-    app::Shared,
+    app::{App, Shared},
     fault::{Body, Fault, Nothing, Reply},
 };
 use crate::{folder::SEARCH_ONLY, record::secret};
 
 /// The routes that are posted to, but change nothing.
 const READING: [&str; 2] = ["/search", "/classify"];
-const MOVING: [&str; 7] = [
+const MOVING: [&str; 10] = [
     "/run",
     "/undo",
     "/correct",
     "/decide",
     "/tick",
+    "/edit",
+    "/folders/add",
+    "/folders/remove",
     "/quarantine/restore",
     "/quarantine/empty",
 ];
@@ -55,7 +58,7 @@ fn header_in<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
 
 /// Turns away other sites' pages, also those that have pointed their own name at 127.0.0.1.
 pub(super) async fn require_own_origin(
-    State(app): Shared,
+    State(app): State<Arc<Shared>>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -87,7 +90,7 @@ pub(super) async fn require_own_origin(
 }
 
 pub(super) async fn require_token(
-    State(app): Shared,
+    State(app): State<Arc<Shared>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Fault> {
@@ -111,9 +114,7 @@ pub(super) async fn require_token(
             Cause::Access,
             "readToken searches and classifies, and changes nothing",
         ))
-    } else if MOVING.contains(&path)
-        && request.method() == Method::POST
-        && !app.service.state().moves
+    } else if MOVING.contains(&path) && request.method() == Method::POST && !app.roster.may_change()
     {
         Err(Fault::new(Cause::Access, SEARCH_ONLY))
     } else {
@@ -131,9 +132,10 @@ pub(super) struct Code {
 ///
 /// It works once, within ten minutes. Open the page at `/#code=CODE`.
 #[utoipa::path(post, path = "/session-code", responses((status = OK, description = "The code", body = Code)))]
-pub(super) async fn make_code(State(app): Shared, _: Body<Nothing>) -> Json<Code> {
+pub(super) async fn make_code(app: App, _: Body<Nothing>) -> Json<Code> {
     let code = secret();
-    app.keys
+    app.shared
+        .keys
         .with_codes(|codes| codes.push((code.clone(), Instant::now())));
     Json(Code { code })
 }
@@ -143,7 +145,10 @@ pub(super) struct Session {
     token: String,
 }
 
-pub(super) async fn sign_in(State(app): Shared, Body(Code { code }): Body<Code>) -> Reply<Session> {
+pub(super) async fn sign_in(
+    State(app): State<Arc<Shared>>,
+    Body(Code { code }): Body<Code>,
+) -> Reply<Session> {
     let used = app.keys.with_codes(|codes| {
         codes
             .extract_if(.., |(known, _)| is_same(&code, known))

@@ -9,7 +9,6 @@ use std::{
 
 use axum::{
     Json,
-    extract::State,
     response::{
         IntoResponse, Sse,
         sse::{Event, KeepAlive},
@@ -22,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    app::{App, Shared},
+    app::App,
     fault::{Body, Nothing, Reply},
 };
 use crate::{Answer, Service, wire};
@@ -32,21 +31,26 @@ const EVENT_GAP: Duration = Duration::from_millis(80);
 
 /// What the daemon is doing, and what it has done
 #[utoipa::path(get, path = "/state", responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn state(State(app): Shared) -> Reply<wire::State> {
+pub(super) async fn state(app: App) -> Reply<wire::State> {
     app.state()
 }
 
 /// The state, at once and whenever it changes
 #[utoipa::path(get, path = "/events", responses((status = OK, description = "Events named `state`, without end", content_type = "text/event-stream")))]
-pub(super) async fn events(State(app): Shared) -> impl IntoResponse {
+pub(super) async fn events(app: App) -> impl IntoResponse {
     let states = futures_util::stream::unfold(
-        (app.service.changes(), String::new()),
+        (app.shared.roster.daemon.changes(), String::new()),
         move |(mut changes, sent)| {
-            let service = app.service.clone();
+            let (service, roster) = (app.service.clone(), app.shared.roster.clone());
             async move {
                 loop {
                     changes.mark_unchanged();
-                    let state = serde_json::to_string(&wire::State::from(service.state())).ok()?;
+                    // A folder that was started again has a new service, and one that was removed has none.
+                    let service = roster
+                        .services()
+                        .into_iter()
+                        .find(|it| it.folder() == service.folder())?;
+                    let state = serde_json::to_string(&wire::State::of(&service, &roster)).ok()?;
                     if state != sent {
                         return Some((
                             Ok::<_, Infallible>(Event::default().event("state").data(&state)),
@@ -70,6 +74,8 @@ pub(super) struct Decision {
     approve: bool,
     /// With `approve`, another kind to file it as. It is remembered as a correction.
     kind: Option<String>,
+    /// With `approve`, another path for it, as `/edit` takes.
+    to: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -84,15 +90,30 @@ pub(super) struct Decided {
 /// Answer a question
 #[utoipa::path(post, path = "/decide", request_body = Decision, responses((status = OK, description = "The state", body = Decided)))]
 pub(super) async fn decide(
-    State(app): Shared,
-    Body(Decision { id, approve, kind }): Body<Decision>,
+    app: App,
+    Body(Decision {
+        id,
+        approve,
+        kind,
+        to,
+    }): Body<Decision>,
 ) -> Reply<Decided> {
-    let answer = if approve {
-        kind.map_or(Answer::Move, Answer::Kind)
-    } else {
-        Answer::Leave
+    let answer = match (approve, kind, to) {
+        (false, ..) => Answer::Leave,
+        (_, None, None) => Answer::Move,
+        (_, Some(kind), None) => Answer::Kind(kind),
+        (_, None, Some(to)) => Answer::To(to.into()),
+        _ => {
+            return Err(Cause::Invalid
+                .error("give a kind or a path, and not both")
+                .into());
+        }
     };
-    let report = app.ask(move |service| service.decide(&id, &answer)).await?;
+    let asked = id.clone();
+    let has = move |service: &Service| service.has_question(&asked);
+    let report = app
+        .ask_where(has, move |service| service.decide(&id, &answer))
+        .await?;
     Ok(Json(Decided {
         state: app.state()?.0,
         moved: report.moves.len(),
@@ -100,21 +121,25 @@ pub(super) async fn decide(
     }))
 }
 
-/// Stop filing new files
+/// Stop filing new files, in all folders unless one is named
 #[utoipa::path(post, path = "/pause", responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn pause(State(app): Shared, _: Body<Nothing>) -> Reply<wire::State> {
+pub(super) async fn pause(app: App, _: Body<Nothing>) -> Reply<wire::State> {
     set_paused(&app, true).await
 }
 
 /// File new files again, and those that came meanwhile
 #[utoipa::path(post, path = "/resume", responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn resume(State(app): Shared, _: Body<Nothing>) -> Reply<wire::State> {
+pub(super) async fn resume(app: App, _: Body<Nothing>) -> Reply<wire::State> {
     set_paused(&app, false).await
 }
 
 async fn set_paused(app: &App, is_paused: bool) -> Reply<wire::State> {
-    app.ask(move |service| {
-        service.set_paused(is_paused);
+    let services = app.services();
+    app.ask(move |own| {
+        let meant = services
+            .iter()
+            .filter(|it| it.folder() == own.folder() || it.state().moves);
+        meant.for_each(|service| service.set_paused(is_paused));
         Ok(())
     })
     .await?;
@@ -131,7 +156,7 @@ pub(super) struct FiledPath {
 /// Show a filed file in the file manager
 #[utoipa::path(post, path = "/reveal", request_body = FiledPath, responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn reveal(
-    State(app): Shared,
+    app: App,
     Body(FiledPath { to }): Body<FiledPath>,
 ) -> Reply<wire::State> {
     let find = move |service: &Service| {
@@ -163,12 +188,15 @@ pub(super) struct FileId {
 /// Show a search's hit in the file manager
 #[utoipa::path(post, path = "/reveal-found", request_body = FileId, responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn reveal_found(
-    State(app): Shared,
+    app: App,
     Body(FileId { id }): Body<FileId>,
 ) -> Reply<wire::State> {
     hand_over(
         &app,
-        app.ask(move |service| service.files().path_of(&id)).await?,
+        app.ask_about(id, |service, id| {
+            Ok(service.folder().join(service.files().path_of(id)?))
+        })
+        .await?,
         desktop::reveal,
     )
     .await
@@ -195,19 +223,13 @@ impl FollowUpFile {
 
 /// Open a follow-up with the calendar
 #[utoipa::path(post, path = "/calendar", request_body = FollowUpFile, responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn calendar(
-    State(app): Shared,
-    Body(named): Body<FollowUpFile>,
-) -> Reply<wire::State> {
+pub(super) async fn calendar(app: App, Body(named): Body<FollowUpFile>) -> Reply<wire::State> {
     hand_over(&app, named.listed(&app)?, desktop::open).await
 }
 
 /// Stop listing a follow-up; its file stays
 #[utoipa::path(post, path = "/dismiss", request_body = FollowUpFile, responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn dismiss(
-    State(app): Shared,
-    Body(named): Body<FollowUpFile>,
-) -> Reply<wire::State> {
+pub(super) async fn dismiss(app: App, Body(named): Body<FollowUpFile>) -> Reply<wire::State> {
     let file = named.listed(&app)?;
     app.ask(move |service| service.dismiss(&file)).await?;
     app.state()

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use axum::{
     Json,
-    extract::{Request, State},
+    extract::Request,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use dz_core::{Input, Period, Receipt, Wait};
+use dz_core::{Found, Input, Period, Receipt, Wait};
 use dz_read::{Format, MAX_FILE_BYTES};
 use dz_types::Error;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    app::{App, Shared},
+    app::{App, off_thread},
     fault::{self, Body, Fault, Id, Parameters, Reply},
 };
 use crate::wire;
@@ -47,21 +47,32 @@ enum Waiting {
     Always,
 }
 
-/// Find files from a description
+/// Find files from a description, in all folders unless one is named
 #[utoipa::path(post, path = "/search", request_body = SearchRequest, responses((status = OK, description = "The hits", body = wire::Found)))]
 pub(super) async fn search(
-    State(app): Shared,
+    app: App,
     Body(SearchRequest { search, wait }): Body<SearchRequest>,
 ) -> Reply<wire::Found> {
-    let search = search.try_into()?;
-    let found = app.ask(move |service| {
-        match wait {
-            Some(Waiting::Never) => service.catch_up(Wait::Never),
-            Some(Waiting::IfBrief) => service.catch_up(Wait::IfBrief),
-            Some(Waiting::Always) => service.catch_up(Wait::Always),
-            None => {}
+    let (search, services): (dz_core::Search, _) = (search.try_into()?, app.services());
+    let found = off_thread(move || {
+        let answers = services.iter().map(|service| {
+            match wait {
+                Some(Waiting::Never) => service.catch_up(Wait::Never),
+                Some(Waiting::IfBrief) => service.catch_up(Wait::IfBrief),
+                Some(Waiting::Always) => service.catch_up(Wait::Always),
+                None => {}
+            }
+            service.search(&search)
+        });
+        let answers: Vec<_> = answers.collect();
+        // A folder may be away, or lack the kind that another one's rules have.
+        match answers.iter().any(Result::is_ok) {
+            true => Ok(Found::merged(
+                answers.into_iter().flatten().collect(),
+                search.limit,
+            )),
+            false => answers.into_iter().next().unwrap_or(Ok(Found::default())),
         }
-        service.search(&search)
     });
     Ok(Json(found.await?.into()))
 }
@@ -81,13 +92,14 @@ pub(super) struct Upload {
     responses((status = OK, description = "What it is", body = wire::Classified))
 )]
 pub(super) async fn classify(
-    State(app): Shared,
+    app: App,
     Parameters(Upload { name }): Parameters<Upload>,
     request: Request,
 ) -> Reply<wire::Classified> {
     let megabytes = fault::greatest_length(&request, MAX_FILE_BYTES as usize)?.div_ceil(1 << 20);
     // The body is not read before there is room for it.
     let room = app
+        .shared
         .upload_room
         .clone()
         .acquire_many_owned(megabytes as u32)
@@ -97,7 +109,7 @@ pub(super) async fn classify(
         .file_name()
         .unwrap_or("file".as_ref())
         .to_owned();
-    let _turn = app.heavy.acquire().await;
+    let _turn = app.shared.heavy.acquire().await;
     let classified = app.ask(move |service| {
         // The work goes on if the client hangs up, and so must keep the room.
         let _room = room;
@@ -116,9 +128,11 @@ pub(super) async fn classify(
 ///
 /// Only raster pictures and plain text are served inline.
 #[utoipa::path(get, path = "/files/{id}", params(("id" = String, Path)), responses((status = OK, description = "The bytes", content_type = "*/*")))]
-pub(super) async fn content(State(app): Shared, Id(id): Id) -> Result<Response, Fault> {
-    let _turn = app.heavy.acquire().await;
-    let (name, bytes) = app.ask(move |service| service.files().content(&id)).await?;
+pub(super) async fn content(app: App, Id(id): Id) -> Result<Response, Fault> {
+    let _turn = app.shared.heavy.acquire().await;
+    let (name, bytes) = app
+        .ask_about(id, |service, id| service.files().content(id))
+        .await?;
     let outline = dz_read::identify(&bytes, &name);
     let (media_type, disposition) = match RASTER
         .into_iter()
@@ -154,9 +168,11 @@ pub(super) struct Facts {
 
 /// What a file is, with the evidence
 #[utoipa::path(get, path = "/files/{id}/facts", params(("id" = String, Path)), responses((status = OK, description = "The facts", body = Facts)))]
-pub(super) async fn facts(State(app): Shared, Id(id): Id) -> Reply<Facts> {
-    let _turn = app.heavy.acquire().await;
-    let facts = app.ask(move |service| service.files().facts(&id)).await?;
+pub(super) async fn facts(app: App, Id(id): Id) -> Reply<Facts> {
+    let _turn = app.shared.heavy.acquire().await;
+    let facts = app
+        .ask_about(id, |service, id| service.files().facts(id))
+        .await?;
     Ok(Json(Facts {
         classified: (&facts).into(),
         text: wire::opening(&facts.content.text),
@@ -178,16 +194,16 @@ pub(super) struct Size {
     responses((status = OK, description = "The picture", content_type = "image/jpeg"), (status = NO_CONTENT, description = "It has none"))
 )]
 pub(super) async fn thumbnail(
-    State(app): Shared,
+    app: App,
     Id(id): Id,
     Parameters(Size { size }): Parameters<Size>,
 ) -> Result<Response, Fault> {
-    let _turn = app.heavy.acquire().await;
+    let _turn = app.shared.heavy.acquire().await;
     let jpeg = app
-        .ask(move |service| {
+        .ask_about(id, move |service, id| {
             service
                 .files()
-                .thumbnail(&id, size.unwrap_or(480).clamp(16, 1600))
+                .thumbnail(id, size.unwrap_or(480).clamp(16, 1600))
         })
         .await?;
     Ok(jpeg.map_or(StatusCode::NO_CONTENT.into_response(), |jpeg| {
@@ -230,10 +246,7 @@ pub(super) struct Receipts {
 
 /// The receipts and invoices that have been indexed
 #[utoipa::path(get, path = "/receipts", params(Dates), responses((status = OK, description = "By date", body = Receipts)))]
-pub(super) async fn receipts(
-    State(app): Shared,
-    Parameters(dates): Parameters<Dates>,
-) -> Reply<Receipts> {
+pub(super) async fn receipts(app: App, Parameters(dates): Parameters<Dates>) -> Reply<Receipts> {
     Ok(Json(Receipts {
         rows: dates
             .receipts(&app)
@@ -247,7 +260,7 @@ pub(super) async fn receipts(
 /// The same as CSV
 #[utoipa::path(get, path = "/receipts.csv", params(Dates), responses((status = OK, description = "As `dz receipts` writes it", content_type = "text/csv")))]
 pub(super) async fn receipts_csv(
-    State(app): Shared,
+    app: App,
     Parameters(dates): Parameters<Dates>,
 ) -> Result<Response, Fault> {
     let headers = [

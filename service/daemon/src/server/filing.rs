@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use axum::{Json, extract::State};
+use axum::Json;
 use dz_core::{Scope, Selection};
 use dz_filing::Effort;
 use dz_types::Cause;
@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    app::Shared,
+    app::App,
     fault::{Body, Fault, Nothing, Reply},
 };
 use crate::wire;
 
 /// The user's saved plan, less what has been carried out
 #[utoipa::path(get, path = "/plan", responses((status = OK, description = "The plan; empty if there is none", body = wire::Plan)))]
-pub(super) async fn saved_plan(State(app): Shared) -> Reply<wire::Plan> {
+pub(super) async fn saved_plan(app: App) -> Reply<wire::Plan> {
     let plan = app.ask(|service| service.filer().latest_plan()).await?;
     Ok(Json(
         plan.as_ref().map(wire::Plan::from).unwrap_or_default(),
@@ -26,7 +26,7 @@ pub(super) async fn saved_plan(State(app): Shared) -> Reply<wire::Plan> {
 
 /// Plan all loose files, as `dz preview` does
 #[utoipa::path(post, path = "/plan", responses((status = OK, description = "The new plan", body = wire::Plan)))]
-pub(super) async fn make_plan(State(app): Shared, _: Body<Nothing>) -> Reply<wire::Plan> {
+pub(super) async fn make_plan(app: App, _: Body<Nothing>) -> Reply<wire::Plan> {
     Ok(Json(
         (&app
             .ask(|service| service.filer().preview(&Selection::default()))
@@ -49,7 +49,7 @@ pub(super) struct Tick {
 /// Tick or untick files of a plan
 #[utoipa::path(post, path = "/tick", request_body = Tick, responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn tick(
-    State(app): Shared,
+    app: App,
     Body(Tick {
         plan,
         files,
@@ -59,6 +59,59 @@ pub(super) async fn tick(
     app.ask(move |service| service.tick(plan.as_deref(), &paths(files), ticked))
         .await?;
     app.state()
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Edit {
+    /// The plan's id; by default the user's latest.
+    plan: Option<String>,
+    /// By name or id. It stands for its whole set.
+    file: String,
+    /// Its new path, from its `into` or else the folder, or an absolute one in either. One that ends in `/` keeps the planned name.
+    to: String,
+}
+
+/// Give a file of a plan another folder or name, and approve that
+#[utoipa::path(post, path = "/edit", request_body = Edit, responses((status = OK, description = "The plan", body = wire::Plan)))]
+pub(super) async fn edit(app: App, Body(Edit { plan, file, to }): Body<Edit>) -> Reply<wire::Plan> {
+    let plan = app.ask(move |service| {
+        service.redirect(plan.as_deref(), file.as_ref(), to.as_ref())?;
+        service.filer().plan(plan.as_deref())
+    });
+    Ok(Json((&plan.await?).into()))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Places {
+    /// The absolute path of the tree, if the folder files into one.
+    into: Option<String>,
+    /// The folders in that.
+    tree: Vec<String>,
+    /// The folder's own subfolders.
+    own: Vec<String>,
+}
+
+/// The folders that a file can be sent to
+#[utoipa::path(get, path = "/places", responses((status = OK, description = "The folders", body = Places)))]
+pub(super) async fn places(app: App) -> Reply<Places> {
+    let places = app.ask(|service| {
+        let filer = service.filer();
+        let tree = filer
+            .tree()?
+            .or(filer.latest_plan()?.and_then(|plan| plan.tree));
+        let tree = tree.and_then(|tree| tree.canonicalize().ok());
+        let texts = |folders: Vec<PathBuf>| folders.iter().map(|it| wire::text(it)).collect();
+        Ok(Places {
+            own: texts(filer.folders(None)?),
+            tree: texts(
+                tree.as_ref()
+                    .map_or(Ok(Vec::new()), |it| filer.folders(Some(it)))?,
+            ),
+            into: tree.as_deref().map(wire::text),
+        })
+    });
+    Ok(Json(places.await?))
 }
 
 fn paths(names: Vec<String>) -> Vec<PathBuf> {
@@ -79,7 +132,7 @@ pub(super) struct Run {
 /// Carry out a plan
 #[utoipa::path(post, path = "/run", request_body = Option<Run>, responses((status = OK, description = "What moved", body = wire::Done)))]
 pub(super) async fn run(
-    State(app): Shared,
+    app: App,
     Body(Run {
         plan,
         approve,
@@ -124,7 +177,7 @@ pub(super) struct Undone {
 /// Put files back
 #[utoipa::path(post, path = "/undo", request_body = Option<Undo>, responses((status = OK, description = "The state", body = Undone)))]
 pub(super) async fn undo(
-    State(app): Shared,
+    app: App,
     Body(Undo {
         file,
         run,
@@ -164,17 +217,20 @@ pub(super) struct Correction {
 /// Give a file another kind, refile it, and remember that
 #[utoipa::path(post, path = "/correct", request_body = Correction, responses((status = OK, description = "What moved", body = wire::Done)))]
 pub(super) async fn correct(
-    State(app): Shared,
+    app: App,
     Body(Correction { id, kind }): Body<Correction>,
 ) -> Reply<wire::Done> {
     Ok(Json(
-        (&app.ask(move |service| service.correct(&id, &kind)).await?).into(),
+        (&app
+            .ask_about(id, move |service, id| service.correct(id, &kind))
+            .await?)
+            .into(),
     ))
 }
 
 /// The corrections that are in force, in all folders
 #[utoipa::path(get, path = "/corrections", responses((status = OK, description = "The corrections", body = wire::Corrections)))]
-pub(super) async fn corrections(State(app): Shared) -> Reply<wire::Corrections> {
+pub(super) async fn corrections(app: App) -> Reply<wire::Corrections> {
     Ok(Json(
         app.ask(|service| service.engine().corrections().all())
             .await?[..]
@@ -192,7 +248,7 @@ pub(super) struct Withdrawal {
 /// Forget a correction; no file moves
 #[utoipa::path(post, path = "/corrections/withdraw", request_body = Withdrawal, responses((status = OK, description = "The state", body = wire::State)))]
 pub(super) async fn withdraw(
-    State(app): Shared,
+    app: App,
     Body(Withdrawal { id }): Body<Withdrawal>,
 ) -> Reply<wire::State> {
     app.ask(move |service| service.withdraw_correction(id))
@@ -224,7 +280,7 @@ struct PastRun {
 
 /// Every run, with the moves that still stand
 #[utoipa::path(get, path = "/history", responses((status = OK, description = "The runs", body = History)))]
-pub(super) async fn history(State(app): Shared) -> Reply<History> {
+pub(super) async fn history(app: App) -> Reply<History> {
     let runs = app.ask(|service| {
         let inbox = service.filer().open()?;
         let history = inbox.history();

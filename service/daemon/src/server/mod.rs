@@ -7,13 +7,14 @@ mod control;
 mod fault;
 mod files;
 mod filing;
+mod folders;
 mod keys;
 mod page;
 mod quarantine;
 mod routes;
 
 use std::{
-    env, io,
+    io,
     net::{Ipv4Addr, TcpListener},
     process,
     sync::Arc,
@@ -27,13 +28,14 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use tokio::sync::Notify;
 
 use crate::{
-    Service,
+    Roster,
     record::{Record, Seat, secret},
     wire,
 };
-use app::{App, PATIENCE};
+use app::{PATIENCE, Shared};
 use keys::Keys;
 
 const DEFAULT_PORT: u16 = 47623;
@@ -42,17 +44,19 @@ const DEFAULT_PORT: u16 = 47623;
 pub struct Server {
     seat: Seat,
     listener: TcpListener,
+    stop: Arc<Notify>,
 }
 
 impl Server {
     /// Takes its port, unless a daemon is running already.
-    pub fn bind() -> Result<Self> {
+    pub fn bind(config: &dz_core::Config) -> Result<Self> {
         let seat = Seat::take()?;
-        let port = match env::var("DZ_DAEMON_PORT").unwrap_or_default().trim() {
+        let port = match config.text("DZ_DAEMON_PORT").unwrap_or_default().as_str() {
             "" => DEFAULT_PORT,
             port => port.parse().map_err(|_| {
                 Cause::Invalid.error(format!(
-                    "DZ_DAEMON_PORT must be a port number, not {port:?}"
+                    "{} must be a port number, not {port:?}",
+                    config.source("DZ_DAEMON_PORT")
                 ))
             })?,
         };
@@ -62,11 +66,17 @@ impl Server {
         Ok(Self {
             seat,
             listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(taken)?,
+            stop: Arc::default(),
         })
     }
 
-    /// Answers for `service` on the runtime that it is called in, and writes `daemon.json`.
-    pub fn serve(&self, service: Service) -> Result<Record> {
+    /// Ends when a client asks the daemon to stop.
+    pub async fn stop_request(&self) {
+        self.stop.notified().await;
+    }
+
+    /// Answers for the folders of `roster` on the runtime that it is called in, and writes `daemon.json`.
+    pub fn serve(&self, roster: Arc<Roster>) -> Result<Record> {
         let broken =
             |error: io::Error| -> Error { Cause::System.error(format!("cannot listen: {error}")) };
         self.listener.set_nonblocking(true).map_err(broken)?;
@@ -80,11 +90,15 @@ impl Server {
             token: secret(),
             read_token: secret(),
             pid: process::id(),
-            folder: wire::text(service.folder()),
+            folder: wire::text(roster.first()?.folder()),
         };
         tokio::spawn(accept(
             listener,
-            routes::router(Arc::new(App::new(service, Keys::new(&record)))),
+            routes::router(Arc::new(Shared::new(
+                roster,
+                Keys::new(&record),
+                self.stop.clone(),
+            ))),
         ));
         self.seat.publish(&record).map(|()| record)
     }

@@ -8,7 +8,7 @@ use axum::{
     routing::{get, post},
 };
 
-use super::{access, app::App};
+use super::{access, app::Shared};
 
 /// Each file's name, media type and text.
 static FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/web.rs"));
@@ -16,7 +16,7 @@ static FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/web.rs
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub(super) fn router() -> Router<Arc<App>> {
+pub(super) fn router() -> Router<Arc<Shared>> {
     FILES.iter().fold(
         Router::new().route("/session", post(access::sign_in)),
         |router, &(name, media_type, text)| {

@@ -2,21 +2,21 @@
 
 use std::{collections::HashSet, path::Path};
 
-use axum::{Json, extract::State};
+use axum::Json;
 use dz_filing::name_id;
 use dz_types::Cause;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    app::Shared,
+    app::App,
     fault::{Body, Reply},
 };
 use crate::wire;
 
 /// The files in quarantine
 #[utoipa::path(get, path = "/quarantine", responses((status = OK, description = "The files", body = wire::Quarantine)))]
-pub(super) async fn list(State(app): Shared) -> Reply<wire::Quarantine> {
+pub(super) async fn list(app: App) -> Reply<wire::Quarantine> {
     let files = app.ask(|service| service.filer().open()?.quarantine().list());
     Ok(Json(files.await?[..].into()))
 }
@@ -30,10 +30,7 @@ pub(super) struct Restore {
 
 /// Put a file back from the quarantine
 #[utoipa::path(post, path = "/quarantine/restore", request_body = Restore, responses((status = OK, description = "What moved", body = wire::Done)))]
-pub(super) async fn restore(
-    State(app): Shared,
-    Body(Restore { name }): Body<Restore>,
-) -> Reply<wire::Done> {
+pub(super) async fn restore(app: App, Body(Restore { name }): Body<Restore>) -> Reply<wire::Done> {
     Ok(Json(
         (&app
             .ask(move |service| service.restore(name.as_ref()))
@@ -51,14 +48,14 @@ pub(super) struct Empty {
 
 /// Send the quarantine to the system's trash, but for any file that may be the only copy
 #[utoipa::path(post, path = "/quarantine/empty", request_body = Option<Empty>, responses((status = OK, description = "What went", body = wire::Emptied)))]
-pub(super) async fn empty(
-    State(app): Shared,
-    Body(Empty { files }): Body<Empty>,
-) -> Reply<wire::Emptied> {
+pub(super) async fn empty(app: App, Body(Empty { files }): Body<Empty>) -> Reply<wire::Emptied> {
     let spellings = |name: &Path| [wire::text(name), name_id(name)];
     let emptied = app.ask(move |service| {
-        let names = service.filer().open()?.quarantine().names()?;
-        let known: HashSet<_> = names.iter().flat_map(|name| spellings(name)).collect();
+        let names = service.filer().open()?.quarantine().places()?;
+        let known: HashSet<_> = names
+            .iter()
+            .flat_map(|place| spellings(place.name()))
+            .collect();
         if let Some(unknown) = files.iter().flatten().find(|name| !known.contains(*name)) {
             return Err(Cause::Missing.error(format!("the quarantine has no file {unknown}")));
         }

@@ -13,13 +13,13 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     access,
-    app::{App, PATIENCE},
+    app::{PATIENCE, Shared},
     control,
     fault::Fault,
-    files, filing, page, quarantine,
+    files, filing, folders, page, quarantine,
 };
 
-pub(super) fn router(app: Arc<App>) -> Router {
+pub(super) fn router(app: Arc<Shared>) -> Router {
     let (api, spec) = OpenApiRouter::new()
         .routes(routes!(control::state))
         .routes(routes!(control::events))
@@ -39,6 +39,8 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .routes(routes!(files::receipts_csv))
         .routes(routes!(filing::saved_plan, filing::make_plan))
         .routes(routes!(filing::tick))
+        .routes(routes!(filing::edit))
+        .routes(routes!(filing::places))
         .routes(routes!(filing::run))
         .routes(routes!(filing::undo))
         .routes(routes!(filing::correct))
@@ -48,6 +50,11 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .routes(routes!(quarantine::list))
         .routes(routes!(quarantine::restore))
         .routes(routes!(quarantine::empty))
+        .routes(routes!(folders::list))
+        .routes(routes!(folders::add))
+        .routes(routes!(folders::remove))
+        .routes(routes!(folders::complete))
+        .routes(routes!(folders::stop))
         .routes(routes!(access::make_code))
         .split_for_parts();
     let spec = Json(complete(spec));
@@ -76,7 +83,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
 /// Adds what all routes share: the token, and the form of an error.
 fn complete(mut spec: OpenApi) -> OpenApi {
     use utoipa::PartialSchema;
-    let about = "Send the `token` or `readToken` of `daemon.json`. `readToken` changes nothing. Paths are relative to the folder.";
+    let about = "Send the `token` or `readToken` of `daemon.json`. `readToken` changes nothing. Paths are relative to the folder, which is the first unless the header `x-dz-folder` has the id of another.";
     spec.info = InfoBuilder::new()
         .title("Dropzone Zero")
         .version(env!("CARGO_PKG_VERSION"))

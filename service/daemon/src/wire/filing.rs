@@ -1,7 +1,7 @@
 //! Plans, runs and history.
 
 use dz_filing::{Filed, Item, Report, RunSummary};
-use dz_types::Place;
+use dz_types::{Place, Root};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -14,6 +14,10 @@ pub struct Plan {
     /// Its id, if there is a plan.
     plan: Option<String>,
     items: Vec<PlanItem>,
+    /// The absolute path of the tree that it files into.
+    into: Option<String>,
+    /// How much of that was learnt, if the plan was made just now.
+    tree: Option<Tree>,
     /// The gate that looked at it, if it was made just now.
     gate: Option<Gate>,
 }
@@ -31,7 +35,10 @@ struct PlanItem {
     /// `ALLOW`, `REVIEW` or `BLOCK`.
     verdict: String,
     category: Option<String>,
-    target: Option<String>,
+    #[serde(flatten)]
+    whereto: Whereto,
+    /// What the target rests on: `rules`, `examples` or `user`.
+    chooser: String,
     confidence: Option<f64>,
     reason: String,
     undo_risk: Option<f64>,
@@ -42,6 +49,44 @@ struct PlanItem {
     engine: Option<String>,
     /// The calendar file that comes with the move.
     follow_up: Option<String>,
+}
+
+/// Where a file is to go.
+#[derive(Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Whereto {
+    /// The absolute path of the tree that it goes into. Without one, it stays within the folder.
+    into: Option<String>,
+    /// Its new path, within that tree or else the folder.
+    target: Option<String>,
+    /// Up to three other folders that it may belong in, likewise.
+    alternatives: Vec<String>,
+    /// Where the rules would file it within the folder, if its target is elsewhere.
+    usual_folder: Option<String>,
+}
+
+impl From<&Item> for Whereto {
+    fn from(item: &Item) -> Self {
+        Self {
+            into: match &item.target {
+                Some(Place {
+                    root: Root::Tree(tree),
+                    ..
+                }) => Some(text(tree)),
+                _ => None,
+            },
+            target: item.target.as_ref().map(|target| text(&target.path)),
+            alternatives: item.alternatives.iter().map(|it| text(it)).collect(),
+            usual_folder: item.usual_folder.as_deref().map(text),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Tree {
+    files: usize,
+    /// Those that the models have yet to see, and that count by their text alone.
+    waiting: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -57,13 +102,19 @@ impl From<&dz_filing::Plan> for Plan {
         Self {
             plan: Some(plan.id.clone()),
             items: plan.items.iter().map(PlanItem::from).collect(),
+            into: plan.tree.as_deref().map(text),
+            tree: None,
             gate: None,
         }
     }
 }
 
 impl From<&dz_core::Preview> for Plan {
-    fn from(dz_core::Preview { plan, gate, .. }: &dz_core::Preview) -> Self {
+    fn from(
+        dz_core::Preview {
+            plan, gate, tree, ..
+        }: &dz_core::Preview,
+    ) -> Self {
         let gate = Gate {
             engine: gate.engine.to_string(),
             decisions: gate.decisions,
@@ -71,6 +122,10 @@ impl From<&dz_core::Preview> for Plan {
         };
         Self {
             gate: Some(gate),
+            tree: tree.as_ref().map(|tree| Tree {
+                files: tree.files,
+                waiting: tree.waiting,
+            }),
             ..plan.into()
         }
     }
@@ -86,7 +141,8 @@ impl From<&Item> for PlanItem {
             action: item.action.to_string(),
             verdict: item.verdict.to_string(),
             category: item.category.clone().map(String::from),
-            target: item.target.as_ref().map(Place::to_string),
+            whereto: item.into(),
+            chooser: item.chooser.to_string(),
             confidence: item.confidence.map(confidence),
             reason: item.reason.clone(),
             // Rounded up, so that a held move never shows as 0.5.

@@ -3,6 +3,7 @@
 mod failure;
 mod files;
 mod filing;
+mod folders;
 mod quarantine;
 mod search;
 mod state;
@@ -12,6 +13,7 @@ pub use failure::Failure;
 pub use files::{Classified, Receipt, opening};
 pub use filing::{Corrections, Done, Plan, Recent};
 pub(crate) use filing::{Rest, Stay};
+pub use folders::Folders;
 pub use quarantine::{Emptied, Quarantine};
 pub use search::{Found, Hit, Search};
 pub(crate) use state::State;

@@ -1,22 +1,29 @@
 //! The daemon's state.
 
+use std::path::Path;
+
 use dz_core::Task;
+use dz_types::count;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    filing::{Recent, RunSize},
+    filing::{Recent, RunSize, Whereto},
+    folders::Folder,
     values::text,
 };
+use crate::{Mood, Roster, Service};
 
 /// A question names so many of its files.
 const MOST_NAMES: usize = 50;
 
-/// What the daemon is doing, and what it has done.
+/// What the daemon is doing, and what it has done. The mood, the counts of files and the questions
+/// are those of all its folders, and the rest is about `folder`.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct State {
     folder: String,
+    folders: Vec<Folder>,
     /// `sleeping`, `thinking`, `eating`, `asking`, `dizzy` or `paused`.
     mood: String,
     /// The same as a sentence; when dizzy, the cause.
@@ -24,7 +31,7 @@ pub(crate) struct State {
     /// What the user can do about the cause.
     fix: Option<String>,
     paused: bool,
-    /// False under `--no-move`.
+    /// False under `--no-move`, and in a folder that is only searched.
     moves: bool,
     /// `builtin`, or the model that classifies.
     engine: String,
@@ -58,11 +65,14 @@ struct Question {
     /// `review` or `batch`.
     kind: &'static str,
     id: String,
+    /// The watched folder that it is about.
+    folder: String,
     title: String,
     detail: String,
     file: Option<String>,
     file_id: Option<String>,
-    target: Option<String>,
+    #[serde(flatten)]
+    whereto: Whereto,
     category: Option<String>,
     /// The number of files.
     count: usize,
@@ -75,8 +85,62 @@ struct FollowUp {
     file: String,
 }
 
-impl From<crate::State> for State {
-    fn from(state: crate::State) -> Self {
+/// Adds to `own` what the other folders are doing.
+fn join(own: &mut crate::State, others: &[crate::State], roster: &Roster) {
+    let urgency = |mood| {
+        let moods = [
+            Mood::Sleeping,
+            Mood::Asking,
+            Mood::Thinking,
+            Mood::Paused,
+            Mood::Eating,
+            Mood::Dizzy,
+        ];
+        moods.iter().position(|it| *it == mood)
+    };
+    let mut questions = own.pending.len();
+    for other in others {
+        if other.mood != Mood::Paused && urgency(other.mood) > urgency(own.mood) {
+            (own.mood, own.message, own.fix) =
+                (other.mood, other.message.clone(), other.fix.clone());
+        }
+        own.progress = own.progress.or(other.progress);
+        (own.files, own.waiting) = (own.files + other.files, own.waiting + other.waiting);
+        questions += other.pending.len();
+    }
+    let unwatched = || {
+        roster
+            .entries()
+            .into_iter()
+            .find_map(|entry| entry.service.err())
+    };
+    if let Some(error) = roster
+        .trouble()
+        .or_else(unwatched)
+        .filter(|_| own.mood != Mood::Dizzy)
+    {
+        (own.mood, own.message, own.fix) = (
+            Mood::Dizzy,
+            error.to_string(),
+            Some(crate::folder::fix_for(&error)),
+        );
+    } else if own.mood == Mood::Asking {
+        own.message = format!("{} for you.", count(questions, "question"));
+    }
+}
+
+impl State {
+    pub(crate) fn of(service: &Service, roster: &Roster) -> Self {
+        let others = roster
+            .services()
+            .into_iter()
+            .filter(|it| it.folder() != service.folder());
+        let (mut state, others) = (service.state(), Vec::from_iter(others.map(|it| it.state())));
+        join(&mut state, &others, roster);
+        let pending = std::iter::once(&state).chain(&others).flat_map(|state| {
+            (state.pending.iter()).map(|question| Question::new(question, &state.folder))
+        });
+        let pending = pending.collect();
         let progress = state.progress.map(|(task, done, total)| {
             let task = match task {
                 Task::Read | Task::Understand | Task::Deepen => Task::Classify.into(),
@@ -96,7 +160,8 @@ impl From<crate::State> for State {
             files: state.files,
             waiting: state.waiting,
             progress,
-            pending: state.pending.iter().map(Question::from).collect(),
+            pending,
+            folders: roster.entries().iter().map(Folder::from).collect(),
             recent: state.recent.iter().map(Recent::from).collect(),
             last_run: state.last_run.as_ref().map(RunSize::from),
             quarantined: state.quarantined,
@@ -110,8 +175,8 @@ impl From<crate::State> for State {
     }
 }
 
-impl From<&crate::Question> for Question {
-    fn from(question: &crate::Question) -> Self {
+impl Question {
+    fn new(question: &crate::Question, folder: &Path) -> Self {
         let item = question.item.as_ref();
         Self {
             kind: if item.is_some() { "review" } else { "batch" },
@@ -120,9 +185,8 @@ impl From<&crate::Question> for Question {
             detail: question.detail(),
             file: item.map(|item| text(&item.name)),
             file_id: question.file_id.clone(),
-            target: item
-                .and_then(|item| item.target.as_ref())
-                .map(ToString::to_string),
+            folder: text(folder),
+            whereto: item.map(Whereto::from).unwrap_or_default(),
             category: item
                 .and_then(|item| item.category.clone())
                 .map(String::from),

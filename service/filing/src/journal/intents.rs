@@ -135,9 +135,17 @@ impl IntentTable<'_> {
                     params![state, result.as_ref().err(), move_id],
                 )?;
                 if let Some((identity, aside)) = copy {
-                    let sql = "UPDATE moves SET identity = ?, aside_root = ?, aside = ? WHERE id = ?";
-                    let (root, path) = aside.as_ref().map(|it| (root_bytes(it), bytes(&it.path))).unzip();
-                    execute(db, sql, params![identity.as_ref().map(Identity::as_str), root, path, move_id])?;
+                    let sql =
+                        "UPDATE moves SET identity = ?, aside_root = ?, aside = ? WHERE id = ?";
+                    let (root, path) = aside
+                        .as_ref()
+                        .map(|it| (root_bytes(it), bytes(&it.path)))
+                        .unzip();
+                    execute(
+                        db,
+                        sql,
+                        params![identity.as_ref().map(Identity::as_str), root, path, move_id],
+                    )?;
                 }
                 match (purpose, result) {
                     (Purpose::Move, Ok(())) => self.forget_resident(db, *move_id)?,

@@ -70,7 +70,11 @@ impl Move {
                 .as_blob_or_null()?
                 .and_then(Sketch::from_bytes),
             is_lost: row.get(18)?,
-            aside: (row.get_ref(20)?.as_blob_or_null()?.map(|_| place_in(row, 19))).transpose()?,
+            aside: (row
+                .get_ref(20)?
+                .as_blob_or_null()?
+                .map(|_| place_in(row, 19)))
+            .transpose()?,
         })
     }
 
@@ -187,7 +191,8 @@ impl MoveTable<'_> {
 
     /// The moves that have set a file aside, whether or not they stand.
     pub(crate) fn set_aside(&self) -> Result<Vec<Move>> {
-        let condition = "moves.id IN (SELECT id FROM moves WHERE aside IS NOT NULL) AND ?2 ORDER BY moves.id";
+        let condition =
+            "moves.id IN (SELECT id FROM moves WHERE aside IS NOT NULL) AND ?2 ORDER BY moves.id";
         self.select(condition, true)
     }
 

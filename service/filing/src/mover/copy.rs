@@ -39,7 +39,9 @@ pub(super) fn finish(site: &Site, intent: &Intent) -> io::Result<Fate> {
     let (disk, Intent { source, target, .. }) = (&site.disk, intent);
     let (draft, aside) = (draft_of(intent), aside(disk, source, intent));
     if let Some(left) = disk.look(&draft)? {
-        let is_linked = disk.look(target)?.is_some_and(|it| it.serial == left.serial);
+        let is_linked = disk
+            .look(target)?
+            .is_some_and(|it| it.serial == left.serial);
         disk.unlink_own(&draft)?;
         if !is_linked {
             return Ok(Fate::Stayed);
@@ -108,7 +110,9 @@ fn withdraw(site: &Site, intent: &Intent) -> io::Result<()> {
     let Intent { source, target, .. } = intent;
     let aside = aside(&site.disk, target, intent);
     set_aside(&site.disk, target, &aside)?;
-    site.note(format!("{source} stays, so its copy is set aside as {aside}."));
+    site.note(format!(
+        "{source} stays, so its copy is set aside as {aside}."
+    ));
     site.disk.flush_above(&aside)
 }
 

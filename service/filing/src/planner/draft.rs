@@ -10,7 +10,8 @@ use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 use super::{naming::Naming, targets::Targets};
 use crate::{
-    Action, Chooser, Condition, FollowUp, Item, Loose, Proposal, Risk, Rules, Traits, Tree, Verdict,
+    Action, Chooser, Condition, FollowUp, Item, Loose, Proposal, Risk, Rules, Traits, Tree,
+    Verdict,
     decision::hold_risky,
     follow_up,
     guard::{self, Guard},
@@ -35,7 +36,11 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(site: &'a Site<'a>, rules: &'a Rules, tree: Option<&'a Tree>) -> Result<Self> {
+    pub(super) fn new(
+        site: &'a Site<'a>,
+        rules: &'a Rules,
+        tree: Option<&'a Tree>,
+    ) -> Result<Self> {
         let is_at_hand =
             |root: &Root| *root == Root::Inbox || tree.is_some_and(|tree| tree.root == *root);
         let edits = site.journal.edits().all()?.into_iter();
@@ -70,9 +75,15 @@ impl<'a> Draft<'a> {
         for (leader, mut members) in parties {
             members.sort_by_key(|(file, _)| file.name != leader);
             let (first, proposal) = members[0];
-            let naming = proposal
-                .as_ref()
-                .map(|proposal| Naming::new(self.rules, self.tree, proposal, &first.name, first.modified()));
+            let naming = proposal.as_ref().map(|proposal| {
+                Naming::new(
+                    self.rules,
+                    self.tree,
+                    proposal,
+                    &first.name,
+                    first.modified(),
+                )
+            });
             let set: Vec<_> = members.iter().map(|(file, _)| file).collect();
             items.extend(self.party(&set, proposal.as_ref().zip(naming.as_ref())));
         }
@@ -106,7 +117,11 @@ impl<'a> Draft<'a> {
                 (Action::Move, verdict, EDITED.into())
             }
             ((Action::Move, Verdict::Allow, _), Some(it)) => {
-                let verdict = if it.is_sure { Verdict::Allow } else { Verdict::Review };
+                let verdict = if it.is_sure {
+                    Verdict::Allow
+                } else {
+                    Verdict::Review
+                };
                 (Action::Move, verdict, it.reason.clone())
             }
             (decided, _) => decided,
@@ -204,8 +219,7 @@ impl<'a> Draft<'a> {
             (Condition::Empty, _) => (Quarantine, Allow, "it is empty, and over a day old"),
             (Condition::Duplicate(keeper), _) => {
                 // A copy inside an unpacked archive or a project may be thrown away with it.
-                let lasts = file.has_lasting_keeper
-                    || self.rules.files_into(&keeper.folder().path);
+                let lasts = file.has_lasting_keeper || self.rules.files_into(&keeper.folder().path);
                 let reason = format!("it is a duplicate of {keeper}");
                 return if lasts && (*kind != Kind::Temp || name::is_temporary(&file.name)) {
                     (Quarantine, Allow, reason)
@@ -246,7 +260,12 @@ impl<'a> Draft<'a> {
         (action, verdict, reason.into())
     }
 
-    fn filing_targets(&mut self, set: &[&Loose], naming: &Naming, edit: Option<&Place>) -> Vec<Place> {
+    fn filing_targets(
+        &mut self,
+        set: &[&Loose],
+        naming: &Naming,
+        edit: Option<&Place>,
+    ) -> Vec<Place> {
         let beside = edit.or(set[0].joins.as_ref());
         let folder = (self.targets).folder(&beside.map_or_else(|| naming.folder(), Place::folder));
         let names: Vec<_> = set.iter().map(|file| file_name(&file.name)).collect();

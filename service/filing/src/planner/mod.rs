@@ -13,8 +13,8 @@ use dz_types::{Kind, Place, Result};
 use jiff::Timestamp;
 
 use crate::{
-    Amendment, History, Item, Loose, Origin, Plan, Plans, Proposal, Risk, Rules, Scanner, Traits, Tree,
-    site::Site, whereabouts,
+    Amendment, History, Item, Loose, Origin, Plan, Plans, Proposal, Risk, Rules, Scanner, Traits,
+    Tree, site::Site, whereabouts,
 };
 use draft::{Draft, share_fate_within_sets};
 use naming::Naming;
@@ -50,7 +50,9 @@ impl<'a> Planner<'a> {
         let items = Draft::new(self.site, basis.rules, basis.tree)?.items(files.iter(), basis.gate);
         Plans::new(self.site).save(Plan {
             corrections: basis.corrections,
-            tree: basis.tree.map(|tree| tree.root.join("").to_path().components().collect()),
+            tree: basis
+                .tree
+                .map(|tree| tree.root.join("").to_path().components().collect()),
             ..self.new_plan(items, origin)?
         })
     }
@@ -101,8 +103,7 @@ impl<'a> Planner<'a> {
         let naming = Naming::new(rules, tree, proposal, &original_name, set[0].modified());
         let mut draft = Draft::new(self.site, rules, tree)?;
         draft.edits.clear();
-        let is_in_place = draft.targets.folder(&naming.folder())
-            == Place::from(path).folder()
+        let is_in_place = draft.targets.folder(&naming.folder()) == Place::from(path).folder()
             && proposal.category != Kind::Temp;
         let mut items = draft.party(&set, Some((proposal, &naming)));
         share_fate_within_sets(&mut items);

@@ -101,7 +101,11 @@ impl<'a> Naming<'a> {
     /// The rule that names it.
     fn name_rule(&self) -> &'a Rule {
         match self.tree {
-            Some((tree, rule)) if !self.rule.sets_name && rule.sets_name && self.folder().root == tree.root => rule,
+            Some((tree, rule))
+                if !self.rule.sets_name && rule.sets_name && self.folder().root == tree.root =>
+            {
+                rule
+            }
             _ => self.rule,
         }
     }

@@ -1,9 +1,6 @@
 //! Hashes each file once, for as long as it does not change.
 
-use std::{
-    io,
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 use dz_os::Stat;
 use dz_types::{

@@ -35,7 +35,11 @@ impl<'a> Scanner<'a> {
 
     /// The loose files that are `wanted`, by name. One that is among those `in_tree`, which come
     /// with their sizes, is a duplicate.
-    pub fn scan(&self, wanted: impl Fn(&Path) -> bool, in_tree: &[(Place, u64)]) -> Result<Vec<Loose>> {
+    pub fn scan(
+        &self,
+        wanted: impl Fn(&Path) -> bool,
+        in_tree: &[(Place, u64)],
+    ) -> Result<Vec<Loose>> {
         let mut others = self.site.visible_files(&Root::Inbox)?;
         let top = others.extract_if(.., |(path, _)| {
             Place::from(&*path).is_loose() && wanted(path)

@@ -263,5 +263,5 @@ fn emptying_the_quarantine_keeps_what_may_be_the_only_copy() {
             .assert(1, &[]);
     }
     assert_eq!(world.read("b (1)-2.txt").unwrap(), "note b");
-    assert!(inbox.quarantine().names().unwrap().is_empty());
+    assert!(inbox.quarantine().places().unwrap().is_empty());
 }

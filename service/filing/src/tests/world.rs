@@ -15,8 +15,8 @@ use tempfile::TempDir;
 use dz_types::{Result, Root};
 
 use crate::{
-    Basis, Condition, Host, Inbox, Item, Notice, Occasion, Origin, Plan, Proposal, Report, Rules,
-    Undo,
+    Basis, Condition, Destination, Host, Inbox, Item, Notice, Occasion, Origin, Plan, Proposal,
+    Report, Rules, Undo,
     probe::{Probe, Step},
 };
 
@@ -37,6 +37,14 @@ impl Host for Surroundings {
 
     fn is_ignored(&self, path: &Path) -> bool {
         path.to_string_lossy().contains("ignored")
+    }
+
+    fn is_own(&self, folder: &Path) -> bool {
+        folder.ends_with("state")
+    }
+
+    fn reach(&self) -> Option<Vec<PathBuf>> {
+        None
     }
 
     fn visible_files(&self, root: &Path) -> Result<Vec<(PathBuf, u64)>> {
@@ -121,7 +129,7 @@ impl World {
     /// Everything but dz's own folder.
     pub(super) fn tree(&self) -> Tree {
         let mut tree = self.whole_tree();
-        tree.retain(|path, _| !path.starts_with(crate::layout::OWN_FOLDER));
+        tree.retain(|path, _| !path.iter().any(|name| name == crate::layout::OWN_FOLDER));
         tree
     }
 
@@ -146,7 +154,7 @@ impl World {
         let inbox = self.open();
         let files = inbox
             .scanner()
-            .scan(|_| true)
+            .scan(|_| true, &[])
             .unwrap()
             .into_iter()
             .map(|file| {
@@ -154,19 +162,21 @@ impl World {
                     file.condition,
                     Condition::Ordinary | Condition::Duplicate(_)
                 );
-                let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap()));
+                let proposal = is_read.then(|| propose(&self.read(&file.name).unwrap(), &root));
                 (file, proposal)
             });
+        let files = files.collect();
+        let tree = (root != Root::Inbox).then(|| crate::Tree {
+            root,
+            rules: Rules::default(),
+        });
         let basis = Basis {
             rules: &Rules::of(&self.root).unwrap().unwrap_or_default(),
-            root,
+            tree: tree.as_ref(),
             corrections: String::new(),
             gate: &mut |_| Vec::new(),
         };
-        inbox
-            .planner()
-            .plan(&files.collect(), origin, basis)
-            .unwrap()
+        inbox.planner().plan(&files, origin, basis).unwrap()
     }
 
     pub(super) fn run(&self) -> Report {
@@ -199,7 +209,8 @@ pub(super) fn run(inbox: &Inbox) -> Result<Report> {
         .run(&inbox.plans().latest()?.unwrap().id, |_| true)
 }
 
-fn propose(content: &str) -> Proposal {
+/// In a tree, each kind has a folder of its own name.
+fn propose(content: &str, root: &Root) -> Proposal {
     let mut words = content.split(' ');
     let category: String = words.next().unwrap().into();
     Proposal {
@@ -210,6 +221,13 @@ fn propose(content: &str) -> Proposal {
             .contains("due")
             .then_some((Occasion::Due, date(2999, 1, 31))),
         vendor: Some("Café; Crème, \"Ltd\"\r\nEND:VEVENT".into()),
+        destination: (*root != Root::Inbox).then(|| Destination {
+            folder: root.join(&category),
+            stem: None,
+            reason: "like the others".into(),
+            is_sure: true,
+            alternatives: Vec::new(),
+        }),
         category: category.into(),
         ..Proposal::default()
     }

@@ -62,7 +62,9 @@ fn unit(launch: &Launch) -> String {
     // Variables are expanded in arguments, though not in the program's own path.
     let (program, folder) = (
         quoted(&launch.program),
-        (launch.folder.as_ref()).map_or(String::new(), |it| format!(" {}", quoted(it).replace('$', "$$"))),
+        (launch.folder.as_ref()).map_or(String::new(), |it| {
+            format!(" {}", quoted(it).replace('$', "$$"))
+        }),
     );
     format!(
         "[Unit]\nDescription=Dropzone Zero\n\n\

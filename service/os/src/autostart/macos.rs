@@ -72,7 +72,9 @@ fn property_list<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Str
 }
 
 fn agent(launch: &Launch) -> String {
-    let arguments = [&launch.program, "daemon"].into_iter().chain(launch.folder.as_deref());
+    let arguments = [&launch.program, "daemon"]
+        .into_iter()
+        .chain(launch.folder.as_deref());
     let arguments: Vec<_> = arguments.map(Value::from).collect();
     let variables = launch
         .variables
@@ -80,7 +82,7 @@ fn agent(launch: &Launch) -> String {
         .map(|(name, value)| (name.as_str(), value.as_str().into()));
     property_list([
         ("Label", LABEL.into()),
-        ("ProgramArguments", Vec::from(arguments).into()),
+        ("ProgramArguments", arguments.into()),
         ("EnvironmentVariables", dictionary(variables)),
         // Otherwise launchd throttles searches too. Indexing lowers its own priority.
         ("ProcessType", "Interactive".into()),

@@ -27,7 +27,9 @@ pub(super) struct Vector(Box<[i8]>, f32);
 impl Vector {
     pub(super) fn new(values: &[f32]) -> Self {
         let top = (values.iter()).fold(f32::MIN_POSITIVE, |top, value| top.max(value.abs()));
-        let bytes = values.iter().map(|value| (value * 127.0 / top).round() as i8);
+        let bytes = values
+            .iter()
+            .map(|value| (value * 127.0 / top).round() as i8);
         Self(bytes.collect(), top / 127.0)
     }
 
@@ -51,9 +53,13 @@ pub(crate) type PrintCache = Mutex<HashMap<PathBuf, HashMap<(Hash, u32), Arc<Pri
 
 impl Print {
     pub(super) fn load(index: &Index, hash: &Hash) -> Result<Self> {
-        let vector = |part| Ok::<_, dz_index::Error>(index.vector(hash, part)?.map(|it| Vector::new(&it)));
+        let vector =
+            |part| Ok::<_, dz_index::Error>(index.vector(hash, part)?.map(|it| Vector::new(&it)));
         let opening = index.opening(hash, OPENING_CHARS)?;
-        let mut words: Vec<_> = words_of(&opening).iter().map(|word| FxBuildHasher.hash_one(word) as u16).collect();
+        let mut words: Vec<_> = words_of(&opening)
+            .iter()
+            .map(|word| FxBuildHasher.hash_one(word) as u16)
+            .collect();
         words.sort_unstable();
         words.dedup();
         Ok(Self {
@@ -72,7 +78,11 @@ impl Print {
 pub(super) fn words_of(text: &str) -> Vec<String> {
     let (text, mut words) = (text.to_lowercase(), Vec::new());
     for run in text.split(|c: char| !c.is_alphanumeric()) {
-        let parts: Vec<_> = if run.is_ascii() { vec![run] } else { run.unicode_words().collect() };
+        let parts: Vec<_> = if run.is_ascii() {
+            vec![run]
+        } else {
+            run.unicode_words().collect()
+        };
         if parts.len() > 1 {
             words.extend(parts.windows(2).map(<[&str]>::concat));
         } else if run.len() >= LEAST_DIGITS || !run.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -107,7 +117,11 @@ pub(super) struct Arrival {
 }
 
 impl Example {
-    pub(super) fn filed(file: &File, print: Arc<Print>, sender: impl FnOnce(&str) -> String) -> Self {
+    pub(super) fn filed(
+        file: &File,
+        print: Arc<Print>,
+        sender: impl FnOnce(&str) -> String,
+    ) -> Self {
         Self {
             path: file.path.clone(),
             print,
@@ -126,7 +140,9 @@ impl Example {
         hash: Option<&Hash>,
         answer: &Classification,
     ) -> Result<Self> {
-        let opening = hash.map(|hash| index.opening(hash, OPENING_CHARS)).transpose()?;
+        let opening = hash
+            .map(|hash| index.opening(hash, OPENING_CHARS))
+            .transpose()?;
         let print = hash.map(|hash| Print::load(index, hash)).transpose()?;
         Ok(Self {
             path: PathBuf::new(),
@@ -159,7 +175,10 @@ impl Example {
 
     /// The currency, unless it is a guess.
     pub(super) fn currency(&self) -> Option<&str> {
-        let total = self.total.as_ref().filter(|_| self.is_sure_of(Field::Currency));
+        let total = self
+            .total
+            .as_ref()
+            .filter(|_| self.is_sure_of(Field::Currency));
         total?.currency()
     }
 

@@ -53,12 +53,16 @@ impl Learnt {
                 None => Arc::default(),
                 Some(key) => {
                     let known = old.get(&key).cloned();
-                    let print = known.map_or_else(|| Print::load(&store.index, &key.0).map(Arc::new), Ok)?;
+                    let print = known
+                        .map_or_else(|| Print::load(&store.index, &key.0).map(Arc::new), Ok)?;
                     cache.entry(key).or_insert(print).clone()
                 }
             };
             examples.push(Example::filed(file, print, |vendor| {
-                senders.entry(vendor.to_owned()).or_insert_with(|| sender_of(vendor)).clone()
+                senders
+                    .entry(vendor.to_owned())
+                    .or_insert_with(|| sender_of(vendor))
+                    .clone()
             }));
         }
         drop(caches);
@@ -81,8 +85,16 @@ impl Learnt {
     /// A file of the tree is ranked as if it were not there.
     pub(super) fn rank(&self, newcomer: &Example) -> Ranking<'_> {
         let shelves = self.shelves.iter().map(|shelf| {
-            let others = shelf.files.iter().filter(|at| !self.is_same(**at, newcomer));
-            (shelf, others.map(|at| self.lengths[*at].of(&self.examples[*at])).collect())
+            let others = shelf
+                .files
+                .iter()
+                .filter(|at| !self.is_same(**at, newcomer));
+            (
+                shelf,
+                others
+                    .map(|at| self.lengths[*at].of(&self.examples[*at]))
+                    .collect(),
+            )
         });
         rank(&self.likeness, shelves, newcomer)
     }
@@ -93,10 +105,17 @@ impl Learnt {
 
     /// `None` if it belongs nowhere in the tree.
     pub(super) fn place(&self, newcomer: &Example, ranking: &Ranking) -> Option<Destination> {
-        let best = ranking.candidates.first().filter(|_| ranking.nowhere < ASTRAY)?;
+        let best = ranking
+            .candidates
+            .first()
+            .filter(|_| ranking.nowhere < ASTRAY)?;
         let Candidate { shelf, alike, .. } = best;
         let (slot, topic) = (shelf.slot(newcomer), shelf.names.join("/"));
-        let topic = if topic.is_empty() { slot.folder.display().to_string() } else { topic };
+        let topic = if topic.is_empty() {
+            slot.folder.display().to_string()
+        } else {
+            topic
+        };
         let reason = match (best.chance >= SURE, slot.doubt, alike) {
             (false, ..) => format!("it may belong in {topic}, but that is not sure"),
             (_, Some(doubt), _) => format!("it belongs in {topic}, but {doubt}"),
@@ -115,19 +134,37 @@ impl Learnt {
     pub(super) fn stem(&self, newcomer: &Example, shelf: &Shelf) -> Option<String> {
         let others = |at: &usize| !self.is_same(*at, newcomer);
         let neighbours = shelf.files.iter().copied().filter(others);
-        let all = (0..self.examples.len()).filter(others).map(|at| &self.examples[at]);
+        let all = (0..self.examples.len())
+            .filter(others)
+            .map(|at| &self.examples[at]);
         let kin: Vec<_> = all.filter(|it| it.has_sender_of(newcomer)).collect();
-        names::stem_for(newcomer, &Vec::from_iter(neighbours.map(|at| &self.examples[at])), &kin)
+        names::stem_for(
+            newcomer,
+            &Vec::from_iter(neighbours.map(|at| &self.examples[at])),
+            &kin,
+        )
     }
 
     /// The likeliest folders after `chosen`. Where the date is in doubt, one is for another date.
-    pub(super) fn alternatives(&self, newcomer: &Example, ranking: &Ranking, chosen: &Path) -> Vec<dz_types::Place> {
-        let folders = ranking.candidates.iter().enumerate().flat_map(|(rank, it)| {
-            let slot = it.shelf.slot(newcomer);
-            let others = it.shelf.folders().filter(|folder| **folder != slot.folder);
-            let other = others.cloned().next().filter(|_| rank == 0 && slot.doubt.is_some());
-            [Some(slot.folder), other].into_iter().flatten()
-        });
+    pub(super) fn alternatives(
+        &self,
+        newcomer: &Example,
+        ranking: &Ranking,
+        chosen: &Path,
+    ) -> Vec<dz_types::Place> {
+        let folders = ranking
+            .candidates
+            .iter()
+            .enumerate()
+            .flat_map(|(rank, it)| {
+                let slot = it.shelf.slot(newcomer);
+                let others = it.shelf.folders().filter(|folder| **folder != slot.folder);
+                let other = others
+                    .cloned()
+                    .next()
+                    .filter(|_| rank == 0 && slot.doubt.is_some());
+                [Some(slot.folder), other].into_iter().flatten()
+            });
         let others = folders.filter(|folder| folder != chosen).take(ALTERNATIVES);
         others.map(|folder| self.root.join(folder)).collect()
     }
@@ -138,11 +175,17 @@ fn embed_names(store: &Store, shelves: &mut [Shelf]) -> Result<()> {
     let Some(embedder) = store.embedder()? else {
         return Ok(());
     };
-    let mut named: Vec<_> = shelves.iter_mut().filter(|it| !it.names.is_empty()).collect();
+    let mut named: Vec<_> = shelves
+        .iter_mut()
+        .filter(|it| !it.names.is_empty())
+        .collect();
     named.sort_by_key(|shelf| shelf.files.len());
     let mut spent = Duration::ZERO;
     for shelf in named {
-        let mut texts = vec![shelf.names[shelf.names.len() - 1].clone(), shelf.names.join(" ")];
+        let mut texts = vec![
+            shelf.names[shelf.names.len() - 1].clone(),
+            shelf.names.join(" "),
+        ];
         texts.dedup();
         for text in texts {
             // The index outlives a folder, and so must not hold its name.
@@ -155,7 +198,9 @@ fn embed_names(store: &Store, shelves: &mut [Shelf]) -> Result<()> {
                 store.index.put_phrase(&embedder.id(), &key, &vector)?;
                 spent += start.elapsed();
             }
-            shelf.meanings.extend(store.index.phrase(&key)?.map(|it| Vector::new(&it)));
+            shelf
+                .meanings
+                .extend(store.index.phrase(&key)?.map(|it| Vector::new(&it)));
         }
     }
     Ok(())

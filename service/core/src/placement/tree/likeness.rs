@@ -50,17 +50,26 @@ impl Likeness {
             counts[usize::from(*word)] += 1.0;
         }
         let files = examples.len() as f32 + UNSEEN_FILES;
-        let read = examples.iter().filter(|it| it.print.is_embedded() || !it.print.words.is_empty());
+        let read = examples
+            .iter()
+            .filter(|it| it.print.is_embedded() || !it.print.words.is_empty());
         let (embedded, plain): (Vec<_>, Vec<_>) = read.partition(|it| it.print.is_embedded());
         Self {
-            weights: counts.iter().map(|count| (files / count).ln().powi(2)).collect(),
+            weights: counts
+                .iter()
+                .map(|count| (files / count).ln().powi(2))
+                .collect(),
             uses_vectors: embedded.len() >= plain.len(),
         }
     }
 
     pub(super) fn lengths(&self, example: &Example) -> Lengths {
         let print = &example.print;
-        let words: f32 = print.words.iter().map(|word| self.weights[usize::from(*word)]).sum();
+        let words: f32 = print
+            .words
+            .iter()
+            .map(|word| self.weights[usize::from(*word)])
+            .sum();
         let whole = weighed_sum([
             (WORDS, words > 0.0),
             (TEXT, self.uses_vectors && print.text.is_some()),
@@ -86,15 +95,23 @@ impl Likeness {
         move |other| {
             let (a, b) = (one.example, other.example);
             let words = b.print.words.iter().map(|word| usize::from(*word));
-            let shared: f32 = words.filter(|word| has[*word]).map(|word| self.weights[word]).sum();
+            let shared: f32 = words
+                .filter(|word| has[*word])
+                .map(|word| self.weights[word])
+                .sum();
             let nearness = |a: &Option<Vector>, b: &Option<Vector>| match (a, b) {
-                (Some(a), Some(b)) if self.uses_vectors => ((a.cosine(b).min(1.0) - 1.0) / REACH).exp(),
+                (Some(a), Some(b)) if self.uses_vectors => {
+                    ((a.cosine(b).min(1.0) - 1.0) / REACH).exp()
+                }
                 _ => 0.0,
             };
             let facts = weighed_sum([
                 (SENDER, a.has_sender_of(b)),
                 (KIND, a.kind == b.kind),
-                (CURRENCY, a.currency().is_some() && a.currency() == b.currency()),
+                (
+                    CURRENCY,
+                    a.currency().is_some() && a.currency() == b.currency(),
+                ),
             ]);
             let sum = WORDS * shared / (one.lengths.words * other.lengths.words)
                 + TEXT * nearness(&a.print.text, &b.print.text)

@@ -19,12 +19,12 @@ mod stems;
 mod survey;
 mod trial;
 
-pub(crate) use example::PrintCache;
 pub(super) use example::Example;
+pub(crate) use example::PrintCache;
 pub(super) use learnt::Learnt;
 pub(super) use lessons::Lessons;
-pub(super) use survey::{Survey, is_managed};
 pub use survey::TreeState;
 pub(crate) use survey::check_is_the_users;
-pub use trial::{Misplaced, Trial};
+pub(super) use survey::{Survey, is_managed};
 pub(crate) use trial::try_out;
+pub use trial::{Misplaced, Trial};

@@ -62,8 +62,17 @@ impl Period {
 
     /// Greater for a shorter one.
     pub(super) fn fineness(self) -> u8 {
-        let parts = [self.is_dated(), self.quarter.is_some(), self.month.is_some(), self.day.is_some()];
-        (1..).zip(parts).filter(|(_, is_there)| *is_there).last().map_or(0, |(it, _)| it)
+        let parts = [
+            self.is_dated(),
+            self.quarter.is_some(),
+            self.month.is_some(),
+            self.day.is_some(),
+        ];
+        (1..)
+            .zip(parts)
+            .filter(|(_, is_there)| *is_there)
+            .last()
+            .map_or(0, |(it, _)| it)
     }
 }
 
@@ -77,15 +86,16 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn of(path: &Path) -> Self {
         let mut period = Period::default();
-        let levels = path.iter().map(|name| {
-            match name.to_str().and_then(|name| dated(name, period)) {
-                Some((pieces, narrowed)) => {
-                    period = narrowed;
-                    Level::Dated(pieces)
-                }
-                None => Level::Named(name.into()),
-            }
-        });
+        let levels =
+            path.iter().map(
+                |name| match name.to_str().and_then(|name| dated(name, period)) {
+                    Some((pieces, narrowed)) => {
+                        period = narrowed;
+                        Level::Dated(pieces)
+                    }
+                    None => Level::Named(name.into()),
+                },
+            );
         Self {
             levels: levels.collect(),
             period,
@@ -144,11 +154,21 @@ fn quarter_of(date: Date) -> i8 {
 fn dated(name: &str, above: Period) -> Option<(Vec<Piece>, Period)> {
     let letters: Vec<_> = name.chars().collect();
     let class = |c: &char| (c.is_ascii_digit(), c.is_alphabetic());
-    let runs: Vec<String> = (letters.chunk_by(|a, b| class(a) == class(b))).map(String::from_iter).collect();
-    let year_in = |run: &str| run.get(..4)?.parse().ok().filter(|year| YEARS.contains(year) && [4, 6, 8].contains(&run.len()));
+    let runs: Vec<String> = (letters.chunk_by(|a, b| class(a) == class(b)))
+        .map(String::from_iter)
+        .collect();
+    let year_in = |run: &str| {
+        run.get(..4)?
+            .parse()
+            .ok()
+            .filter(|year| YEARS.contains(year) && [4, 6, 8].contains(&run.len()))
+    };
     let mut period = above;
     if let Some(year) = runs.iter().find_map(|run| year_in(run)) {
-        period.year = above.year.is_none_or(|known| known == year).then_some(Some(year))?;
+        period.year = above
+            .year
+            .is_none_or(|known| known == year)
+            .then_some(Some(year))?;
     }
     period.year?;
 
@@ -162,11 +182,15 @@ fn dated(name: &str, above: Period) -> Option<(Vec<Piece>, Period)> {
             continue;
         } else if year_in(run).is_some() && !pieces.contains(&Piece::Year) {
             pieces.push(Piece::Year);
-            numbers = (4..run.len()).step_by(2).map(|start| &run[start..start + 2]).collect();
+            numbers = (4..run.len())
+                .step_by(2)
+                .map(|start| &run[start..start + 2])
+                .collect();
         }
         for digits in numbers {
             let number: i8 = digits.parse().ok().filter(|_| digits.len() <= 2)?;
-            let is_day = has_month || above.month.is_some() && period.year.is_some() && !pieces.contains(&Piece::Year);
+            let is_day = has_month
+                || above.month.is_some() && period.year.is_some() && !pieces.contains(&Piece::Year);
             if at > 0 && runs[at - 1].eq_ignore_ascii_case("q") && (1..=4).contains(&number) {
                 period.quarter = Some(number);
                 pieces.push(Piece::Quarter);
@@ -189,7 +213,9 @@ fn dated(name: &str, above: Period) -> Option<(Vec<Piece>, Period)> {
 /// The words of a dated level, less the marks of its units.
 fn label(pieces: &[Piece]) -> String {
     let words = pieces.iter().filter_map(|piece| match piece {
-        Piece::Text(text) if text.chars().count() > 1 && text.contains(char::is_alphabetic) => Some(text.as_str()),
+        Piece::Text(text) if text.chars().count() > 1 && text.contains(char::is_alphabetic) => {
+            Some(text.as_str())
+        }
         _ => None,
     });
     Vec::from_iter(words).join(" ")
@@ -199,7 +225,9 @@ fn label(pieces: &[Piece]) -> String {
 fn calendars() -> impl Iterator<Item = Vec<&'static str>> {
     [usize::MAX, 3].into_iter().flat_map(|length| {
         let cut = move |name: &'static str| {
-            name.char_indices().nth(length).map_or(name, |(end, _)| &name[..end])
+            name.char_indices()
+                .nth(length)
+                .map_or(name, |(end, _)| &name[..end])
         };
         MONTHS.map(|months| months.split(' ').map(cut).collect())
     })
@@ -232,7 +260,11 @@ mod tests {
         for (last, next, topic) in [
             ("Home/Power/2025", "Home/Power/2026", "Home/Power"),
             ("2018/de/cafe", "2026/de/cafe", "de/cafe"),
-            ("Taxes 2024/Receipts", "Taxes 2026/Receipts", "Taxes/Receipts"),
+            (
+                "Taxes 2024/Receipts",
+                "Taxes 2026/Receipts",
+                "Taxes/Receipts",
+            ),
             ("Bank/2025/11", "Bank/2026/03", "Bank"),
             ("Bank/2025/2025-11", "Bank/2026/2026-03", "Bank"),
             ("Bank/202511", "Bank/202603", "Bank"),
@@ -243,7 +275,11 @@ mod tests {
             ("VAT/2025-Q4", "VAT/2026-Q1", "VAT"),
             ("Scans/2025/11/30", "Scans/2026/03/09", "Scans"),
             ("写真/2025年11月", "写真/2026年03月", "写真"),
-            ("Photos/2025-08-14 Rome", "Photos/2025-08-14 Rome", "Photos/2025-08-14 Rome"),
+            (
+                "Photos/2025-08-14 Rome",
+                "Photos/2025-08-14 Rome",
+                "Photos/2025-08-14 Rome",
+            ),
             ("2025/01 Bank", "2026/01 Bank", "01 Bank"),
             ("Family/May", "Family/May", "Family/May"),
             ("School/2024-25", "School/2024-25", "School/2024-25"),

@@ -92,30 +92,50 @@ pub(super) fn rank<'a>(
         .map(|it| shares.by_ref().take(it.near_files().len()).sum())
         .collect();
     let mut levels: HashMap<&str, f32> = HashMap::new();
-    for (entrant, share) in entrants.iter().zip(&own).filter(|(it, _)| !it.files.is_empty()) {
+    for (entrant, share) in entrants
+        .iter()
+        .zip(&own)
+        .filter(|(it, _)| !it.files.is_empty())
+    {
         (entrant.shelf.topic.iter()).for_each(|name| *levels.entry(name).or_default() += share);
     }
 
     let is_plain = !likeness.uses_vectors || !newcomer.print.is_embedded();
     let score = |entrant: &Entrant, own: f32| {
         let (files, root) = (entrant.near_files(), |share: f32| share.max(0.0).sqrt());
-        let of_levels = entrant.shelf.topic.iter().filter_map(|name| levels.get(name.as_str()));
+        let of_levels = entrant
+            .shelf
+            .topic
+            .iter()
+            .filter_map(|name| levels.get(name.as_str()));
         let any = |holds: &dyn Fn(&Example) -> bool| files.iter().any(|(_, it)| holds(it.example));
         let is_empty = f32::from(files.is_empty());
         OWN_SHARE * root(own)
-            + LEVEL_SHARE * root(of_levels.copied().reduce(f32::min).unwrap_or(if entrant.shelf.topic.is_empty() { own } else { 0.0 }))
+            + LEVEL_SHARE
+                * root(of_levels.copied().reduce(f32::min).unwrap_or(
+                    if entrant.shelf.topic.is_empty() {
+                        own
+                    } else {
+                        0.0
+                    },
+                ))
             + FEW_FILES / (files.len() as f32 + 1.0).sqrt()
             + NO_FILES * is_empty
             + SAME_SENDER * f32::from(any(&|it| it.has_sender_of(newcomer)))
             + SAME_KIND * f32::from(any(&|it| it.kind == newcomer.kind))
             + NOTHING_AKIN * f32::from(!files.is_empty() && !any(&|it| it.is_akin_to(newcomer)))
             + NAME_IS_A_FACT * entrant.in_facts
-            + entrant.lead.map_or(NAME_IS_IN_TEXT * entrant.in_text, |lead| {
-                lead * (NAME_MEANS_IT + NAME_OF_EMPTY_MEANS_IT * is_empty)
-            })
+            + entrant
+                .lead
+                .map_or(NAME_IS_IN_TEXT * entrant.in_text, |lead| {
+                    lead * (NAME_MEANS_IT + NAME_OF_EMPTY_MEANS_IT * is_empty)
+                })
             + NO_VECTORS * f32::from(is_plain)
     };
-    let odds = entrants.iter().zip(own).map(|(it, own)| (score(it, own) - NOWHERE).exp());
+    let odds = entrants
+        .iter()
+        .zip(own)
+        .map(|(it, own)| (score(it, own) - NOWHERE).exp());
     let odds: Vec<_> = odds.collect();
     let nowhere = 1.0 / (1.0 + odds.iter().sum::<f32>());
     let candidates = entrants.iter().zip(odds).map(|(entrant, odds)| Candidate {
@@ -138,15 +158,22 @@ fn enter<'a>(
     newcomer: &Example,
 ) -> Vec<Entrant<'a>> {
     let to_newcomer = likeness.to(likeness.weigh(newcomer));
-    let facts = words_of(&format!("{} {}", newcomer.vendor.as_deref().unwrap_or_default(), newcomer.kind));
+    let facts = words_of(&format!(
+        "{} {}",
+        newcomer.vendor.as_deref().unwrap_or_default(),
+        newcomer.kind
+    ));
     let text = newcomer.arrival.as_ref().map_or(&[][..], |it| &it.words);
     let entrants = shelves.map(|(shelf, files)| {
         let mut files: Vec<_> = files.into_iter().map(|it| (to_newcomer(it), it)).collect();
         files.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let cosine = newcomer.meaning().filter(|_| !shelf.meanings.is_empty()).map(|own| {
-            let cosines = shelf.meanings.iter().map(|name| name.cosine(own));
-            cosines.sum::<f32>() / shelf.meanings.len() as f32
-        });
+        let cosine = newcomer
+            .meaning()
+            .filter(|_| !shelf.meanings.is_empty())
+            .map(|own| {
+                let cosines = shelf.meanings.iter().map(|name| name.cosine(own));
+                cosines.sum::<f32>() / shelf.meanings.len() as f32
+            });
         Entrant {
             shelf,
             files,
@@ -193,14 +220,19 @@ fn shares(likeness: &Likeness, entrants: &[Entrant]) -> Array1<f32> {
             kernel[[row, column]] = to_file(*other);
         }
     }
-    solve(kernel, files.iter().map(|(likeness, _)| *likeness).collect())
+    solve(
+        kernel,
+        files.iter().map(|(likeness, _)| *likeness).collect(),
+    )
 }
 
 /// Solves a positive definite system, of which `lower` holds the lower half, by Cholesky's method.
 fn solve(mut lower: Array2<f32>, mut values: Array1<f32>) -> Array1<f32> {
     for row in 0..values.len() {
         for column in 0..=row {
-            let known = lower.slice(s![row, ..column]).dot(&lower.slice(s![column, ..column]));
+            let known = lower
+                .slice(s![row, ..column])
+                .dot(&lower.slice(s![column, ..column]));
             let rest = lower[[row, column]] - known;
             lower[[row, column]] = match column == row {
                 true => rest.max(RIDGE).sqrt(),
@@ -211,7 +243,9 @@ fn solve(mut lower: Array2<f32>, mut values: Array1<f32>) -> Array1<f32> {
         values[row] = (values[row] - known) / lower[[row, row]];
     }
     for row in (0..values.len()).rev() {
-        let known = lower.slice(s![row + 1.., row]).dot(&values.slice(s![row + 1..]));
+        let known = lower
+            .slice(s![row + 1.., row])
+            .dot(&values.slice(s![row + 1..]));
         values[row] = (values[row] - known) / lower[[row, row]];
     }
     values

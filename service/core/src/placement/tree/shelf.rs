@@ -56,13 +56,17 @@ impl Shelf {
             let own = files.remove(folder.as_path());
             if own.is_some() || !parents.contains(folder.as_path()) {
                 let layout = Layout::of(folder);
-                let shelf = shelves.entry(Vec::from_iter(layout.topic().iter().map(fold))).or_default();
+                let shelf = shelves
+                    .entry(Vec::from_iter(layout.topic().iter().map(fold)))
+                    .or_default();
                 shelf.0.push((folder.clone(), layout));
                 shelf.1.extend(own.into_iter().flatten());
             }
         }
         let shelves = shelves.into_values();
-        shelves.map(|(folders, files)| Self::new(folders, files, examples)).collect()
+        shelves
+            .map(|(folders, files)| Self::new(folders, files, examples))
+            .collect()
     }
 
     /// One for a folder by itself.
@@ -70,13 +74,19 @@ impl Shelf {
         Self::new(vec![(folder.into(), Layout::of(folder))], Vec::new(), &[])
     }
 
-    fn new(mut folders: Vec<(PathBuf, Layout)>, mut files: Vec<usize>, examples: &[Example]) -> Self {
+    fn new(
+        mut folders: Vec<(PathBuf, Layout)>,
+        mut files: Vec<usize>,
+        examples: &[Example],
+    ) -> Self {
         folders.sort_by_key(|(_, layout)| layout.period);
         files.sort_by_key(|at| std::cmp::Reverse(examples[*at].date));
-        let positions: HashMap<_, _> = (folders.iter().enumerate()).map(|(at, (path, _))| (path.as_path(), at)).collect();
-        let dated = files.iter().filter_map(|at| {
-            Some((positions[examples[*at].folder()], examples[*at].date?))
-        });
+        let positions: HashMap<_, _> = (folders.iter().enumerate())
+            .map(|(at, (path, _))| (path.as_path(), at))
+            .collect();
+        let dated = files
+            .iter()
+            .filter_map(|at| Some((positions[examples[*at].folder()], examples[*at].date?)));
         let (agreeing, others): (Vec<_>, Vec<_>) =
             dated.partition(|(at, date)| folders[*at].1.period.contains(*date));
         // Some keep this year's papers loose, and only the older ones in folders.
@@ -111,10 +121,18 @@ impl Shelf {
             doubt,
         };
         let Some(date) = newcomer.date else {
-            return slot(path, model.period.is_dated().then_some("it has no date to choose the folder by"));
+            return slot(
+                path,
+                model
+                    .period
+                    .is_dated()
+                    .then_some("it has no date to choose the folder by"),
+            );
         };
         let fitting = self.folders.iter().filter(|(_, it)| {
-            it.period.is_dated() && it.period.contains(date) && it.period.fineness() >= model.period.fineness()
+            it.period.is_dated()
+                && it.period.contains(date)
+                && it.period.fineness() >= model.period.fineness()
         });
         let there = fitting.max_by_key(|(_, it)| it.period.fineness());
         if there.is_none() && !model.period.is_dated() {
@@ -128,14 +146,23 @@ impl Shelf {
         } else {
             (there.is_none() && !self.is_due(date)).then_some("there is no folder for its date yet")
         };
-        let months: Vec<_> = self.folders.iter().flat_map(|(_, it)| it.month_names()).collect();
-        slot(&there.map_or_else(|| model.for_date(date, &months), |(path, _)| path.clone()), doubt)
+        let months: Vec<_> = self
+            .folders
+            .iter()
+            .flat_map(|(_, it)| it.month_names())
+            .collect();
+        slot(
+            &there.map_or_else(|| model.for_date(date, &months), |(path, _)| path.clone()),
+            doubt,
+        )
     }
 
     /// Whether a new folder for `date` goes without saying.
     fn is_due(&self, date: Date) -> bool {
         let first = self.folders.iter().find_map(|(_, it)| it.period.year);
         let is_series = self.folders.len() > 1 || !self.folders[0].1.has_label();
-        is_series && first <= Some(date.year()) && date <= ZonedDateTime::now().date().saturating_add(1.year())
+        is_series
+            && first <= Some(date.year())
+            && date <= ZonedDateTime::now().date().saturating_add(1.year())
     }
 }

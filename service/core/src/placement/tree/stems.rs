@@ -8,8 +8,24 @@ use super::example::Example;
 
 /// Longer spellings come first. `-` stands for any one of [`DATE_SEPARATORS`].
 const DATE_FORMATS: [&str; 18] = [
-    "%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%Y%m%d", "%d%m%Y", "%m%d%Y", "%-d-%B-%Y", "%d-%b-%Y", "%y-%m-%d",
-    "%d-%m-%y", "%m-%d-%y", "%y%m%d", "%B-%Y", "%b-%Y", "%Y-%m", "%m-%Y", "%Y%m", "%Y",
+    "%Y-%m-%d",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%Y%m%d",
+    "%d%m%Y",
+    "%m%d%Y",
+    "%-d-%B-%Y",
+    "%d-%b-%Y",
+    "%y-%m-%d",
+    "%d-%m-%y",
+    "%m-%d-%y",
+    "%y%m%d",
+    "%B-%Y",
+    "%b-%Y",
+    "%Y-%m",
+    "%m-%Y",
+    "%Y%m",
+    "%Y",
 ];
 const DATE_SEPARATORS: [&str; 4] = ["-", "_", ".", " "];
 /// So many digits in a row are a number that a new file would have another of.
@@ -24,7 +40,10 @@ pub(super) enum Case {
 
 impl Case {
     pub(super) fn of(text: &str) -> Self {
-        match (text.contains(char::is_uppercase), text.contains(char::is_lowercase)) {
+        match (
+            text.contains(char::is_uppercase),
+            text.contains(char::is_lowercase),
+        ) {
             (false, _) => Self::Lower,
             (true, true) => Self::Capitalised,
             (true, false) => Self::Upper,
@@ -62,7 +81,12 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn whole(&self) -> String {
-        [self.before.as_str(), self.sender.as_deref().unwrap_or_default(), &self.after].concat()
+        [
+            self.before.as_str(),
+            self.sender.as_deref().unwrap_or_default(),
+            &self.after,
+        ]
+        .concat()
     }
 }
 
@@ -86,7 +110,12 @@ impl<'a> Stem<'a> {
         let number = example.number.iter().filter(|it| it.len() >= 3);
         let numbers = number.flat_map(|it| [it.clone(), it.replace('/', "-")]);
         let totals = example.total.iter().flat_map(|total| {
-            ['.', ','].map(|mark| (Slot::Total(mark), total.to_string().replace('.', &mark.to_string())))
+            ['.', ','].map(|mark| {
+                (
+                    Slot::Total(mark),
+                    total.to_string().replace('.', &mark.to_string()),
+                )
+            })
         });
         take(&mut parts, numbers.map(|it| (Slot::Number, it)).collect());
         take(&mut parts, totals.collect());
@@ -109,7 +138,10 @@ impl<'a> Stem<'a> {
             let core = &text[start..end];
             let separator = |text: &str| (!text.is_empty()).then(|| Slot::Separator(text.into()));
             slots.extend(separator(&text[..start]));
-            if core.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() >= UNKNOWN_DIGITS) {
+            if core
+                .split(|c: char| !c.is_ascii_digit())
+                .any(|run| run.len() >= UNKNOWN_DIGITS)
+            {
                 return None;
             } else if !core.is_empty() {
                 slots.push(Slot::Words);
@@ -129,14 +161,20 @@ impl<'a> Stem<'a> {
 fn take(parts: &mut Vec<Part>, spellings: Vec<(Slot, String)>) {
     for (slot, spelling) in spellings {
         for at in 0..parts.len() {
-            let Part::Open(text) = &parts[at] else { continue };
+            let Part::Open(text) = &parts[at] else {
+                continue;
+            };
             let is_alone = |start: &usize| {
                 !text[..*start].ends_with(|c: char| c.is_ascii_digit())
                     && !text[start + spelling.len()..].starts_with(|c: char| c.is_ascii_digit())
             };
             let lower = text.to_ascii_lowercase();
             let wanted = spelling.to_ascii_lowercase();
-            if let Some(start) = lower.match_indices(&wanted).map(|(start, _)| start).find(is_alone) {
+            if let Some(start) = lower
+                .match_indices(&wanted)
+                .map(|(start, _)| start)
+                .find(is_alone)
+            {
                 let around = [&text[..start], &text[start + spelling.len()..]];
                 let [before, after] = around.map(|text| Part::Open(text.into()));
                 parts.splice(at..=at, [before, Part::Known(slot), after]);
@@ -162,15 +200,22 @@ fn dates_in(stem: &str, own: Option<Date>) -> Vec<(Slot, String)> {
         }
     }
     spellings.sort_by_key(|(is_own, _, spelt)| std::cmp::Reverse((spelt.len(), *is_own)));
-    (spellings.into_iter()).map(|(_, format, spelt)| (Slot::Date(format), spelt)).collect()
+    (spellings.into_iter())
+        .map(|(_, format, spelt)| (Slot::Date(format), spelt))
+        .collect()
 }
 
 fn any_date(stem: &str, format: &str) -> Option<String> {
-    let length = Date::constant(2000, 1, 1).strftime(format).to_string().len();
+    let length = Date::constant(2000, 1, 1)
+        .strftime(format)
+        .to_string()
+        .len();
     let mut windows = (0..stem.len()).filter_map(|start| stem.get(start..start + length));
     let found = windows.find(|window| {
         strtime::parse(format, window).is_ok_and(|parsed| {
-            parsed.year().is_some_and(|year| (1990..2100).contains(&year))
+            parsed
+                .year()
+                .is_some_and(|year| (1990..2100).contains(&year))
                 && parsed.to_string(format).is_ok_and(|spelt| spelt == *window)
         })
     });
@@ -193,7 +238,10 @@ fn without_counter(mut text: &str) -> &str {
 /// Finds the longest stretch of whole words that is a short form of the vendor.
 fn parted(text: &str, example: &Example) -> Words {
     let vendor = example.vendor.as_deref().unwrap_or_default();
-    let initials: String = vendor.split_whitespace().filter_map(|word| word.chars().next()).collect();
+    let initials: String = vendor
+        .split_whitespace()
+        .filter_map(|word| word.chars().next())
+        .collect();
     let (vendor, initials) = (squeezed(vendor), squeezed(&initials));
     let is_short_form = |stretch: &str| {
         let stretch = squeezed(stretch);

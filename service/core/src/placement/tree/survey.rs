@@ -48,21 +48,36 @@ pub(in crate::placement) struct Survey {
 
 impl Survey {
     /// The folders that are `inboxes` do not count, or their files would go round and round.
-    pub(in crate::placement) fn of(store: &Store, tree: &Path, inboxes: &[PathBuf], wait: Wait) -> Result<Self> {
+    pub(in crate::placement) fn of(
+        store: &Store,
+        tree: &Path,
+        inboxes: &[PathBuf],
+        wait: Wait,
+    ) -> Result<Self> {
         let away = |cause: &dyn std::fmt::Display| {
-            Cause::Folder.error(format!("nothing is filed, since the tree {} cannot be reached: {cause}", tree.display()))
+            Cause::Folder.error(format!(
+                "nothing is filed, since the tree {} cannot be reached: {cause}",
+                tree.display()
+            ))
         };
         let path = tree.canonicalize().map_err(|error| away(&error))?;
-        let is_empty = fs::read_dir(&path).map_err(|error| away(&error))?.next().is_none();
+        let is_empty = fs::read_dir(&path)
+            .map_err(|error| away(&error))?
+            .next()
+            .is_none();
         check_is_the_users(&path)?;
         let folder = store.folder(&path)?;
         if is_empty && store.index.count(&folder, 0)?.0 > 0 {
-            return Err(away(&"it has become empty, so its disk may not be mounted (`dz forget` accepts that)"));
+            return Err(away(
+                &"it has become empty, so its disk may not be mounted (`dz forget` accepts that)",
+            ));
         }
         refresh(store, &folder, wait)?;
 
         let own = store.context.settings.own_folders();
-        let listing = walk::list(&path, |it| !own.iter().chain(inboxes).any(|other| other == it) && !is_managed(it))?;
+        let listing = walk::list(&path, |it| {
+            !own.iter().chain(inboxes).any(|other| other == it) && !is_managed(it)
+        })?;
         let counting: HashSet<_> = listing.folders.iter().map(PathBuf::as_path).collect();
         let is_inbox = inboxes.contains(&path);
         let mut files = store.index.files(&folder)?;
@@ -79,7 +94,10 @@ impl Survey {
             state: TreeState {
                 path,
                 files: files.len(),
-                waiting: files.iter().filter(|it| Stages::of(it).intersects(possible)).count(),
+                waiting: files
+                    .iter()
+                    .filter(|it| Stages::of(it).intersects(possible))
+                    .count(),
             },
             folders: listing.folders,
             files,
@@ -89,7 +107,10 @@ impl Survey {
     /// Whether so much of it is unread that a file may only seem to belong nowhere.
     pub(in crate::placement) fn is_mostly_unread(&self, can_recognise: bool) -> bool {
         let stages = Stages::READ | Stages::OCR.only_if(can_recognise);
-        let unread = self.files.iter().filter(|it| Stages::of(it).intersects(stages));
+        let unread = self
+            .files
+            .iter()
+            .filter(|it| Stages::of(it).intersects(stages));
         unread.count() * 2 > self.files.len()
     }
 
@@ -127,7 +148,9 @@ fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<()> {
     files.retain(|file| Stages::of(file).contains(Stages::OCR));
     let mut turns: HashMap<_, usize> = HashMap::new();
     files.sort_by_cached_key(|file| {
-        let turn = turns.entry(file.path.parent().map(PathBuf::from)).or_default();
+        let turn = turns
+            .entry(file.path.parent().map(PathBuf::from))
+            .or_default();
         std::mem::replace(turn, *turn + 1)
     });
     files.truncate(SCANS_A_PLAN);
@@ -140,13 +163,19 @@ pub(in crate::placement) fn is_managed(folder: &Path) -> bool {
 
 pub(crate) fn check_is_the_users(tree: &Path) -> Result<()> {
     let refusal = |what| -> Error {
-        Cause::Refused.error(format!("dz does not file into {}, which is {what}", tree.display()))
+        Cause::Refused.error(format!(
+            "dz does not file into {}, which is {what}",
+            tree.display()
+        ))
     };
     // Some keep their settings in a repository that is their whole home folder.
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    let is_below_home = |folder: &&Path| !home.as_ref().is_some_and(|home| home.starts_with(folder));
+    let is_below_home =
+        |folder: &&Path| !home.as_ref().is_some_and(|home| home.starts_with(folder));
     if tree.ancestors().take_while(is_below_home).any(is_managed) {
-        Err(refusal("a repository or a program's folder, or lies in one"))
+        Err(refusal(
+            "a repository or a program's folder, or lies in one",
+        ))
     } else if Ignores::within(tree)?.is_none() {
         Err(refusal("matched by .dropzoneignore"))
     } else {

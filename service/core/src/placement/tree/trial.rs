@@ -75,8 +75,16 @@ pub(crate) fn try_out(context: &Context, tree: &Path) -> Result<Trial> {
             ..Trial::default()
         });
 
-        let mut filed: Vec<_> = learnt.shelves.iter().flat_map(|shelf| &shelf.files).collect();
-        filed = filed.iter().copied().step_by(filed.len().div_ceil(MOST_FILES).max(1)).collect();
+        let mut filed: Vec<_> = learnt
+            .shelves
+            .iter()
+            .flat_map(|shelf| &shelf.files)
+            .collect();
+        filed = filed
+            .iter()
+            .copied()
+            .step_by(filed.len().div_ceil(MOST_FILES).max(1))
+            .collect();
         let (folder, judge) = (store.folder(tree)?, Judge::new(store));
         work_through(store, Task::Classify, &filed, |ingest, _, at| {
             let own = &learnt.examples[**at];
@@ -85,7 +93,10 @@ pub(crate) fn try_out(context: &Context, tree: &Path) -> Result<Trial> {
             };
             let mut item = ingest.read_listed(&folder, &file)?;
             // A download would not come with the name that its owner gave it.
-            item.name = PathBuf::from("download").with_extension(name::ending(&own.path)).display().to_string();
+            item.name = PathBuf::from("download")
+                .with_extension(name::ending(&own.path))
+                .display()
+                .to_string();
             let answer = judge.decide(ingest, &mut item, None, Effort::Stored)?;
             let start = Instant::now();
             let newcomer = Example {
@@ -93,7 +104,9 @@ pub(crate) fn try_out(context: &Context, tree: &Path) -> Result<Trial> {
                 ..Example::newcomer(&store.index, item.hash.as_ref(), &answer)?
             };
             let destination = learnt.place(&newcomer, &learnt.rank(&newcomer));
-            trial.lock().count(own, destination, start.elapsed().as_millis());
+            trial
+                .lock()
+                .count(own, destination, start.elapsed().as_millis());
             Ok(())
         })?;
         let mut trial = trial.into_inner();
@@ -103,7 +116,12 @@ pub(crate) fn try_out(context: &Context, tree: &Path) -> Result<Trial> {
 }
 
 impl Trial {
-    fn count(&mut self, own: &Example, destination: Option<dz_filing::Destination>, milliseconds: u128) {
+    fn count(
+        &mut self,
+        own: &Example,
+        destination: Option<dz_filing::Destination>,
+        milliseconds: u128,
+    ) {
         let place = destination.as_ref();
         let is_right = place.is_some_and(|it| it.folder.path == own.folder());
         let is_sure = place.is_some_and(|it| it.is_sure);
@@ -112,12 +130,18 @@ impl Trial {
         for (count, holds) in [
             (&mut self.files, true),
             (&mut self.right, is_right),
-            (&mut self.offered, is_right || others.any(|it| it.path == own.folder())),
+            (
+                &mut self.offered,
+                is_right || others.any(|it| it.path == own.folder()),
+            ),
             (&mut self.unasked, is_sure),
             (&mut self.unasked_wrong, is_sure && !is_right),
             (&mut self.nowhere, place.is_none()),
             (&mut self.named, stem.is_some()),
-            (&mut self.named_right, stem == Some(&name::split(&own.path).0)),
+            (
+                &mut self.named_right,
+                stem == Some(&name::split(&own.path).0),
+            ),
         ] {
             *count += usize::from(holds);
         }
