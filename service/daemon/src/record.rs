@@ -10,6 +10,7 @@ use std::{
 
 use dz_os::files::{make_private_folder, write_private};
 use dz_types::{Cause, Result};
+use reqwest::{Method, blocking::RequestBuilder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -42,6 +43,12 @@ impl Record {
         serde_json::from_slice(&fs::read(folder.join(RECORD)).ok().filter(|_| is_held)?).ok()
     }
 
+    /// Whether it watches `folder` now.
+    pub fn has(&self, folder: &Path) -> bool {
+        let request = self.request(Method::GET, "/state", Some(folder));
+        request.and_then(|it| it.send()?.error_for_status()).is_ok()
+    }
+
     /// Its address, with no path.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)
@@ -54,22 +61,28 @@ impl Record {
         body: &Value,
         folder: Option<&Path>,
     ) -> reqwest::Result<T> {
+        let request = self.request(Method::POST, route, folder)?;
+        request.json(body).send()?.error_for_status()?.json()
+    }
+
+    fn request(
+        &self,
+        method: Method,
+        route: &str,
+        folder: Option<&Path>,
+    ) -> reqwest::Result<RequestBuilder> {
         // Loading the system's certificates would take longer than the search.
         let client = reqwest::blocking::Client::builder()
             .no_proxy()
             .tls_built_in_root_certs(false)
             .timeout(None)
             .build()?;
-        let mut request = client.post(self.address() + route);
-        if let Some(folder) = folder {
-            request = request.header(FOLDER_HEADER, folder_id(folder));
-        }
-        request
-            .bearer_auth(&self.token)
-            .json(body)
-            .send()?
-            .error_for_status()?
-            .json()
+        let request = client
+            .request(method, self.address() + route)
+            .bearer_auth(&self.token);
+        Ok(folder.into_iter().fold(request, |request, it| {
+            request.header(FOLDER_HEADER, folder_id(it))
+        }))
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn models(context: &Context, action: Option<ModelsAction>) -> Result<
 pub(super) fn forget(context: &Context, folder: &Path) -> Result<Outcome> {
     if let Some(daemon) = Record::of_live_daemon().filter(|daemon| daemon.has(folder)) {
         bail!(Cause::Busy.error(format!(
-            "the daemon (pid {}) is watching that folder, and would index it again; stop it first",
+            "the daemon (pid {}) is watching that folder, and would index it again; remove the folder with `dz folders`, or end the daemon with `dz stop`",
             daemon.pid
         )));
     }

@@ -24,15 +24,16 @@ use dz_types::Cause;
 pub(super) fn ui(context: &Context, Ui { folder, no_open }: Ui) -> Result<Outcome> {
     let named = folder.folder.as_deref();
     let daemon = Record::of_live_daemon().map_or_else(|| start_daemon(named), Ok)?;
-    let reply = daemon.post::<Value>("/session-code", &json!({}), named);
     ensure!(
-        !reply.as_ref().is_err_and(|error| error.status().is_some_and(|status| status == 404)),
+        named.is_none_or(|named| daemon.has(named)),
         Cause::Busy.error(format!(
-            "the daemon (pid {}) is watching {}; add that folder with `dz folders add` or on the page, or end it with `dz stop`",
+            "the daemon (pid {}) is watching {}; add that folder on the page, or end the daemon with `dz stop`",
             daemon.pid, daemon.folder
         ))
     );
-    let reply = reply.context("the daemon does not answer")?;
+    let reply: Value = daemon
+        .post("/session-code", &json!({}), None)
+        .context("the daemon does not answer")?;
     let address = format!(
         "{}/#code={}{}",
         daemon.address(),

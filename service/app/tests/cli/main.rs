@@ -11,6 +11,7 @@ mod eval;
 mod explain;
 mod filing;
 mod find;
+mod folders;
 mod gate;
 mod healing;
 mod index;
@@ -27,6 +28,7 @@ mod rules;
 mod sandbox;
 mod simulation;
 mod snapshots;
+mod trees;
 #[cfg(target_os = "linux")]
 mod upgrade;
 mod watching;

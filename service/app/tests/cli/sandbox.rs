@@ -121,28 +121,9 @@ impl Sandbox {
         self.inbox().join(name).symlink_metadata().is_ok()
     }
 
-    /// Everything in the inbox but dz's own folder: each path with its bytes, mode and time.
-    pub(crate) fn tree(&self) -> BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>> {
-        let (mut tree, mut folders) = (BTreeMap::new(), vec![self.inbox()]);
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder)
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-                .filter(|path| !path.ends_with(".dropzone"))
-            {
-                let metadata = path.symlink_metadata().unwrap();
-                folders.extend(metadata.is_dir().then(|| path.clone()));
-                let file = metadata.is_file().then(|| {
-                    (
-                        fs::read(&path).unwrap(),
-                        metadata.mode(),
-                        metadata.modified().unwrap(),
-                    )
-                });
-                tree.insert(path.strip_prefix(self.inbox()).unwrap().into(), file);
-            }
-        }
-        tree
+    /// The listing of the inbox.
+    pub(crate) fn tree(&self) -> Listing {
+        listing(&self.inbox())
     }
 
     /// The JSON of a command that succeeds.
@@ -197,6 +178,32 @@ impl Sandbox {
         assert_eq!(run.status, i32::from(paths.is_empty()), "{}", run.stderr);
         paths
     }
+}
+
+type Listing = BTreeMap<PathBuf, Option<(Vec<u8>, u32, SystemTime)>>;
+
+/// Everything below `root` but dz's own folder: each path with its bytes, mode and time.
+pub(crate) fn listing(root: &Path) -> Listing {
+    let (mut tree, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| !path.ends_with(".dropzone"))
+        {
+            let metadata = path.symlink_metadata().unwrap();
+            folders.extend(metadata.is_dir().then(|| path.clone()));
+            let file = metadata.is_file().then(|| {
+                (
+                    fs::read(&path).unwrap(),
+                    metadata.mode(),
+                    metadata.modified().unwrap(),
+                )
+            });
+            tree.insert(path.strip_prefix(root).unwrap().into(), file);
+        }
+    }
+    tree
 }
 
 impl From<Output> for Run {

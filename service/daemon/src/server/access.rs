@@ -15,7 +15,7 @@ use subtle::ConstantTimeEq;
 use utoipa::ToSchema;
 
 use super::{
-    app::{App, Shared},
+    app::Shared,
     fault::{Body, Fault, Nothing, Reply},
 };
 use crate::{folder::SEARCH_ONLY, record::secret};
@@ -132,10 +132,9 @@ pub(super) struct Code {
 ///
 /// It works once, within ten minutes. Open the page at `/#code=CODE`.
 #[utoipa::path(post, path = "/session-code", responses((status = OK, description = "The code", body = Code)))]
-pub(super) async fn make_code(app: App, _: Body<Nothing>) -> Json<Code> {
+pub(super) async fn make_code(State(app): State<Arc<Shared>>, _: Body<Nothing>) -> Json<Code> {
     let code = secret();
-    app.shared
-        .keys
+    app.keys
         .with_codes(|codes| codes.push((code.clone(), Instant::now())));
     Json(Code { code })
 }

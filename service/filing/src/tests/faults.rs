@@ -23,7 +23,10 @@ fn run_failing(world: &World, faults: &'static [(Step, Errno)]) -> Result<Report
 #[test]
 fn where_a_move_cannot_be_safe_it_is_refused_with_the_reason() {
     for (faults, reason) in [
-        (&[(Step::Rename, Errno::XDEV)][..], "another disk"),
+        (
+            &[(Step::Rename, Errno::XDEV), (Step::Publish, Errno::NOSPC)][..],
+            "No space",
+        ),
         (
             &[(Step::Rename, Errno::INVAL), (Step::Link, Errno::PERM)],
             "neither rename nor link",

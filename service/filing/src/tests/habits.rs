@@ -58,7 +58,7 @@ fn a_gate_can_hold_a_move_but_release_none() {
     };
     let files: Vec<_> = inbox
         .scanner()
-        .scan(|_| true)
+        .scan(|_| true, &[])
         .unwrap()
         .into_iter()
         .map(|file| (file, Some(proposal.clone())))
@@ -66,7 +66,7 @@ fn a_gate_can_hold_a_move_but_release_none() {
     let verdicts = |risk: f32| {
         let basis = Basis {
             rules: &Rules::default(),
-            root: dz_types::Root::Inbox,
+            tree: None,
             corrections: String::new(),
             gate: &mut |moves| vec![Risk::new(risk, String::new()); moves.len()],
         };
@@ -101,7 +101,12 @@ fn a_refiled_file_goes_all_the_way_back_with_its_first_run() {
     };
     let plan = inbox
         .planner()
-        .plan_refiling("Notes/a.txt".as_ref(), &proposal, &Rules::default(), None)
+        .plan_refiling(
+            "Notes/a.txt".as_ref(),
+            &proposal,
+            (&Rules::default(), None),
+            None,
+        )
         .unwrap();
     inbox
         .runner()

@@ -9,6 +9,7 @@ mod residents;
 mod running;
 mod staying;
 mod sweeps;
+mod trees;
 mod undoing;
 mod world;
 

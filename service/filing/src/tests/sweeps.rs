@@ -42,6 +42,8 @@ struct Scene {
     by_link: bool,
     /// Whether files go into another root.
     into_tree: bool,
+    /// Whether each target is on another disk.
+    by_copy: bool,
 }
 
 fn scenes() -> Vec<Scene> {
@@ -58,6 +60,7 @@ fn scenes() -> Vec<Scene> {
                 phase,
                 by_link,
                 into_tree: false,
+                by_copy: false,
             })
         })
         .chain(
@@ -65,7 +68,19 @@ fn scenes() -> Vec<Scene> {
                 phase,
                 by_link,
                 into_tree: true,
+                by_copy: false,
             }),
+        )
+        .chain(
+            phases
+                .into_iter()
+                .zip([false, true, true, false])
+                .map(|(phase, by_link)| Scene {
+                    phase,
+                    by_link,
+                    into_tree: true,
+                    by_copy: true,
+                }),
         )
         .collect()
 }
@@ -81,7 +96,11 @@ impl Scene {
             .then(|| Root::Tree(world.path("Notes").into()));
         world.plan(Origin::User, tree.unwrap_or_default());
         if matches!(self.phase, Phase::Undo | Phase::RecoverUndo) {
-            world.run();
+            let run = Self {
+                phase: Phase::Run,
+                ..self
+            };
+            run.play(&world, |_, _| Ok(())).0.unwrap();
         }
         let interrupted = match self.phase {
             Phase::RecoverRun => Phase::Run,
@@ -91,7 +110,9 @@ impl Scene {
         // Everything fails from the middle of the second file's move.
         let (moves, middle) = (
             Cell::new(0),
-            if self.by_link {
+            if self.by_copy {
+                Step::Publish
+            } else if self.by_link {
                 Step::Unlink
             } else {
                 Step::Rename
@@ -127,10 +148,10 @@ impl Scene {
         let counter = steps.clone();
         let inbox = world.open_with(move |step| {
             hook(counter.replace(counter.get() + 1), step)?;
-            if self.by_link && step == Step::Rename {
-                Err(Errno::INVAL.into())
-            } else {
-                Ok(())
+            match step {
+                Step::Rename if self.by_copy => Err(Errno::XDEV.into()),
+                Step::Rename | Step::Publish if self.by_link => Err(Errno::INVAL.into()),
+                _ => Ok(()),
             }
         });
         let outcome = inbox.and_then(|inbox| match self.phase {
@@ -244,12 +265,13 @@ fn the_process_may_be_killed_at_any_step() {
 
 /// What another program may do at any moment, to either end of a move. Each gives the contents
 /// that it brought, and those that it destroyed itself.
-fn disturb(world: &World, how: usize) -> (Vec<String>, Vec<String>) {
+fn disturb(world: &World, scene: Scene, how: usize) -> (Vec<String>, Vec<String>) {
+    let (top, target) = match scene.into_tree {
+        true => ("Notes/invoice", "Notes/invoice/2026-10-01-a.pdf"),
+        false => ("Finance", "Finance/Invoices/2026-10/2026-10-01-a.pdf"),
+    };
     let (mut brought, mut destroyed) = (Vec::new(), Vec::new());
-    for (number, name) in ["a.pdf", "Finance/Invoices/2026-10/2026-10-01-a.pdf"]
-        .into_iter()
-        .enumerate()
-    {
+    for (number, name) in ["a.pdf", target].into_iter().enumerate() {
         let (content, old) = (format!("theirs {number}"), world.read(name));
         match (how, &old) {
             (0, None) | (1, Some(_)) => world.write(name, &content),
@@ -266,8 +288,8 @@ fn disturb(world: &World, how: usize) -> (Vec<String>, Vec<String>) {
     if how == 3 {
         let outside = world.root.with_file_name("outside");
         fs::create_dir(&outside).unwrap();
-        let _ = fs::rename(world.path("Finance"), world.path("Money"));
-        symlink(outside, world.path("Finance")).unwrap();
+        let _ = fs::rename(world.path(top), world.path("Money"));
+        symlink(outside, world.path(top)).unwrap();
     }
     (brought, destroyed)
 }
@@ -281,7 +303,7 @@ fn another_program_may_plant_edit_replace_or_link_at_any_step() {
             let noted = changes.clone();
             let strike = move |now, _| {
                 if now == at {
-                    noted.set(disturb(&shared, how));
+                    noted.set(disturb(&shared, scene, how));
                 }
                 Ok(())
             };

@@ -40,7 +40,12 @@ fn correct(world: &World, path: &str, kind: &str) -> Report {
     let leader = inbox.scanner().leader_of(path.as_ref()).unwrap();
     let plan = inbox
         .planner()
-        .plan_refiling(&leader, &proposal, &Rules::default(), Some(amendment))
+        .plan_refiling(
+            &leader,
+            &proposal,
+            (&Rules::default(), None),
+            Some(amendment),
+        )
         .unwrap();
     inbox.runner().run(&plan.id, |_| true).unwrap()
 }

@@ -128,9 +128,7 @@ impl World {
 
     /// Everything but dz's own folder.
     pub(super) fn tree(&self) -> Tree {
-        let mut tree = self.whole_tree();
-        tree.retain(|path, _| !path.iter().any(|name| name == crate::layout::OWN_FOLDER));
-        tree
+        listing(&self.root)
     }
 
     /// Whether some file holds `content`, in dz's own folder or not.
@@ -231,6 +229,13 @@ fn propose(content: &str, root: &Root) -> Proposal {
         category: category.into(),
         ..Proposal::default()
     }
+}
+
+/// Everything below `root` but dz's own folders.
+pub(super) fn listing(root: &Path) -> Tree {
+    let mut tree = tree(root, "".as_ref());
+    tree.retain(|path, _| !path.iter().any(|name| name == crate::layout::OWN_FOLDER));
+    tree
 }
 
 fn tree(root: &Path, folder: &Path) -> Tree {

@@ -158,10 +158,10 @@ impl Learnt {
             .enumerate()
             .flat_map(|(rank, it)| {
                 let slot = it.shelf.slot(newcomer);
-                let others = it.shelf.folders().filter(|folder| **folder != slot.folder);
+                let mut others = it.shelf.folders().filter(|folder| **folder != slot.folder);
                 let other = others
-                    .cloned()
                     .next()
+                    .cloned()
                     .filter(|_| rank == 0 && slot.doubt.is_some());
                 [Some(slot.folder), other].into_iter().flatten()
             });

@@ -43,7 +43,7 @@ impl Page {
             .flatten()
             .for_each(direction::put_in_reading_order);
         let heading = directions.first().and_then(|body| layout::heading(body));
-        directions.iter_mut().for_each(|rows| hyphens::rejoin(rows));
+        directions.iter_mut().for_each(hyphens::rejoin);
         let rows: Vec<Row> = directions.into_iter().flatten().collect();
         let line = |row: &Row| {
             row.iter()
