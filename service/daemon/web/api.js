@@ -2,6 +2,8 @@
 
 const TOKEN = "dz-token";
 const FOLDER = "dz-folder";
+/** The id of the folder that this tab shows. Without one, it shows the daemon's first. */
+const SHOWN = "dz-shown";
 
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if nothing answered. */
@@ -18,6 +20,20 @@ export const lastFolder = () => localStorage.getItem(FOLDER);
 
 /** @param {string} folder */
 export const rememberFolder = (folder) => localStorage.setItem(FOLDER, folder);
+
+/** @param {string?} id */
+export function chooseFolder(id) {
+  if (id === null) sessionStorage.removeItem(SHOWN);
+  else sessionStorage.setItem(SHOWN, id);
+}
+
+/** Loads the page again, for another folder. @param {string?} id */
+export function showFolder(id) {
+  chooseFolder(id);
+  location.reload();
+}
+
+export const hasChosenFolder = () => sessionStorage.getItem(SHOWN) !== null;
 
 /** The command that opens the page for that folder again. Without the folder, dz would start on another. */
 export function wayBack() {
@@ -37,10 +53,12 @@ export async function signIn(code) {
 /** @param {object} body */
 const json = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
 
-/** The reply, if it is a success. @param {string} path @param {RequestInit} [options] */
-export async function request(path, options = {}) {
+/** `folder` is an id, or null for all folders. @typedef {RequestInit & {folder?: string?}} Options */
+
+/** The reply, if it is a success. @param {string} path @param {Options} [options] */
+export async function request(path, { folder = sessionStorage.getItem(SHOWN), ...options } = {}) {
   const token = localStorage.getItem(TOKEN);
-  const headers = { ...options.headers, authorization: `Bearer ${token}` };
+  const headers = { ...options.headers, authorization: `Bearer ${token}`, ...(folder && { "x-dz-folder": folder }) };
   const reply = await fetch(path, { ...options, headers }).catch((error) => {
     throw options.signal?.aborted ? error : new ApiError(`The daemon does not answer. To start it, run ${wayBack()}`, 0);
   });
@@ -54,11 +72,11 @@ export async function request(path, options = {}) {
   throw new ApiError(failure?.error ?? `The daemon answered ${reply.status}.`, reply.status);
 }
 
-/** @param {string} path @param {AbortSignal} [signal] */
-export const get = async (path, signal) => (await request(path, { signal })).json();
+/** @param {string} path @param {Options} [options] */
+export const get = async (path, options) => (await request(path, options)).json();
 
-/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
-export const post = async (path, body = {}, signal = undefined) => (await request(path, { ...json(body), signal })).json();
+/** @param {string} path @param {object} [body] @param {Options} [options] */
+export const post = async (path, body = {}, options = {}) => (await request(path, { ...json(body), ...options })).json();
 
 /** @param {string} id @param {string} part */
 export const fileRoute = (id, part) => `/files/${encodeURIComponent(id)}/${part}`;

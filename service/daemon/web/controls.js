@@ -33,7 +33,7 @@ export const singleClick = (action) => (event) => event.detail > 1 || action();
 
 /** A button that asks `question` at the first click, and acts at the next. A double click only asks.
  * @param {IconName} picture @param {string} label @param {string} question @param {() => unknown} action */
-export function confirmButton(picture, label, question, action) {
+export function confirmButton(picture, label, question, action, className = "changes") {
   const arm = (/** @type {boolean} */ isArmed) => {
     element.classList.toggle("armed", isArmed);
     fill(text, isArmed ? question : label);
@@ -46,7 +46,7 @@ export function confirmButton(picture, label, question, action) {
     return wasArmed && action();
   };
   const text = h("span", { "aria-live": "polite" }, label);
-  const element = button("changes", singleClick(click), icon(picture), text);
+  const element = button(className, singleClick(click), icon(picture), text);
   element.addEventListener("blur", () => arm(false));
   element.addEventListener("keydown", (event) => event.key === "Escape" && arm(false));
   return element;

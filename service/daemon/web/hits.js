@@ -23,7 +23,7 @@ const show = liveList(grid, tile);
 
 /** @param {Hit[]} hits @param {boolean} hasQuery Without one, a hit has no reason worth showing. */
 export function showHits(hits, hasQuery) {
-  const shown = hits.map(({ id, path, category, date, why }) => ({ id, path, category, date, why: hasQuery ? why : "" }));
+  const shown = hits.map(({ id, folder, path, category, date, why }) => ({ id, folder, path, category, date, why: hasQuery ? why : "" }));
   keepingFocus(() => show(shown), () => byId("query"));
 }
 

@@ -1,7 +1,7 @@
 // Follows the daemon's state, and reconnects when the stream ends.
 
 /** @import {State} from "./types.js" */
-import { rememberFolder, request } from "./api.js";
+import { ApiError, hasChosenFolder, rememberFolder, request, showFolder } from "./api.js";
 
 const RETRY_MS = { first: 250, longest: 3000 };
 
@@ -43,7 +43,11 @@ function publish(next) {
 
 /** @param {AbortSignal} signal @returns {AsyncGenerator<State>} */
 async function* states(signal) {
-  const { body } = await request("/events", { signal });
+  const { body } = await request("/events", { signal }).catch((error) => {
+    // The folder on show has been removed.
+    if (error instanceof ApiError && error.status === 404 && hasChosenFolder()) showFolder(null);
+    throw error;
+  });
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   while (reader) {

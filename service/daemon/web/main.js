@@ -1,7 +1,8 @@
 // Signs in and starts the page.
 
-import { isSignedIn, lastFolder, signIn, wayBack } from "./api.js";
+import { chooseFolder, isSignedIn, lastFolder, signIn, wayBack } from "./api.js";
 import { byId } from "./dom.js";
+import { startFolders } from "./folders.js";
 import { startFollowUps } from "./follow-ups.js";
 import { startHistory } from "./history.js";
 import { placeIcons } from "./icons.js";
@@ -16,12 +17,15 @@ import { startTidy } from "./tidy.js";
 import { startViews } from "./views.js";
 import { drawZee } from "./zee.js";
 
-const codeInAddress = () => new URLSearchParams(location.hash.slice(1)).get("code");
+const inAddress = (/** @type {string} */ key) => new URLSearchParams(location.hash.slice(1)).get(key);
 
-const code = codeInAddress();
-if (code !== null) history.replaceState(null, "", "/");
+const code = inAddress("code");
+if (code !== null) {
+  chooseFolder(inAddress("folder"));
+  history.replaceState(null, "", "/");
+}
 // An address pasted into this tab differs only in its fragment, which loads nothing by itself.
-addEventListener("hashchange", () => codeInAddress() !== null && location.reload());
+addEventListener("hashchange", () => inAddress("code") !== null && location.reload());
 await Promise.all([drawZee(), code && signIn(code)]);
 
 if (isSignedIn()) {
@@ -35,6 +39,7 @@ if (isSignedIn()) {
   startHistory();
   startReceipts();
   startQuarantine();
+  startFolders();
   byId("app").hidden = false;
   startViews();
   byId("query").focus();

@@ -1,8 +1,11 @@
 // The cells of a row that shows a move: the old name, an arrow and the new place.
 
-/** @import {Stay} from "./types.js" */
+/** @import {Stay, Whereto} from "./types.js" */
 import { clipped, h, isolated } from "./dom.js";
 import { capital, folderOf, isQuarantined, nameOf } from "./format.js";
+
+/** A planned path, after the name of its tree if it is in one. @param {Whereto} whereto */
+export const targetOf = ({ into, target }) => (into ? `${nameOf(into)}/${target}` : (target ?? ""));
 
 /** The folder and the name each keep their own direction. @param {string} to */
 export function place(to) {

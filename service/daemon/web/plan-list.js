@@ -1,10 +1,11 @@
 // A plan as groups of rows to tick.
 
 /** @import {PlanItem} from "./types.js" */
+import { button } from "./controls.js";
 import { clipped, h } from "./dom.js";
 import { capital, folderOf } from "./format.js";
 import { icon } from "./icons.js";
-import { moveCells, setsOf, withParts } from "./move-row.js";
+import { moveCells, setsOf, targetOf, withParts } from "./move-row.js";
 
 /** Rows come in blocks that the browser can skip while they are out of sight. */
 const BLOCK = 25;
@@ -30,7 +31,8 @@ export const isHeld = (item) => canMove(item) && item.verdict === "REVIEW" && !i
 const byTarget = (a, b) => ((a.target ?? "") < (b.target ?? "") ? -1 : 1);
 
 /** @typedef {{title: string, folder?: string, rows: Row[]}} Group */
-/** @typedef {(rows: Row[], isTicked: boolean) => void} OnTick */
+/** `onTick` is told of the rows whose box no longer agrees with `ticked`.
+ * @typedef {{ticked: Set<Row>, onTick: (rows: Row[], isTicked: boolean) => void, onChange: (row: Row) => unknown}} Editing */
 
 /** Held files first, then each destination, then what stays. @param {Row[]} rows @returns {Group[]} */
 function groupsOf(rows) {
@@ -38,7 +40,7 @@ function groupsOf(rows) {
   /** @type {Map<string, Row[]>} */
   const folders = new Map();
   for (const row of free.filter((row) => row.action === "move")) {
-    const folder = folderOf(row.target ?? "").replace(DATED_FOLDERS, "");
+    const folder = folderOf(targetOf(row)).replace(DATED_FOLDERS, "");
     if (!folders.get(folder)?.push(row)) folders.set(folder, [row]);
   }
   const destinations = [...folders].sort(([a], [b]) => a.localeCompare(b));
@@ -50,8 +52,8 @@ function groupsOf(rows) {
   ].filter((group) => group.rows.length);
 }
 
-/** @param {Group} group @param {Set<Row>} ticked @param {OnTick} onTick */
-function section({ title, folder, rows }, ticked, onTick) {
+/** @param {Group} group @param {Editing} editing */
+function section({ title, folder, rows }, { ticked, onTick, onChange }) {
   const [held, movable] = [isHeld(rows[0]), canMove(rows[0])];
   const all = h("input", { type: "checkbox", "aria-label": `All of: ${title}` });
   const boxes = rows.map((row) => Object.assign(h("input", { type: "checkbox" }), { checked: ticked.has(row) }));
@@ -61,10 +63,15 @@ function section({ title, folder, rows }, ticked, onTick) {
   };
   showAll();
 
-  const lines = rows.map(({ name, target, reason, followUp, parts, unticked }, at) => {
+  const lines = rows.map((row, at) => {
+    const { name, reason, followUp, parts, unticked, chooser } = row;
     if (!movable) return h("div", "row", h("span"), ...moveCells(name, null, withParts(parts), capital(reason)));
     const note = folder === undefined ? !unticked && capital(reason) : followUp && "With a reminder for your calendar";
-    return h("label", "row", boxes[at], ...moveCells(name, folder ? (target ?? "").slice(folder.length + 1) : target, withParts(parts), note));
+    const why = folder !== undefined && chooser !== "rules" && capital(reason);
+    const change = button("quiet changes", () => onChange(row), "Change");
+    change.setAttribute("aria-label", `Change the folder or name of ${name}`);
+    const cells = moveCells(name, targetOf(row).slice(folder ? folder.length + 1 : 0), withParts(parts), why, note);
+    return h("div", "row planned", h("label", {}, boxes[at], ...cells), row.action === "move" && change);
   });
   const element = h("section", `group card ${held ? "held" : ""}`,
     h("header", {}, movable && all, icon(held ? "warning" : movable ? "folder" : "pause"), h("h2", {}, clipped(title)), h("span", "chip", filesIn(rows).toLocaleString())),
@@ -83,6 +90,5 @@ function section({ title, folder, rows }, ticked, onTick) {
   return element;
 }
 
-/** Tells `onTick` of the rows whose box no longer agrees with `ticked`.
- * @param {Row[]} rows @param {Set<Row>} ticked @param {OnTick} onTick */
-export const planList = (rows, ticked, onTick) => groupsOf(rows).map((group) => section(group, ticked, onTick));
+/** @param {Row[]} rows @param {Editing} editing */
+export const planList = (rows, editing) => groupsOf(rows).map((group) => section(group, editing));

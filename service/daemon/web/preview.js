@@ -40,7 +40,7 @@ export async function preview(file) {
   const details = h("div", { class: "details", tabindex: "0", role: "group", "aria-label": "Facts" }, h("p", "muted", "Reading…"));
   const close = button("quiet", () => dialog.close(), icon("close"));
   close.setAttribute("aria-label", "Close");
-  const place = [nameOf(state?.folder ?? ""), folderOf(file.path)].filter(Boolean).join("/");
+  const place = [nameOf(file.folder ?? state?.folder ?? ""), folderOf(file.path)].filter(Boolean).join("/");
   const title = h("h2", { id: "preview-title", class: "clamp", title: nameOf(file.path) }, h("bdi", {}, nameOf(file.path)));
   const reveal = button("", () => post("/reveal-found", { id: file.id }), icon("folder"), "Show in folder");
   const top = h("div", "top", h("div", {}, title, clipped(place, "muted small")), close, h("div", "actions", reveal, correction(file)));

@@ -8,7 +8,8 @@ import { capital } from "./format.js";
 import { icon } from "./icons.js";
 import { anotherKind } from "./kinds.js";
 import { onChange, state } from "./live.js";
-import { place, withParts } from "./move-row.js";
+import { place, targetOf, withParts } from "./move-row.js";
+import { pickPlace } from "./picker.js";
 import { preview } from "./preview.js";
 import { thumbnail } from "./thumbnail.js";
 import { stayLines, toast } from "./toast.js";
@@ -33,12 +34,12 @@ function otherFiles({ file, files, count }) {
 }
 
 /** @param {Question} question */
-function picture({ title, file, fileId: id, category }) {
+function picture({ title, file, fileId: id, category, folder }) {
   if (!file) return h("div", {}, h("span", { class: "thumbnail", "data-family": "other" }, h("span", "stand-in", icon("files"))));
   const frame = thumbnail({ id, path: file, category });
   if (!id) return h("div", {}, frame);
   const open = h("button", { type: "button", class: "link", "aria-label": `Preview ${title}` }, frame);
-  open.addEventListener("click", () => preview({ id, path: file, category }));
+  open.addEventListener("click", () => preview({ id, path: file, category, folder }));
   return open;
 }
 
@@ -51,12 +52,14 @@ function card(question) {
   const destination = h("span", "wrap");
   const move = button("primary", singleClick(() => decide(question, true, kind.value || undefined)));
   const leave = button("", singleClick(() => decide(question, false)), `Leave ${them}`);
+  const moveTo = (/** @type {string} */ to) => post("/decide", { id: question.id, approve: true, to });
+  const elsewhere = button("", () => pickPlace(question.file ?? "", question, question.folder, `Move ${them}`, moveTo), "Elsewhere…");
 
   // Choosing a kind moves nothing yet: arrow keys pass through every option on the way.
   const showChoice = () => {
     fill(move, kind.value ? `Move as ${kind.value}` : `Move ${them}`);
     if (kind.value) fill(destination, `The folder for the kind “${kind.value}”`);
-    else if (target) fill(destination, ...place(target));
+    else if (target) fill(destination, ...place(targetOf(question)));
   };
   kind.addEventListener("change", showChoice);
   showChoice();
@@ -67,7 +70,7 @@ function card(question) {
     otherFiles(question),
     h("p", "held wrap", capital(detail)),
   );
-  const answers = h("div", { class: "actions changes", role: "group", "aria-label": title }, move, leave, !isBatch && kind);
+  const answers = h("div", { class: "actions changes", role: "group", "aria-label": title }, move, leave, !isBatch && elsewhere, !isBatch && kind);
   return h("li", "question card", picture(question), about, answers);
 }
 

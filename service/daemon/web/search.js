@@ -63,7 +63,7 @@ async function search() {
   const narrowing = filters();
   try {
     /** @type {Found} */
-    const found = await post("/search", { ...narrowing, query, limit: limit + 1, after: narrowing.after ?? (query ? undefined : EVER) }, signal);
+    const found = await post("/search", { ...narrowing, query, limit: limit + 1, after: narrowing.after ?? (query ? undefined : EVER) }, { signal, folder: null });
     showHits(found.hits.slice(0, limit), Boolean(query));
     setText(byId("results-note"), note(found, isSearch));
     end(found.hits.length ? found.hits.length > limit && button("more", showMore, "Show more") : nothing(found, isSearch));

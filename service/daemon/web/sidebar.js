@@ -39,9 +39,9 @@ function undoLast(lastRun) {
 }
 
 export function startSidebar() {
-  const pause = button("changes", () => post(state?.paused ? "/resume" : "/pause"));
+  const pause = button("changes", () => post(state?.paused ? "/resume" : "/pause", {}, { folder: null }));
   let undoer = undoLast(null);
-  const readOnly = h("p", { class: "muted small", hidden: "" }, "Search only: this daemon changes nothing.");
+  const readOnly = h("p", { class: "muted small", hidden: "" }, "Search only: nothing in this folder is changed.");
   fill(byId("controls"), pause, undoer, readOnly);
   fill(byId("work"), work.element);
 

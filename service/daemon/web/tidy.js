@@ -6,10 +6,11 @@
 import { get, post } from "./api.js";
 import { button, emptyState, failedState, paged } from "./controls.js";
 import { byId, fill, h, keepingFocus, setText } from "./dom.js";
-import { count } from "./format.js";
+import { count, nameOf } from "./format.js";
 import { filings, onChange, onState, state } from "./live.js";
 import { meter } from "./meter.js";
 import { stayRow } from "./move-row.js";
+import { pickPlace } from "./picker.js";
 import { canMove, filesIn, isHeld, planList, rowsOf } from "./plan-list.js";
 import { messageOf, toast } from "./toast.js";
 import { onUndo } from "./undo.js";
@@ -85,7 +86,7 @@ const run = (plan, rows, ticked) =>
   });
 
 /** @param {Plan} plan */
-function showPlan({ plan, items }) {
+function showPlan({ plan, items, into, tree }) {
   const rows = rowsOf(items);
   const ticked = new Set(rows.filter((row) => canMove(row) && (isHeld(row) ? row.approved : !row.unticked)));
   const start = button("primary changes", () => run(plan, rows, ticked));
@@ -99,9 +100,23 @@ function showPlan({ plan, items }) {
     showCount();
     ticksSent = ticksSent.then(() => sendTick({ plan, files: changed.map(({ id }) => id), ticked: isTicked }));
   };
+  /** @param {Row} row */
+  const change = (row) => pickPlace(row.name, row, state?.folder ?? "", "Save", (to) => edit(plan, row, to));
   showCount();
-  const summary = `A plan for ${count(items.length, "file")}. Only what is ticked will move.`;
-  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(rows, ticked, onTick));
+  const unseen = tree?.waiting ? ` The models have yet to see ${tree.waiting.toLocaleString()} of the ${count(tree.files, "file")} in ${nameOf(into ?? "")}.` : "";
+  const summary = `A plan for ${count(items.length, "file")}. Only what is ticked will move.${unseen}`;
+  show(summary, [button("changes", makePlan, "Plan again"), start], ...planList(rows, { ticked, onTick, onChange: change }));
+}
+
+/** @param {string?} plan @param {Row} row @param {string} to */
+async function edit(plan, { id, name }, to) {
+  await ticksSent;
+  /** @type {Plan} */
+  const edited = await post("/edit", { plan, file: id, to });
+  shown = keyOf(edited);
+  showPlan(edited);
+  // The row has gone to its new folder's group, and the focus follows once the dialog has closed.
+  setTimeout(() => [...byId("plan").querySelectorAll("button")].find((it) => it.ariaLabel?.endsWith(` of ${name}`))?.focus());
 }
 
 /** @param {object} tick */
@@ -117,7 +132,7 @@ async function sendTick(tick) {
 
 function invite() {
   const text = state?.moves === false
-    ? "This daemon only searches, so it makes no plans."
+    ? "This folder is only searched, so Zee makes no plans for it."
     : "Zee proposes a folder and a name for each loose file. Nothing moves until you say so.";
   show("", [], emptyState("tidy", "Clear the backlog", text, button("primary changes", makePlan, "Make a plan")));
 }

@@ -3,11 +3,13 @@
 /**
  * @typedef {object} State
  * @property {string} folder
+ * @property {Folder[]} folders
+ * @property {boolean} changesFolders
  * @property {string} mood
  * @property {string} message
  * @property {string?} fix
  * @property {boolean} paused
- * @property {boolean} moves False under `--no-move`.
+ * @property {boolean} moves False under `--no-move`, and in a folder that is only searched.
  * @property {string[]} kinds
  * @property {number} files
  * @property {number} waiting Files that the models have yet to see.
@@ -20,15 +22,19 @@
  * @property {string} corrections Changes whenever the corrections do.
  */
 
+/** @typedef {{id: string, path: string, into: string?, searchOnly: boolean, isTree: boolean, trouble: string?}} Folder */
+/** @typedef {{into: string?, target: string?, alternatives: string[], usualFolder: string?}} Whereto */
+
+/** @typedef {Whereto & Asked} Question */
 /**
- * @typedef {object} Question
+ * @typedef {object} Asked
+ * @property {string} folder
  * @property {"review" | "batch"} kind
  * @property {string} id
  * @property {string} title
  * @property {string} detail
  * @property {string?} file
  * @property {string?} fileId
- * @property {string?} target
  * @property {string?} category
  * @property {number} count
  * @property {string[]} files The first 50.
@@ -53,7 +59,7 @@
 /** @typedef {{id: number, at: string, name: string, kind: string}} Correction */
 /** @typedef {{id: string, name: string, size: number, reason: string, kept: boolean}} Quarantined */
 
-/** @typedef {{id: string?, path: string, category: string?}} FileRef */
+/** @typedef {{id: string?, path: string, category: string?, folder?: string}} FileRef */
 /** @typedef {FileRef & {id: string, why: string, date: string?}} Hit */
 /** @typedef {{hits: Hit[], indexing: boolean, after: string?, before: string?}} Found */
 
@@ -79,20 +85,21 @@
 /** @typedef {{kind: string, weight: number, detail: string}} Reason */
 /** @typedef {{field: string, value: string, label: string, source: string, chosen: boolean}} Candidate */
 
+/** @typedef {Whereto & Planned} PlanItem */
 /**
- * @typedef {object} PlanItem
+ * @typedef {object} Planned
  * @property {string} name
  * @property {string} id
  * @property {string?} set The `id` of the first file of its set.
  * @property {boolean} unticked
  * @property {"move" | "quarantine" | "skip"} action
  * @property {"ALLOW" | "REVIEW" | "BLOCK"} verdict
- * @property {string?} target
+ * @property {"rules" | "examples" | "user"} chooser
  * @property {string} reason
  * @property {boolean} approved
  * @property {string?} followUp
  */
-/** @typedef {{plan: string?, items: PlanItem[]}} Plan */
+/** @typedef {{plan: string?, items: PlanItem[], into: string?, tree?: {files: number, waiting: number}?}} Plan */
 
 /**
  * @typedef {object} Receipt

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-const NAMES = ["home", "tidy", "history", "receipts", "quarantine"];
+const NAMES = ["home", "tidy", "history", "receipts", "quarantine", "folders"];
 
 /** @type {Map<string, () => void>} */
 const loaders = new Map();

@@ -1,6 +1,6 @@
 //! Filing into a tree of the user's own.
 
-use std::{fs, io::Write, path::PathBuf, process::Stdio};
+use std::{fs, process::Command};
 
 use serde_json::{Value, json};
 
@@ -238,21 +238,20 @@ fn no_file_in_the_folder_sends_anything_outside_it() {
         .assert(2, "lies in a watched folder");
 }
 
-/// Runs dz in a terminal, and types the `answers`.
+/// Runs dz with a terminal as its input, in which the `answers` are typed.
 fn typing(sandbox: &Sandbox, arguments: &[&str], answers: &str) -> Run {
-    let terminal =
-        rustix::pty::openpt(rustix::pty::OpenptFlags::RDWR | rustix::pty::OpenptFlags::NOCTTY)
-            .unwrap();
-    rustix::pty::grantpt(&terminal)
-        .and_then(|()| rustix::pty::unlockpt(&terminal))
-        .unwrap();
-    let name = rustix::pty::ptsname(&terminal, Vec::new()).unwrap();
-    let keys = fs::File::open(PathBuf::from(name.to_str().unwrap())).unwrap();
-    let mut terminal = fs::File::from(terminal);
-    terminal.write_all(answers.as_bytes()).unwrap();
-    sandbox
-        .command(arguments)
-        .stdin(Stdio::from(keys))
+    const TYPIST: &str = "import os, sys
+keyboard, terminal = os.openpty()
+os.set_inheritable(keyboard, True)
+os.write(keyboard, sys.argv[1].encode())
+os.dup2(terminal, 0)
+os.execv(sys.argv[2], sys.argv[2:])";
+    let dz = sandbox.command(arguments);
+    Command::new("python3")
+        .args(["-c", TYPIST, answers])
+        .arg(dz.get_program())
+        .args(dz.get_args())
+        .envs(dz.get_envs().map(|(name, value)| (name, value.unwrap())))
         .output()
         .unwrap()
         .into()

@@ -24,6 +24,8 @@ const MOST_NAMES: usize = 50;
 pub(crate) struct State {
     folder: String,
     folders: Vec<Folder>,
+    /// Whether folders can be added and removed. False under `--no-move`.
+    changes_folders: bool,
     /// `sleeping`, `thinking`, `eating`, `asking`, `dizzy` or `paused`.
     mood: String,
     /// The same as a sentence; when dizzy, the cause.
@@ -162,6 +164,7 @@ impl State {
             progress,
             pending,
             folders: roster.entries().iter().map(Folder::from).collect(),
+            changes_folders: roster.may_change(),
             recent: state.recent.iter().map(Recent::from).collect(),
             last_run: state.last_run.as_ref().map(RunSize::from),
             quarantined: state.quarantined,
