@@ -52,6 +52,8 @@ pub struct Choice {
     pub sha256: Hash,
     /// The target that the user gave it in a plan.
     pub edit: Option<Place>,
+    /// Its size, if it has to be looked for.
+    pub size: Option<u64>,
     /// When that was, or else when dz filed it.
     pub at: Timestamp,
 }
@@ -152,6 +154,7 @@ impl<'a> History<'a> {
         let edits = journal.edits().all()?.into_iter().map(|edit| Choice {
             sha256: edit.sha256,
             edit: Some(edit.target),
+            size: None,
             at: edit.at,
         });
         let (mut choices, mut chains) = (Vec::from_iter(edits), HashSet::new());
@@ -162,6 +165,7 @@ impl<'a> History<'a> {
                 choices.push(Choice {
                     sha256,
                     edit: None,
+                    size: moved.item()?.map(|item| item.size.unsigned_abs()),
                     at,
                 });
             }

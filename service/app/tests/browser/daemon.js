@@ -13,7 +13,7 @@ const BINARY = process.env.DZ_BIN && path.resolve(process.env.DZ_BIN);
 if (!BINARY) throw new Error("Set DZ_BIN to the dz binary.");
 
 /** Generous, since the models share two cores with the browser in CI. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = Number(process.env.DZ_PATIENCE_MS ?? 90_000);
 
 export const demoFile = (name) => fs.readFileSync(new URL(name, DEMO));
 

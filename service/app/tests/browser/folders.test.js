@@ -34,7 +34,7 @@ describe("folders", () => {
     await openView(page, "Folders");
     await page.getByRole("combobox", { name: "Your tree" }).fill(at("Documents"));
     await page.getByRole("combobox", { name: "Folder", exact: true }).fill(at("Desk"));
-    await page.locator(`option[value="${at("Desktop")}"]`).waitFor({ state: "attached" });
+    await page.locator("option", { hasText: at("Desktop") }).waitFor({ state: "attached" });
     await save();
     await page.locator(".toast.bad").getByText("Desk").waitFor();
     forgetRefusals(page);

@@ -20,8 +20,10 @@ def test_schemathesis_finds_no_failure_and_no_reply_outside_the_spec(sandbox):
                 f"http://127.0.0.1:{record['port']}/openapi.json",
                 f"--header=Authorization: Bearer {record['token']}",
                 f"--checks={checks}",
-                # It never ends.
+                # One never ends, and one ends the daemon. The last would have it watch any folder.
                 "--exclude-path=/events",
+                "--exclude-path=/stop",
+                "--exclude-path=/folders/add",
                 "--phases=coverage,fuzzing",
                 "--max-examples=25",
                 "--seed=1",

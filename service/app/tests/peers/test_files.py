@@ -37,7 +37,7 @@ def test_follow_ups_are_calendars_with_reminders(sandbox):
 
 def test_the_launch_agent_is_a_property_list(sandbox):
     agent, bundle, script = json.loads(
-        sandbox.dz("autostart", "show", "--system", "macos", "--json")
+        sandbox.dz("autostart", "show", sandbox.inbox, "--system", "macos", "--json")
     )["files"]
     assert plistlib.loads(agent["text"].encode())["ProgramArguments"][1:] == [
         "daemon",

@@ -322,9 +322,19 @@ pub(crate) fn list_if_free(store: &Store, folder: &Folder) -> Result<()> {
     Ok(())
 }
 
-/// Brings the kind and facts of the files with these `contents` up to date, likewise.
-pub(crate) fn classify_if_free(store: &Store, folder: &Folder, contents: &[Hash]) -> Result<()> {
+/// Brings the kind and facts of the files with these `contents` up to date, likewise. An unread file
+/// of one of the `sizes` may turn out to be one of them.
+pub(crate) fn classify_if_free(
+    store: &Store,
+    folder: &Folder,
+    contents: &[Hash],
+    sizes: &[u64],
+) -> Result<()> {
     let mut files = Vec::new();
+    if !sizes.is_empty() {
+        files = store.index.pending(folder, Stages::READ.bits())?;
+        files.retain(|file| file.hash.is_none() && sizes.contains(&file.stamp.size()));
+    }
     for hash in contents {
         files.extend(store.index.files_with(folder, hash)?);
     }

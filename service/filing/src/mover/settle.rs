@@ -87,7 +87,11 @@ pub(super) fn settle(
 
 fn fate(site: &Site, intent: &Intent) -> io::Result<Fate> {
     if intent.method == Method::Copy {
-        return copy::finish(site, intent);
+        return match copy::finish(site, intent) {
+            // Another program has moved a folder meanwhile, and a second look sees how things stand.
+            Err(error) if dz_os::is_absent(&error) => copy::finish(site, intent),
+            fate => fate,
+        };
     } else if intent.method == Method::Link {
         let finished = link::finish(site, intent);
         // With nothing parked, a failure only leaves two names for one file.

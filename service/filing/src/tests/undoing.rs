@@ -197,7 +197,7 @@ fn a_file_that_went_into_another_root_is_found_and_put_back_from_there() {
         ("b (1).txt", "note b"),
     ]);
     let (before, tree) = (world.tree(), world.root.with_file_name("tree"));
-    fs::create_dir(&tree).unwrap();
+    fs::create_dir_all(tree.join("Mine")).unwrap();
     world.plan(
         crate::Origin::User,
         dz_types::Root::Tree(tree.as_path().into()),
@@ -207,7 +207,7 @@ fn a_file_that_went_into_another_root_is_found_and_put_back_from_there() {
     assert!(
         report
             .moves
-            .contains(&("a.txt".into(), tree.join("Notes/a.txt")))
+            .contains(&("a.txt".into(), tree.join("note/a.txt")))
     );
     assert!(world.tree().is_empty() && world.read(".dropzone/quarantine/b (1).txt").is_some());
 
@@ -220,10 +220,10 @@ fn a_file_that_went_into_another_root_is_found_and_put_back_from_there() {
     );
     fs::rename(away, &tree).unwrap();
 
-    fs::rename(tree.join("Notes/b.txt"), tree.join("mine.txt")).unwrap();
+    fs::rename(tree.join("note/b.txt"), tree.join("mine.txt")).unwrap();
     world.undo().assert(3, &[]);
     assert_eq!(
         (world.tree(), fs::read_dir(tree).unwrap().count()),
-        (before, 0)
+        (before, 1)
     );
 }

@@ -38,7 +38,8 @@ impl Lessons {
         survey: Option<&Survey>,
     ) -> Result<Self> {
         let hashes: Vec<_> = choices.iter().map(|choice| choice.sha256).collect();
-        classify_if_free(store, inbox, &hashes)?;
+        let sizes: Vec<_> = choices.iter().filter_map(|choice| choice.size).collect();
+        classify_if_free(store, inbox, &hashes, &sizes)?;
         let mut folders = vec![(Root::Inbox, inbox.clone())];
         if let Some(survey) = survey {
             folders.insert(
