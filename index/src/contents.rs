@@ -42,9 +42,21 @@ impl Index {
 
     /// So many characters from the start of that content's text.
     pub fn opening(&self, hash: &Hash, characters: usize) -> Result<String> {
-        let sql = "SELECT substr(text, 1, ?) FROM contents WHERE hash = ?";
-        let mut openings = self.rows(sql, params![characters as i64, hash.0], |row| row.get(0))?;
-        Ok(openings.pop().unwrap_or_default())
+        Ok(self.start_and_length(hash, characters)?.0)
+    }
+
+    /// The same, and the bytes of the whole text.
+    pub(crate) fn start_and_length(
+        &self,
+        hash: &Hash,
+        characters: usize,
+    ) -> Result<(String, usize)> {
+        let sql = "SELECT substr(text, 1, ?), octet_length(text) FROM contents WHERE hash = ?";
+        let read = |row: &rusqlite::Row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize));
+        Ok(self
+            .rows(sql, params![characters as i64, hash.0], read)?
+            .pop()
+            .unwrap_or_default())
     }
 
     /// Stores a content. Vectors made from an earlier text or description are dropped.

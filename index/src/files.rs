@@ -33,17 +33,25 @@ pub struct Stamp {
     /// Catches an edit that kept the modification time, and a change of permissions.
     changed: i64,
     serial: i64,
+    /// When the file came to be, or else when it last changed.
+    born: i64,
 }
 
 impl Stamp {
     /// The stamp of a file with this metadata.
     pub fn of(metadata: &fs::Metadata) -> Self {
         let stat = Stat::of(metadata);
+        let born = metadata
+            .created()
+            .ok()
+            .and_then(|born| Timestamp::try_from(born).ok());
+        let born = born.filter(|born| born.as_second() > 0);
         Self {
             size: stat.size,
             modified: stat.modified,
             changed: stat.changed,
             serial: stat.serial.short(),
+            born: born.map_or(stat.changed, |born| born.as_nanosecond() as i64),
         }
     }
 
@@ -55,6 +63,11 @@ impl Stamp {
     /// The size in bytes.
     pub fn size(&self) -> u64 {
         self.size.unsigned_abs()
+    }
+
+    /// When the file came into its folder.
+    pub fn arrived(&self) -> Timestamp {
+        Timestamp::from_nanosecond(self.born.into()).unwrap_or_default()
     }
 
     /// The part of the stamp that a rename keeps.
@@ -99,7 +112,13 @@ pub struct File {
 }
 
 impl File {
-    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names, vendor, total, currency, number";
+    /// What it shares with its copies, once it has been read. Empty files are no copies of each other.
+    pub fn content(&self) -> Option<(Hash, u64)> {
+        self.hash
+            .zip(Some(self.stamp.size()).filter(|size| *size > 0))
+    }
+
+    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names, vendor, total, currency, number, arrived";
 
     pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
@@ -110,6 +129,7 @@ impl File {
                 modified: row.get(3)?,
                 changed: row.get(4)?,
                 serial: row.get(5)?,
+                born: row.get(16)?,
             },
             hash: row.get::<_, Option<_>>(6)?.map(Hash),
             pending: row.get(7)?,
@@ -258,6 +278,19 @@ impl Writer<'_> {
             return Ok(());
         }
         let zone = TimeZone::system();
+        // What a folder holds when dz first sees it may have been copied there all at once, as from a backup.
+        let sql = "SELECT 1 FROM files WHERE folder = ? LIMIT 1";
+        let is_backlog = self
+            .index
+            .rows(sql, [self.folder.id], |_| Ok(()))?
+            .is_empty();
+        let arrived = |s: &Stamp| {
+            if is_backlog {
+                s.born.min(s.modified)
+            } else {
+                s.born
+            }
+        };
         self.index.write(|db| {
             let restamp = |id: &FileId, s: &Stamp| {
                 db.prepare_cached(
@@ -270,10 +303,10 @@ impl Writer<'_> {
                 match change {
                     Change::Added(path, s) => db
                         .prepare_cached(
-                            "INSERT INTO files (folder, path, size, modified, changed, inode, modified_on, pending)
-                             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                            "INSERT INTO files (folder, path, size, modified, changed, inode, modified_on, pending, arrived)
+                             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         )?
-                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending])?,
+                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending, arrived(s)])?,
                     Change::Touched(id, stamp) => restamp(id, stamp)?,
                     Change::Moved(id, path, stamp) => {
                         let (old, names): (_, String) = db

@@ -19,3 +19,6 @@ ALTER TABLE files ADD vendor TEXT;
 ALTER TABLE files ADD total TEXT;
 ALTER TABLE files ADD currency TEXT;
 ALTER TABLE files ADD number TEXT;
+
+ALTER TABLE files ADD arrived INTEGER NOT NULL DEFAULT 0;
+UPDATE files SET arrived = modified;

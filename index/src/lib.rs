@@ -8,8 +8,10 @@
 
 mod contents;
 mod files;
+mod filter;
 mod graph;
 mod keywords;
+mod passage;
 mod rank;
 mod search;
 mod senders;
@@ -20,8 +22,12 @@ mod words;
 
 pub use contents::Stored;
 pub use files::{Change, File, FileId, Stamp};
+pub use filter::{Days, Filter};
 pub use graph::Graph;
-pub use search::{Filter, Hit, Query};
+pub use keywords::{has_only_fillers, without_fillers};
+pub use passage::Passage;
+pub use rank::{Feature, Features, Meaning};
+pub use search::{Answer, Hit, Query};
 pub use senders::Sender;
 pub use store::{Folder, Index, Writer};
 pub use vectors::Part;

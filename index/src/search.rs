@@ -2,32 +2,22 @@
 
 use std::{mem, thread};
 
-use jiff::civil::Date;
-use rusqlite::params;
-use rustc_hash::FxHashSet;
+use jiff::tz::TimeZone;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Error, File, FileId, Folder, Graph, Index, Part, Result, Stored,
-    keywords::{Matches, words_of},
-    rank::{Ranking, Similarities},
+    Error, Features, File, Filter, Folder, Graph, Index, Meaning, Part, Passage, Result,
+    keywords::{Matches, Word, words_of},
+    rank::{Candidate, Ranking, Similarities},
     vectors::encode,
     why::why,
 };
 
 /// The keyword matches that a search of the graph looks at, beyond its nearest files.
 const COMPARED_MATCHES: usize = 300;
-
-/// Narrows a search. Dates are inclusive, and apply to a file's own date, else its modification time.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Only files of this kind.
-    pub category: Option<dz_types::AnyKind>,
-    /// Only files of this day or later.
-    pub after: Option<Date>,
-    /// Only files of this day or earlier.
-    pub before: Option<Date>,
-}
+const NEAR_MISSES: usize = 3;
+/// A hit for a month counts as good if it scores this close to the best.
+const GOOD: f32 = 0.03;
 
 /// What to look for.
 #[derive(Clone)]
@@ -37,9 +27,8 @@ pub struct Query<'a> {
     pub text: &'a str,
     /// The text as a unit vector. Without it, only keywords count.
     pub vector: Option<&'a [f32]>,
-    /// The cosine that the model gives the nearest of a few unrelated files. With it, a folder that
-    /// is small or all of one sort is judged better.
-    pub unrelated: Option<f32>,
+    /// More about that vector, if it is of the model that the weights were fitted for.
+    pub meaning: Option<&'a Meaning>,
     /// The folder's graph. Without it, and with a filter, every vector is compared.
     pub graph: Option<&'a Graph>,
     /// Which files may be found.
@@ -54,7 +43,7 @@ impl<'a> Query<'a> {
         Self {
             text,
             vector: None,
-            unrelated: None,
+            meaning: None,
             graph: None,
             filter: Filter::default(),
             limit: 10,
@@ -62,52 +51,109 @@ impl<'a> Query<'a> {
     }
 }
 
-/// A file that fits a query.
+/// A file that was found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hit {
     /// The file.
     pub file: File,
+    /// The folder's other files with the same content.
+    pub copies: Vec<File>,
     /// Higher is better. Scores of one query can be compared across folders.
     pub score: f32,
     /// What matched, for the user.
     pub why: String,
     /// The same with no excerpt of the file.
     pub gist: String,
-    /// Where in its text the quoted words stand.
-    pub offset: Option<usize>,
-    /// The part of it whose meaning matched, if that is all that did.
-    pub part: Option<Part>,
+    /// The place in its text that matches.
+    pub passage: Option<Passage>,
+}
+
+/// What a folder has for a query.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The files that fit, best first.
+    pub hits: Vec<Hit>,
+    /// If none does, those that come closest.
+    pub near: Vec<Hit>,
+}
+
+/// The likeliest files for a query, best first, and what it was looked for by.
+struct Shortlist {
+    candidates: Vec<Candidate>,
+    words: Vec<Word>,
+    matches: Matches,
 }
 
 impl Index {
-    /// The files of `folder` that fit `query`, best first; none if nothing fits.
-    pub fn search(&self, folder: &Folder, query: &Query) -> Result<Vec<Hit>> {
-        let is_filtered = query.filter != Filter::default();
-        let passing = if is_filtered {
-            self.passing(folder, &query.filter)?
-        } else {
-            Vec::new()
-        };
+    /// Searches `folder`.
+    pub fn search(&self, folder: &Folder, query: &Query) -> Result<Answer> {
         if query.text.trim().is_empty() {
-            let files = passing
-                .into_iter()
-                .take(query.limit)
-                .filter_map(|id| self.file(id).transpose());
-            return files
-                .map(|file| {
-                    Ok(Hit {
-                        file: file?,
-                        score: 0.0,
-                        why: "it passes the filter".into(),
-                        gist: "it passes the filter".into(),
-                        offset: None,
-                        part: None,
-                    })
-                })
-                .collect();
+            return Ok(Answer {
+                hits: self.list(folder, query)?,
+                near: Vec::new(),
+            });
         }
+        let shortlist = self.shortlist(folder, query)?;
+        let has_hits = shortlist.candidates.iter().any(|it| it.fits);
+        let mut seen = FxHashSet::default();
+        let shown = shortlist
+            .candidates
+            .iter()
+            .filter(|it| it.fits == has_hits && is_first_copy(&it.file, &mut seen));
+        let shown = shown.take(if has_hits { query.limit } else { NEAR_MISSES });
+        let shown = shown
+            .map(|candidate| self.hit(folder, query, &shortlist, candidate))
+            .collect::<Result<_>>()?;
+        let (hits, near) = if has_hits {
+            (shown, Vec::new())
+        } else {
+            (Vec::new(), shown)
+        };
+        Ok(Answer { hits, near })
+    }
 
+    /// The likeliest files for `query` with what was observed about each, to fit the weights on.
+    pub fn observe(&self, folder: &Folder, query: &Query) -> Result<Vec<(File, Features)>> {
+        let candidates = self.shortlist(folder, query)?.candidates.into_iter();
+        Ok(candidates.map(|it| (it.file, it.features)).collect())
+    }
+
+    fn list(&self, folder: &Folder, query: &Query) -> Result<Vec<Hit>> {
+        let (traits, zone) = (self.traits(folder)?, TimeZone::system());
+        let mut passing: Vec<_> = traits
+            .iter()
+            .filter(|it| query.filter.passes(it, &zone))
+            .collect();
+        if query.filter.month.is_some() {
+            let year = passing.iter().map(|it| it.day.year()).max();
+            passing.retain(|it| Some(it.day.year()) == year);
+        }
+        query.filter.sort(&mut passing);
+        let mut seen = FxHashSet::default();
+        let files = passing
+            .into_iter()
+            .filter_map(|it| self.file(it.id).transpose());
+        let files = files.filter(|file| {
+            file.as_ref()
+                .map_or(true, |file| is_first_copy(file, &mut seen))
+        });
+        let hit = |file: File| {
+            Ok(Hit {
+                copies: self.copies(folder, &file)?,
+                file,
+                score: 0.0,
+                why: "it passes the filter".into(),
+                gist: "it passes the filter".into(),
+                passage: None,
+            })
+        };
+        files.take(query.limit).map(|file| hit(file?)).collect()
+    }
+
+    fn shortlist(&self, folder: &Folder, query: &Query) -> Result<Shortlist> {
+        let is_filtered = query.filter != Filter::default();
         let words = words_of(query.text);
         let graph = query.graph.filter(|_| !is_filtered);
         let (matches, similarities) = thread::scope(|scope| {
@@ -133,41 +179,82 @@ impl Index {
         if let (Some(vector), Some(_)) = (query.vector, graph) {
             self.compare_matches(&mut matches, vector, &mut similarities)?;
         }
-        let passing: FxHashSet<_> = passing.into_iter().collect();
+        let (traits, zone) = (
+            if is_filtered {
+                self.traits(folder)?
+            } else {
+                Vec::new()
+            },
+            TimeZone::system(),
+        );
+        let passing = traits.iter().filter(|it| query.filter.passes(it, &zone));
+        let years: FxHashMap<_, _> = passing.map(|it| (it.id, it.day.year())).collect();
         let ranking = Ranking {
+            index: self,
             words: &words,
             matches: &matches,
             similarities: &similarities,
-            unrelated: query.unrelated,
+            meaning: query.vector.zip(query.meaning),
         };
-        let ranked = ranking.fitting(|id| !is_filtered || passing.contains(&id));
-
-        let mut hits = Vec::new();
-        for candidate in ranked {
-            if hits.len() == query.limit {
-                break;
-            }
-            // Keywords can be a moment behind the catalogue.
-            let Some(file) = self.file(candidate.id)? else {
-                continue;
-            };
-            let content = file
-                .hash
-                .map(|hash| self.content(&hash))
-                .transpose()?
-                .flatten();
-            let (gist, _) = why(&candidate, &words, &Stored::default());
-            let (why, offset) = why(&candidate, &words, &content.unwrap_or_default());
-            hits.push(Hit {
-                file,
-                score: candidate.score,
-                why,
-                gist,
-                offset,
-                part: candidate.nearest.filter(|_| candidate.keywords.words == 0),
-            });
+        let mut candidates =
+            ranking.shortlist(query.limit, |id| !is_filtered || years.contains_key(&id))?;
+        if query.filter.month.is_some()
+            && let Some(best) = candidates.iter().find(|it| it.fits).map(|it| it.score)
+        {
+            let good = candidates
+                .iter()
+                .filter(|it| it.fits && it.score >= best - GOOD);
+            let year = good.map(|it| years[&it.file.id]).max();
+            candidates.retain(|it| Some(years[&it.file.id]) == year);
         }
-        Ok(hits)
+        Ok(Shortlist {
+            candidates,
+            words,
+            matches,
+        })
+    }
+
+    fn hit(
+        &self,
+        folder: &Folder,
+        query: &Query,
+        shortlist: &Shortlist,
+        candidate: &Candidate,
+    ) -> Result<Hit> {
+        let hash = candidate.file.hash;
+        let content = hash
+            .map(|hash| self.content(&hash))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
+        let cosines = match (hash.zip(query.vector), candidate.nearest) {
+            (Some((hash, vector)), Some(Part::Passage(_))) => {
+                self.passage_cosines(&hash, &encode(vector))?
+            }
+            _ => Vec::new(),
+        };
+        let passage = Passage::find(&content.text, &shortlist.matches, &cosines);
+        Ok(Hit {
+            file: candidate.file.clone(),
+            copies: self.copies(folder, &candidate.file)?,
+            score: candidate.score,
+            why: why(
+                candidate,
+                &shortlist.words,
+                passage.as_ref(),
+                &content.description,
+            ),
+            gist: why(candidate, &shortlist.words, None, ""),
+            passage,
+        })
+    }
+
+    fn copies(&self, folder: &Folder, file: &File) -> Result<Vec<File>> {
+        let mut copies = file
+            .content()
+            .map_or(Ok(Vec::new()), |(hash, _)| self.files_with(folder, &hash))?;
+        copies.retain(|copy| copy.id != file.id && copy.content() == file.content());
+        Ok(copies)
     }
 
     /// Adds the cosines of the best keyword matches, which need not be among the graph's nearest,
@@ -195,19 +282,8 @@ impl Index {
         matches.files.append(&mut others);
         Ok(())
     }
+}
 
-    /// The files that pass `filter`, newest first.
-    fn passing(&self, folder: &Folder, filter: &Filter) -> Result<Vec<FileId>> {
-        let sql = "SELECT id, coalesce(date, modified_on) AS day FROM files
-                   WHERE folder = ?1 AND (?2 IS NULL OR category = ?2) AND (?3 IS NULL OR day >= ?3)
-                   AND (?4 IS NULL OR day <= ?4) ORDER BY day DESC, path";
-        let text = |date: Option<Date>| date.map(|date| date.to_string());
-        let parameters = params![
-            folder.id,
-            filter.category.as_ref().map(dz_types::AnyKind::as_str),
-            text(filter.after),
-            text(filter.before)
-        ];
-        self.rows(sql, parameters, |row| Ok(FileId(row.get(0)?)))
-    }
+fn is_first_copy(file: &File, seen: &mut FxHashSet<(dz_types::Hash, u64)>) -> bool {
+    file.content().is_none_or(|content| seen.insert(content))
 }

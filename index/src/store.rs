@@ -164,6 +164,15 @@ impl Index {
             .query_row([], |row| row.get(0))?)
     }
 
+    /// A text that changes whenever a file is added, renamed, changed or removed.
+    pub fn revision_of_files(&self) -> Result<String> {
+        let sql = "SELECT CAST(seq AS TEXT) FROM sqlite_sequence WHERE name = 'keyword_queue'";
+        Ok(self
+            .rows(sql, [], |row| row.get(0))?
+            .pop()
+            .unwrap_or_default())
+    }
+
     pub(crate) fn keywords_path(&self, folder: &Folder) -> PathBuf {
         self.root.join(format!("keywords-{}", folder.id))
     }

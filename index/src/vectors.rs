@@ -1,24 +1,26 @@
 //! Stored vectors: a byte for each dimension, and the exact scan over them.
 
+use std::collections::HashSet;
+
 use rusqlite::params;
 use rustc_hash::FxHashMap;
 
 use crate::{FileId, Folder, Hash, Index, Result, rank::Similarities};
 
 /// Which side of a content a vector stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {
     /// The picture, or the first scanned page.
     Picture,
     /// A model's description of it.
     Description,
-    /// A passage of its text; 0 is the start.
-    Passage(u16),
+    /// The passage that starts at this byte of its text. The one that it is judged by is 0, wherever it starts.
+    Passage(u32),
 }
 
 impl Part {
-    fn code(self) -> i32 {
+    pub(crate) fn code(self) -> i64 {
         match self {
             Self::Description => -2,
             Self::Picture => -1,
@@ -26,8 +28,8 @@ impl Part {
         }
     }
 
-    pub(crate) fn from_code(code: i32) -> Self {
-        match u16::try_from(code) {
+    pub(crate) fn from_code(code: i64) -> Self {
+        match u32::try_from(code) {
             Ok(number) => Self::Passage(number),
             Err(_) if code == -1 => Self::Picture,
             Err(_) => Self::Description,
@@ -108,6 +110,37 @@ impl Index {
             pending,
             "DELETE FROM vectors; DELETE FROM phrases",
         )
+    }
+
+    /// Names the way in which texts are cut into passages. If it is new, all but the first passages
+    /// are dropped, and every file gets the `pending` bits.
+    pub fn use_passages(&self, version: &str, pending: u32) -> Result<()> {
+        self.change_version(
+            "passages",
+            version,
+            pending,
+            "DELETE FROM vectors WHERE part > 0",
+        )
+        .map(drop)
+    }
+
+    /// The parts of a content that have a vector.
+    pub fn embedded_parts(&self, hash: &Hash) -> Result<HashSet<Part>> {
+        let parts = self.rows("SELECT part FROM vectors WHERE hash = ?", [hash.0], |row| {
+            Ok(Part::from_code(row.get(0)?))
+        })?;
+        Ok(parts.into_iter().collect())
+    }
+
+    /// The cosine of the encoded `query` with each passage of a content, by where that starts.
+    pub(crate) fn passage_cosines(&self, hash: &Hash, query: &[u8]) -> Result<Vec<(usize, f32)>> {
+        let sql = "SELECT part, vector FROM vectors WHERE hash = ? AND part >= 0 ORDER BY part";
+        self.rows(sql, [hash.0], |row| {
+            Ok((
+                row.get::<_, u32>(0)? as usize,
+                cosine(query, row.get_ref(1)?.as_blob()?),
+            ))
+        })
     }
 
     /// The model whose vectors are stored.

@@ -1,48 +1,38 @@
 //! Says in a line why a file was found.
 
-use crate::{
-    Part, Stored,
-    keywords::Word,
-    rank::Candidate,
-    words::{analyser, terms},
-};
+use crate::{Part, Passage, keywords::Word, rank::Candidate};
 
 const EXCERPT_CHARACTERS: usize = 90;
 /// Words shown before the first match in an excerpt.
 const LEAD_WORDS: usize = 3;
-/// Further into a text, only lines that hold a word as it was typed are looked at.
-const ANALYSED_BYTES: usize = 200_000;
 
-/// The reason, and the offset in the text of the line that it quotes for the words.
+/// The reason. It quotes the file's `passage` and `description`, as far as those are given.
 pub(crate) fn why(
     candidate: &Candidate,
     words: &[Word],
-    content: &Stored,
-) -> (String, Option<usize>) {
+    passage: Option<&Passage>,
+    description: &str,
+) -> String {
     if candidate.keywords.is_named {
-        return ("the name matches".into(), None);
+        return "the name matches".into();
     }
     let found: Vec<_> = (words.iter().enumerate())
         .filter_map(|(number, word)| (candidate.keywords.words >> number & 1 == 1).then_some(word))
         .collect();
     let meaning = match candidate.nearest {
         Some(Part::Picture) => Some("the picture matches".into()),
-        Some(Part::Description) => Some(quoting("the description matches", &content.description)),
-        Some(Part::Passage(_)) if found.is_empty() => {
-            Some(quoting("the meaning matches", &content.text))
-        }
+        Some(Part::Description) => Some(quoting("the description matches", description)),
+        Some(Part::Passage(_)) if found.is_empty() => Some(quoting(
+            "the meaning matches",
+            passage.map_or("", |it| &it.text),
+        )),
         _ => None,
     };
-    let (offset, excerpt) = (!found.is_empty())
-        .then(|| excerpt(&content.text, &found))
-        .flatten()
-        .unzip();
-    let keywords = (!found.is_empty()).then(|| match excerpt {
+    let keywords = (!found.is_empty()).then(|| match passage.and_then(excerpt) {
         Some(excerpt) => format!("matches {}: {excerpt}", list(&found)),
         None => format!("matches {}", list(&found)),
     });
-    let reasons: Vec<_> = meaning.into_iter().chain(keywords).collect();
-    (reasons.join("; "), offset)
+    Vec::from_iter(meaning.into_iter().chain(keywords)).join("; ")
 }
 
 fn quoting(claim: &str, text: &str) -> String {
@@ -73,53 +63,20 @@ fn list(words: &[&Word]) -> String {
     shown.join(", ")
 }
 
-/// The first of the lines that hold the most of `words`: its offset, and it from just before its first match.
-fn excerpt(text: &str, words: &[&Word]) -> Option<(usize, String)> {
-    let mut analyser = analyser();
-    let typed: Vec<_> = words.iter().map(|word| word.typed.to_lowercase()).collect();
-    let (mut best, mut offset) = (None, 0);
-    for line in text.split_inclusive(['\n', '\x0c']) {
-        let start = offset;
-        offset += line.len();
-        if start > ANALYSED_BYTES {
-            if best.is_some() {
-                break;
-            }
-            let lower = line.to_lowercase();
-            if !typed.iter().any(|word| lower.contains(word)) {
-                continue;
-            }
-        }
-        let terms = terms(
-            &mut analyser,
-            &line[..line.floor_char_boundary(ANALYSED_BYTES)],
-        );
-        let place = |word: &&Word| {
-            terms
-                .iter()
-                .find(|(term, _)| *term == word.term)
-                .map(|(_, range)| range.start)
-        };
-        let places: Vec<_> = words.iter().filter_map(place).collect();
-        if places.len() > best.map_or(0, |(count, _, _, _)| count) {
-            best = places
-                .iter()
-                .min()
-                .map(|first| (places.len(), start, line, *first));
-        }
-    }
-    let (_, start, line, first) = best?;
-    let quoted = match line[..first]
-        .trim_start()
-        .rmatch_indices(' ')
-        .nth(LEAD_WORDS)
-    {
+/// The passage's first line, from just before its first match.
+fn excerpt(passage: &Passage) -> Option<String> {
+    let line = passage.text.lines().next()?;
+    let first = passage
+        .marks
+        .iter()
+        .filter_map(|mark| line.find(mark))
+        .min()?;
+    Some(match line[..first].rmatch_indices(' ').nth(LEAD_WORDS) {
         Some((cut, _)) if line.chars().count() > EXCERPT_CHARACTERS => {
-            format!("…{}", shorten(&line.trim_start()[cut..]))
+            format!("…{}", shorten(&line[cut..]))
         }
         _ => shorten(line),
-    };
-    Some((start, quoted))
+    })
 }
 
 /// The start of `text` on one line.

@@ -81,11 +81,11 @@ impl Fixture {
         for vector in queries {
             let mut query = Query::new("anything");
             query.vector = Some(vector);
-            query.unrelated = Some(0.0);
             let ids = |query: &Query| {
                 self.index
                     .search(&self.folder, query)
                     .unwrap()
+                    .hits
                     .iter()
                     .map(|hit| hit.file.id)
                     .collect::<HashSet<_>>()
@@ -168,7 +168,8 @@ fn query_syntax_is_only_text() {
     let hits = fixture
         .index
         .search(&fixture.folder, &Query::new("-lease AND \"(*'; --"))
-        .unwrap();
+        .unwrap()
+        .hits;
     assert_eq!(
         hits.iter()
             .map(|hit| hit.file.path.to_str().unwrap())
@@ -220,7 +221,7 @@ fn open_whole(catalogue: &str) -> (Index, TempDir) {
         let mut query = Query::new(text);
         query.vector = vector;
         assert_eq!(
-            index.search(&folder, &query).unwrap()[0].file.path,
+            index.search(&folder, &query).unwrap().hits[0].file.path,
             Path::new("vet.txt"),
             "{text}"
         );

@@ -129,6 +129,27 @@ impl Learner {
             })
     }
 
+    /// One whose entries have these named values, and say whether they are right.
+    pub(crate) fn plain_example(&mut self, entries: &[(Vec<(&str, f32)>, bool)]) -> Example {
+        let entries = entries.iter().map(|(values, is_right)| {
+            let terms = values
+                .iter()
+                .map(|(name, value)| (self.place(name, Weights::SHARED), *value));
+            (terms.collect(), *is_right)
+        });
+        Example {
+            entries: entries.collect(),
+            importance: 1.0,
+        }
+    }
+
+    /// The weight that `fitted` gives a feature of such examples.
+    pub(crate) fn weight(&self, fitted: &Array1<f32>, feature: &str) -> f32 {
+        self.places
+            .get(&(feature.into(), Weights::SHARED.into()))
+            .map_or(0.0, |at| fitted[*at])
+    }
+
     fn place(&mut self, feature: &str, scope: &str) -> usize {
         *self
             .places

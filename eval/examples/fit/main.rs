@@ -6,6 +6,7 @@ mod figures;
 mod fitting;
 mod learner;
 mod papers;
+mod ranking;
 mod sample;
 
 use std::{env, fs, path::Path, process::ExitCode};
@@ -13,7 +14,7 @@ use std::{env, fs, path::Path, process::ExitCode};
 use anyhow::{Context, Result};
 use dz_core::{Engine, Settings};
 
-const USAGE: &str = "usage: fit CASES... [--reserve CASES...]";
+const USAGE: &str = "usage: fit CASES... [--reserve CASES...]\n       fit --search FOLDER QUERIES [FOLDER QUERIES]...";
 
 fn main() -> Result<ExitCode> {
     let arguments: Vec<_> = env::args().skip(1).collect();
@@ -22,6 +23,10 @@ fn main() -> Result<ExitCode> {
         return Ok(dz_read::serve());
     }
     let engine = Engine::new(Settings::from_env()?, |_| {});
+    if arguments.first().is_some_and(|first| first == "--search") {
+        ranking::fit(&engine, &arguments[1..])?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let (mut real, mut reserved, mut prototypes) = (Vec::new(), Vec::new(), None);
     for (part, paths) in arguments
         .split(|argument| argument == "--reserve")

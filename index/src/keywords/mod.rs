@@ -1,8 +1,12 @@
 //! A folder's keywords in tantivy, kept in step with the catalogue.
 
+mod kin;
+mod matches;
 mod query;
 
-pub(crate) use query::{Match, Matches, Word, words_of};
+pub(crate) use matches::{Match, Matches};
+pub(crate) use query::{Word, words_of};
+pub use query::{has_only_fillers, without_fillers};
 
 use std::{fs, path::Path};
 
@@ -18,7 +22,7 @@ use tantivy::{
 use crate::{
     Folder, Index, Result, Writer,
     store::{path_in, remove_folder},
-    words::{analyser, squeeze},
+    words::{Analyser, squeeze},
 };
 
 const WRITER_MEMORY: usize = 64 << 20;
@@ -152,7 +156,7 @@ impl Writer<'_> {
 
     fn keyword_writer(&self) -> Result<IndexWriter> {
         let index = tantivy::Index::open_in_dir(self.index.keywords_path(&self.folder))?;
-        index.tokenizers().register("words", analyser());
+        index.tokenizers().register("words", Analyser::new());
         Ok(index.writer_with_num_threads(1, WRITER_MEMORY)?)
     }
 

@@ -31,6 +31,8 @@ pub struct Page {
     pub cells: Vec<(usize, [f32; 4], f32)>,
     /// The width of the picture when its text is upright.
     pub width: f32,
+    /// The quarter turns, clockwise, that make its text upright.
+    pub quarter_turns: u8,
 }
 
 impl Page {
@@ -75,6 +77,9 @@ impl Page {
                 .collect(),
             text: rows::text(&rows),
             width: -least(|it| -it.x) - origin.x,
+            quarter_turns: (-forward.y.atan2(forward.x) / std::f32::consts::FRAC_PI_2)
+                .round()
+                .rem_euclid(4.0) as u8,
             legibility,
             has_unread_print,
         }

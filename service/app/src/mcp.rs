@@ -295,13 +295,15 @@ impl Grant {
         };
         let mut found = self.engine.searcher().find(search, &folders)?;
         let mut texts = Vec::new();
-        for hit in &mut found.hits {
-            if self.may_read {
+        if self.may_read {
+            for hit in &found.hits {
                 texts.push(self.engine.searcher().text_of(hit)?);
-            } else {
+            }
+        } else {
+            for hit in found.hits.iter_mut().chain(&mut found.near) {
                 hit.why.clone_from(&hit.gist);
                 // The name of an attachment or an entry is part of what a file holds.
-                hit.member = None;
+                (hit.member, hit.passage) = (None, None);
             }
         }
         let mut result = json!(wire::Found::from(found));

@@ -16,6 +16,15 @@ pub(crate) fn line(text: &str) -> io::Result<()> {
     above_the_bars(|| writeln!(io::stdout(), "{}", harmless(text)))
 }
 
+/// Prints a path for another program: byte for byte, unless a terminal would obey it or it would pass for two.
+pub(crate) fn bare_path(path: &Path, ends_in_zero: bool) -> io::Result<()> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if io::stdout().is_terminal() || !ends_in_zero && bytes.contains(&b'\n') {
+        return line(&path.to_string_lossy());
+    }
+    io::stdout().write_all(&[bytes, if ends_in_zero { b"\0" } else { b"\n" }].concat())
+}
+
 /// Prints a result as one line of JSON.
 pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
     let escape = |c: char| {

@@ -29,6 +29,7 @@ mod gate;
 mod ingest;
 mod models;
 mod placement;
+mod ridge;
 mod search;
 mod settings;
 mod stages;
@@ -50,8 +51,8 @@ pub use placement::{
     Corrected, Filer, Misplaced, Preview, Run, Scope, Selection, TreeState, Trial,
 };
 pub use search::{
-    BRIEF_WAIT, Backlog, Files, Found, Hit, Indexed, Indexer, LiveFound, LiveIndex, Next, Period,
-    Refresher, Search, Searcher, Turn, Wait,
+    BRIEF_WAIT, Backlog, Files, Found, Hit, Indexed, Indexer, LiveFound, LiveIndex, Next, Observed,
+    OwnFilter, Page, Period, Refresher, Row, Search, Searcher, Turn, Wait,
 };
 pub use settings::Settings;
 pub use timing::Timing;

@@ -80,3 +80,12 @@ export const post = async (path, body = {}, options = {}) => (await request(path
 
 /** @param {string} id @param {string} part */
 export const fileRoute = (id, part) => `/files/${encodeURIComponent(id)}/${part}`;
+
+/** Has the browser save what a route gives. @param {string} path @param {string} name @param {Options} [options] */
+export async function download(path, name, options) {
+  // With no type, the blob can never be shown as a page of this origin.
+  const bytes = new Blob([await (await request(path, options)).blob()], { type: "application/octet-stream" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(bytes), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

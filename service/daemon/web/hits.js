@@ -1,9 +1,10 @@
-// The grid of files that a search found.
+// The grids of files that a search found, and that it nearly found.
 
 /** @import {Hit} from "./types.js" */
 import { byId, h, keepingFocus, liveList } from "./dom.js";
-import { capital, day, nameOf } from "./format.js";
+import { capital, count, day, money, nameOf } from "./format.js";
 import { kindChip } from "./kinds.js";
+import { marked } from "./marks.js";
 import { preview } from "./preview.js";
 import { thumbnail } from "./thumbnail.js";
 
@@ -11,20 +12,27 @@ const grid = byId("hits");
 
 /** @param {Hit} hit */
 function tile(hit) {
-  const name = h("bdi", { class: "name clamp", title: hit.path }, nameOf(hit.path));
-  const tags = h("span", "tags", hit.category && kindChip(hit.category), hit.date && h("span", "clip", day(hit.date)));
-  const why = hit.why && h("span", { class: "why clamp", title: hit.why }, capital(hit.why));
-  const open = h("button", { type: "button", class: "hit card" }, thumbnail(hit), h("span", "about", name, tags, why));
+  const { path, category, date, total, currency, page, copies = [] } = hit;
+  const name = h("bdi", { class: "name clamp", title: path }, nameOf(path));
+  const tags = h("span", "tags", category && kindChip(category), date && h("span", "clip", day(date)));
+  const more = [total && money(Number(total), currency), page && page > 1 && `Page ${page}`, copies.length && `In ${count(copies.length + 1, "place")}`].filter(Boolean);
+  const why = hit.why && h("span", { class: "why clamp", title: hit.why }, ...marked(capital(hit.why), hit.passage?.marks ?? []));
+  const open = h("button", { type: "button", class: "hit card" }, thumbnail(hit), h("span", "about", name, tags, more.length > 0 && h("span", "small", more.join(" · ")), why));
   open.addEventListener("click", () => preview(hit));
   return h("li", {}, open);
 }
 
-const show = liveList(grid, tile);
+const [show, showNear] = [liveList(grid, tile), liveList(byId("near-list"), tile)];
 
-/** @param {Hit[]} hits @param {boolean} hasQuery Without one, a hit has no reason worth showing. */
-export function showHits(hits, hasQuery) {
-  const shown = hits.map(({ id, folder, path, category, date, why }) => ({ id, folder, path, category, date, why: hasQuery ? why : "" }));
-  keepingFocus(() => show(shown), () => byId("query"));
+/** @param {Hit[]} hits @param {Hit[]} near */
+export function showHits(hits, near) {
+  // A hit keeps its tile while only its score changes. One that was only listed has no reason worth showing.
+  const steady = (/** @type {Hit} */ hit) => ({ ...hit, score: 0, why: hit.score ? hit.why : "" });
+  keepingFocus(() => {
+    show(hits.map(steady));
+    showNear(near.map(steady));
+  }, () => byId("query"));
+  byId("near").hidden = !near.length;
 }
 
 /** @param {number} position */

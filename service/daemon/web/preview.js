@@ -1,7 +1,7 @@
-// A dialog with one file: its picture or text, its facts, and what can be done with it.
+// A dialog with one file: its pages, its facts, and what can be done with it.
 
 /** @import {Done, Facts, FileRef} from "./types.js" */
-import { fileRoute, get, post } from "./api.js";
+import { download, fileRoute, get, post } from "./api.js";
 import { button } from "./controls.js";
 import { byId, clipped, fill, h, isolated } from "./dom.js";
 import { describe } from "./facts.js";
@@ -9,11 +9,18 @@ import { count, folderOf, isQuarantined, nameOf } from "./format.js";
 import { icon } from "./icons.js";
 import { anotherKind } from "./kinds.js";
 import { state } from "./live.js";
-import { enlargement } from "./thumbnail.js";
+import { marked } from "./marks.js";
+import { pagesOf } from "./pages.js";
 import { messageOf, stayLines, toast } from "./toast.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("preview"));
+/** @type {(key: string) => boolean} */
+let press = () => false;
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.matches("input, select");
+  if (!(isTyping || event.ctrlKey || event.metaKey || event.altKey) && press(event.key)) event.preventDefault();
+});
 
 /** @param {FileRef} file */
 function correction({ id, category }) {
@@ -34,27 +41,43 @@ function correction({ id, category }) {
 }
 
 /** @param {FileRef & {id: string}} file */
+function waysToIt({ id, path, folder }) {
+  const copyPath = async () => {
+    await navigator.clipboard.writeText(`${folder ?? state?.folder}/${path}`);
+    toast("The path is copied.");
+  };
+  return [
+    button("primary", () => post("/open", { id }), "Open"),
+    button("", () => post("/reveal-found", { id }), "Show in folder"),
+    button("", () => download(`/files/${encodeURIComponent(id)}`, nameOf(path)), "Download"),
+    button("", copyPath, "Copy path"),
+  ];
+}
+
+/** @param {FileRef} file */
+const whyAndWhere = ({ passage, copies = [] }) => [
+  passage && h("div", {}, h("h3", {}, "The match"), h("bdi", "quote passage", ...marked(passage.text, passage.marks))),
+  copies.length > 0 && h("div", {}, h("h3", {}, "Also at"), h("ul", "evidence", ...copies.map((copy) => h("li", {}, h("bdi", {}, copy))))),
+];
+
+/** @param {FileRef & {id: string}} file */
 export async function preview(file) {
-  const { frame, hasPicture } = enlargement(file);
-  const stage = h("div", "stage", frame);
+  const pages = pagesOf(file);
+  press = pages.press;
   const details = h("div", { class: "details", tabindex: "0", role: "group", "aria-label": "Facts" }, h("p", "muted", "Reading…"));
   const close = button("quiet", () => dialog.close(), icon("close"));
   close.setAttribute("aria-label", "Close");
   const place = [nameOf(file.folder ?? state?.folder ?? ""), folderOf(file.path)].filter(Boolean).join("/");
   const title = h("h2", { id: "preview-title", class: "clamp", title: nameOf(file.path) }, h("bdi", {}, nameOf(file.path)));
-  const reveal = button("", () => post("/reveal-found", { id: file.id }), icon("folder"), "Show in folder");
-  const top = h("div", "top", h("div", {}, title, clipped(place, "muted small")), close, h("div", "actions", reveal, correction(file)));
-  fill(byId("preview-body"), stage, top, details);
+  const top = h("div", "top", h("div", {}, title, clipped(place, "muted small")), close, h("div", "actions", ...waysToIt(file), correction(file)));
+  fill(byId("preview-body"), top, pages.element, details);
   dialog.querySelector(".toasts")?.replaceChildren();
   dialog.showModal();
 
   try {
     /** @type {Facts} */
     const facts = await get(fileRoute(file.id, "facts"));
-    fill(details, ...describe(facts));
-    if (!facts.text?.trim()) return;
-    if (await hasPicture) details.append(h("details", {}, h("summary", {}, "Start of the text"), h("pre", {}, facts.text)));
-    else fill(stage, h("pre", { tabindex: "0", role: "group", "aria-label": "Start of the text" }, facts.text));
+    fill(details, ...whyAndWhere(file), ...describe(facts));
   } catch (error) {
     fill(details, h("p", "muted", messageOf(error)));
   }

@@ -1,7 +1,7 @@
 // The folder's receipts and invoices: totals, a table and the CSV.
 
 /** @import {Receipt} from "./types.js" */
-import { get, request } from "./api.js";
+import { download as save, get } from "./api.js";
 import { chart } from "./chart.js";
 import { button, emptyState, failedState, paged } from "./controls.js";
 import { byId, clipped, fill, h, keepingFocus, setText } from "./dom.js";
@@ -17,15 +17,8 @@ const COLUMNS = ["Date", "Vendor", "Kind", "Total", "File", "Status"];
 const ROWS = 200;
 
 const work = meter();
-const download = button("", downloadCsv, icon("download"), "Download CSV");
+const download = button("", () => save("/receipts.csv", "receipts.csv"), icon("download"), "Download CSV");
 let shown = "";
-
-async function downloadCsv() {
-  const csv = await (await request("/receipts.csv")).blob();
-  const link = h("a", { href: URL.createObjectURL(csv), download: "receipts.csv" });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 /** @param {Receipt} receipt */
 const isDoubtful = (receipt) => receipt.status !== "ok";

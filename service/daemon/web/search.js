@@ -1,12 +1,13 @@
 // Searches as the user types. With nothing typed, it lists the newest files.
 
-/** @import {Found} from "./types.js" */
+/** @import {Found, OwnFilter} from "./types.js" */
 import { post } from "./api.js";
 import { button, emptyState, failedState } from "./controls.js";
-import { byId, fieldById, fill, keepingFocus, setText } from "./dom.js";
-import { clearFilters, filters, hasFilters, startFilters } from "./filters.js";
-import { count, day } from "./format.js";
+import { byId, fieldById, fill, h, isolated, keepingFocus, setText } from "./dom.js";
+import { clearFilters, filters, hasFilters, recall, remember, startFilters } from "./filters.js";
+import { capital, count, day } from "./format.js";
 import { focusHit, showHits } from "./hits.js";
+import { icon } from "./icons.js";
 import { filings, onChange, state } from "./live.js";
 import { openView, view } from "./views.js";
 
@@ -14,8 +15,6 @@ const TYPING_PAUSE_MS = 180;
 /** While the index grows, the hits are renewed this often at most. */
 const RENEWAL_MS = 1500;
 const PAGE = 24;
-/** A search needs a query or a filter, and every file passes this one. */
-const EVER = "1900";
 
 const box = fieldById("query");
 let limit = PAGE;
@@ -25,10 +24,9 @@ let typing = 0;
 /** @param {Found} found @param {boolean} isSearch */
 function note({ hits, indexing, after, before }, isSearch) {
   if (!isSearch) return state?.files ? `${count(state.files, "file")} in all` : "";
-  const hasStart = after && !after.startsWith(EVER);
   return [
     hits.length > limit ? `The first ${limit} files` : count(hits.length, "file"),
-    hasStart && ` from ${day(after)}`,
+    after && ` from ${day(after)}`,
     before && ` until ${day(before)}`,
     indexing && ". Still indexing, so more may turn up",
   ].filter(Boolean).join("");
@@ -46,6 +44,23 @@ function nothing({ indexing }, isSearch) {
   return emptyState("search", "Nothing found", "No file fits within these filters.", button("", widen, "Clear the filters"));
 }
 
+let ownFiltersShown = "";
+
+/** @param {OwnFilter[]} ownFilters */
+function showOwnFilters(ownFilters) {
+  if (ownFiltersShown === JSON.stringify(ownFilters)) return;
+  ownFiltersShown = JSON.stringify(ownFilters);
+  const chips = ownFilters.map(({ words, meaning, applied, rest }) => {
+    const remove = () => {
+      box.value = rest;
+      return searchAnew();
+    };
+    const label = applied ? capital(meaning.replace(/\d{4}-\d\d-\d\d/g, day)) : `Not applied, since the chosen filters rule it out: ${isolated(words)}`;
+    return button(applied ? "filter" : "filter unapplied", remove, h("span", "unseen", "Remove the filter: "), label, icon("close"));
+  });
+  keepingFocus(() => fill(byId("own-filters"), ...chips), () => box);
+}
+
 async function showMore() {
   const firstNew = limit;
   limit += PAGE * 2;
@@ -60,16 +75,17 @@ async function search() {
   const query = box.value.trim();
   const isSearch = Boolean(query) || hasFilters();
   const end = (/** @type {Node | false} */ child) => keepingFocus(() => fill(byId("results-end"), child), () => box);
-  const narrowing = filters();
   try {
     /** @type {Found} */
-    const found = await post("/search", { ...narrowing, query, limit: limit + 1, after: narrowing.after ?? (query ? undefined : EVER) }, { signal, folder: null });
-    showHits(found.hits.slice(0, limit), Boolean(query));
+    const found = await post("/search", { ...filters(), query, limit: limit + 1, newest: true }, { signal, folder: null });
+    showHits(found.hits.slice(0, limit), found.near);
+    showOwnFilters(found.filters);
     setText(byId("results-note"), note(found, isSearch));
     end(found.hits.length ? found.hits.length > limit && button("more", showMore, "Show more") : nothing(found, isSearch));
   } catch (error) {
     if (signal.aborted) return;
-    showHits([], false);
+    showHits([], []);
+    showOwnFilters([]);
     setText(byId("results-note"), "");
     end(failedState(error, search));
   }
@@ -78,7 +94,9 @@ async function search() {
   byId("hits").removeAttribute("aria-busy");
 }
 
-function searchAnew() {
+/** @param {boolean} isStep False while the user types. */
+function searchAnew(isStep = true) {
+  remember(isStep);
   limit = PAGE;
   byId("hits").setAttribute("aria-busy", "true");
   return search();
@@ -93,7 +111,7 @@ function reset() {
 function listenToKeys() {
   box.addEventListener("input", () => {
     clearTimeout(typing);
-    typing = setTimeout(searchAnew, TYPING_PAUSE_MS);
+    typing = setTimeout(() => searchAnew(false), TYPING_PAUSE_MS);
   });
   byId("query").addEventListener("keydown", (event) => {
     if (event.isComposing) return;
@@ -107,7 +125,7 @@ function listenToKeys() {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
     if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    openView("home");
+    if (byId("view-home").hidden) openView("home");
     box.focus();
   });
 }
@@ -115,12 +133,14 @@ function listenToKeys() {
 export function startSearch() {
   const refresh = view("home", search);
   let renewal = 0;
-  startFilters(searchAnew);
+  startFilters(() => searchAnew());
+  recall();
+  addEventListener("hashchange", () => recall() && searchAnew(false));
   listenToKeys();
   // The questions are out of sight during a search, and the link's badge leads to them.
-  document.querySelector('nav [href="#home"]')?.addEventListener("click", reset);
+  document.querySelector('nav [href="#home"]')?.addEventListener("click", () => byId("view-home").hidden || reset());
   onChange(filings, refresh);
-  onChange((state) => [state.files, state.waiting, state.pending.length], () => {
+  onChange((state) => [state.revision, state.waiting, state.pending.length], () => {
     renewal ||= setTimeout(() => {
       renewal = 0;
       refresh();

@@ -20,7 +20,7 @@ const queue = [];
 let loading = 0;
 
 // A file keeps its id when its content changes.
-onChange((state) => [state.files, state.waiting], () => pictures.clear());
+onChange((state) => [state.revision, state.waiting], () => pictures.clear());
 
 const observer = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
@@ -50,20 +50,25 @@ async function pictureAt(route) {
   return picture;
 }
 
-/** Says whether there was a picture. On any failure the stand-in stays. @param {Element} frame @param {string} route */
-async function paint(frame, route) {
+/** Null if there is none, or on any failure. @param {string} route */
+export async function pictureOf(route) {
   const picture = await pictureAt(route).catch(() => null);
   // A blob takes this page's origin, so only a JPEG may become one.
-  if (picture?.type !== "image/jpeg") return false;
+  if (picture?.type !== "image/jpeg") return null;
   const image = h("img", { alt: "", src: URL.createObjectURL(picture) });
   const isSound = await image.decode().then(() => true, () => false);
   URL.revokeObjectURL(image.src);
-  if (isSound) frame.append(image);
-  return isSound;
+  return isSound ? image : null;
+}
+
+/** Without a picture, the stand-in stays. @param {Element} frame @param {string} route */
+async function paint(frame, route) {
+  const image = await pictureOf(route);
+  if (image) frame.append(image);
 }
 
 /** @param {FileRef} file */
-function standIn({ path, category }) {
+export function standIn({ path, category }) {
   const [family, picture] = lookOf(category);
   const extension = /\.([a-z0-9]{1,6})$/i.exec(path)?.[1];
   return h("span", { class: "thumbnail", "data-family": family, "aria-hidden": "true" }, h("span", "stand-in", icon(picture), extension));
@@ -81,10 +86,4 @@ export function thumbnail(file) {
     observer.observe(frame);
   }
   return frame;
-}
-
-/** A large picture, loaded at once. @param {FileRef & {id: string}} file */
-export function enlargement(file) {
-  const frame = standIn(file);
-  return { frame, hasPicture: paint(frame, fileRoute(file.id, "thumbnail?size=1400")) };
 }

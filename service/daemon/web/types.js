@@ -12,6 +12,7 @@
  * @property {boolean} moves False under `--no-move`, and in a folder that is only searched.
  * @property {string[]} kinds
  * @property {number} files
+ * @property {string} revision
  * @property {number} waiting Files that the models have yet to see.
  * @property {{task: string, done: number, total: number}?} progress
  * @property {Question[]} pending
@@ -59,9 +60,12 @@
 /** @typedef {{id: number, at: string, name: string, kind: string}} Correction */
 /** @typedef {{id: string, name: string, size: number, reason: string, kept: boolean}} Quarantined */
 
-/** @typedef {{id: string?, path: string, category: string?, folder?: string}} FileRef */
-/** @typedef {FileRef & {id: string, why: string, date: string?}} Hit */
-/** @typedef {{hits: Hit[], indexing: boolean, after: string?, before: string?}} Found */
+/** @typedef {{id: string?, path: string, category: string?, folder?: string, passage?: Passage?, copies?: string[]}} FileRef */
+/** @typedef {{text: string, marks: string[], offset: number}} Passage */
+/** @typedef {FileRef & {id: string, score: number, why: string, date: string?, page: number?, total: string?, currency: string?}} Hit */
+/** @typedef {{number: number, count: number, member: string?, hasPicture: boolean, rows: {text: string, end: number, frame: number[]?}[]}} Page */
+/** @typedef {{words: string, meaning: string, applied: boolean, rest: string}} OwnFilter */
+/** @typedef {{hits: Hit[], near: Hit[], filters: OwnFilter[], indexing: boolean, after: string?, before: string?}} Found */
 
 /**
  * @typedef {object} Facts

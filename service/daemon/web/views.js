@@ -36,7 +36,7 @@ export function view(name, load) {
 export const headingOf = (name) => byId(`view-${name}`).querySelector("h1");
 
 function show() {
-  const wanted = NAMES.find((name) => location.hash === `#${name}`) ?? "home";
+  const wanted = NAMES.find((name) => location.hash.split("?")[0] === `#${name}`) ?? "home";
   if (wanted === current) return;
   const isFirst = !current;
   current = wanted;

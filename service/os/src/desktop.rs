@@ -3,11 +3,14 @@
 use std::{
     io,
     path::Path,
+    process::Command,
     sync::{LazyLock, mpsc},
     thread,
+    time::Duration,
 };
 
 use notify_rust::Notification;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::system::IS_MAC;
 
@@ -17,13 +20,44 @@ const MOST_WAITING: usize = 8;
 
 /// Opens the file at the absolute `path` with the program for its type.
 pub fn open(path: &Path) -> io::Result<()> {
-    // Unlike `opener`, this fails where the desktop has no way to open files.
     open::that_detached(path)
 }
 
-/// Shows the file at the absolute `path` in the file manager.
+/// Shows the file at the absolute `path` in the file manager: selected, or else by opening its folder.
 pub fn reveal(path: &Path) -> io::Result<()> {
-    opener::reveal(path).map_err(io::Error::other)
+    let is_selected = if IS_MAC {
+        Command::new("open").arg("-R").arg(path).status()?.success()
+    } else {
+        zbus::block_on(select(path)).is_ok()
+    };
+    if is_selected {
+        Ok(())
+    } else {
+        open(path.parent().unwrap_or(path))
+    }
+}
+
+async fn select(path: &Path) -> zbus::Result<()> {
+    const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.');
+    const MANAGER: &str = "org.freedesktop.FileManager1";
+    let uri = format!(
+        "file://{}",
+        percent_encode(path.as_os_str().as_encoded_bytes(), IN_A_PATH)
+    );
+    let bus = zbus::connection::Builder::session()
+        .method_timeout(Duration::from_secs(5))
+        .build()
+        .await?;
+    let items = (vec![uri], "");
+    bus.call_method(
+        Some(MANAGER),
+        "/org/freedesktop/FileManager1",
+        Some(MANAGER),
+        "ShowItems",
+        &items,
+    )
+    .await
+    .map(drop)
 }
 
 /// Moves the file at `path` to the system's trash.

@@ -12,7 +12,7 @@ pub use decider::Decider;
 pub use error::{Cause, Code, Error, Result};
 pub use hash::Hash;
 pub use kind::{AnyKind, Kind};
-pub use money::Money;
+pub use money::{Money, currency_code};
 pub use place::{Place, Root};
 
 /// `number` of `noun`, as in "1 file" and "2 files".

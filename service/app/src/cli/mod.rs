@@ -154,11 +154,29 @@ pub(crate) struct Find {
     /// The most files to show
     #[arg(long, short = 'n', value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) limit: u32,
-    /// Only files of this kind, such as receipt, invoice or photo
-    #[arg(long)]
-    pub(crate) kind: Option<String>,
+    /// Only files of this kind, such as receipt, invoice or photo; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    pub(crate) kind: Vec<String>,
+    /// Only files of this type: an ending such as pdf, or excel, word or powerpoint; may be repeated
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    pub(crate) types: Vec<String>,
     #[command(flatten)]
     pub(crate) dates: Dates,
+    /// Only files whose total is at least this, such as 500 or "500 EUR"
+    #[arg(long, value_name = "AMOUNT")]
+    pub(crate) min: Option<String>,
+    /// Only files whose total is at most this
+    #[arg(long, value_name = "AMOUNT")]
+    pub(crate) max: Option<String>,
+    /// Print only the absolute paths, one to a line
+    #[arg(long)]
+    pub(crate) paths: bool,
+    /// The same, each ended by a zero byte, as `xargs -0` takes them
+    #[arg(short = '0', long)]
+    pub(crate) null: bool,
+    /// Open the best hit, unless it is a program or a script
+    #[arg(long)]
+    pub(crate) open: bool,
     /// Search every folder that was indexed
     #[arg(long)]
     pub(crate) all: bool,

@@ -56,7 +56,7 @@ pub(super) fn try_tree(context: &Context, tree: &Path) -> Result<Outcome> {
             format!("{}%", (200 * part / all.max(1)).div_ceil(2))
         ]
     });
-    table::print(3, rows.into_iter())?;
+    table::print(3, rows)?;
     let misses = trial.misses.iter().take(MOST_MISSES).map(|miss| {
         let how = if miss.asked { "after asking" } else { "" };
         row![

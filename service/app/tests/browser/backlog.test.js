@@ -34,6 +34,7 @@ describe("the demo folder", () => {
     await preview.locator("img").waitFor();
     await assertSound(page);
     await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await until(() => daemon.opened().includes(daemon.folder));
     await page.keyboard.press("Escape");

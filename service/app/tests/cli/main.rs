@@ -13,6 +13,7 @@ mod filing;
 mod find;
 mod folders;
 mod gate;
+mod half_memory;
 mod healing;
 mod index;
 mod manual;

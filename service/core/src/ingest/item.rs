@@ -90,25 +90,17 @@ impl Item {
         self.record.cover().is_some() || !self.subject().1.text.trim().is_empty()
     }
 
-    /// The stretches of its text that are embedded, each with the name of the member that holds it.
-    pub(crate) fn passages(&self) -> Vec<(Option<String>, String)> {
-        passages::of_file(&self.record.content, self.subject().1)
-    }
-
     /// The texts that stand for it, each with its stage.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (Stages, Part, String)> + use<> {
-        let passages = self
-            .passages()
-            .into_iter()
-            .zip(0..)
-            .map(|((_, text), number)| {
-                let stage = if number == 0 {
-                    Stages::EMBED_TEXT
-                } else {
-                    Stages::EMBED_PASSAGES
-                };
-                (stage, Part::Passage(number), text)
-            });
+        let passages = passages::of_file(&self.record.content, self.subject().1).into_iter();
+        let passages = passages.map(|(start, text)| {
+            let stage = if start == 0 {
+                Stages::EMBED_TEXT
+            } else {
+                Stages::EMBED_PASSAGES
+            };
+            (stage, Part::Passage(start), text)
+        });
         let description = (
             Stages::EMBED_TEXT,
             Part::Description,

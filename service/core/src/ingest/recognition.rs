@@ -9,6 +9,9 @@ const LEGIBLE: f32 = 0.6;
 /// The pages that are read after the first ones, in a file and all its members.
 const MOST_LATER_PAGES: usize = 500;
 
+/// Fewer bytes of text may be a sign or a book's spine, in a photo that is upright already.
+const TELLS_UP: usize = 80;
+
 /// When a page is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Turn {
@@ -36,6 +39,8 @@ struct Recognition {
     /// Why there was no picture of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<String>,
+    /// Clockwise, until its text is upright.
+    quarter_turns: u8,
 }
 
 impl Recognition {
@@ -94,6 +99,10 @@ impl Recognitions {
         spots
     }
 
+    pub(super) fn quarter_turns(&self, spot: &Spot) -> u8 {
+        self.at(spot).map_or(0, |it| it.quarter_turns)
+    }
+
     /// Whether another of Tesseract's languages might read more.
     pub(super) fn have_unread_print(&self) -> bool {
         self.0.iter().any(|it| it.tried.is_some())
@@ -126,6 +135,7 @@ impl Recognitions {
                 page.cells.iter().map(cell).collect(),
             );
             recognition.legibility = page.legibility;
+            recognition.quarter_turns = page.quarter_turns * u8::from(page.text.len() >= TELLS_UP);
             recognition.tried = page.has_unread_print.then(|| installed_scripts().collect());
         }
         self.put(recognition);
@@ -141,8 +151,8 @@ impl Recognitions {
             spot,
             version: ocr::VERSION,
             legibility: 1.0,
-            tried: None,
             failure,
+            ..Recognition::default()
         });
     }
 

@@ -206,6 +206,11 @@ impl Record {
         self.recognitions.pending(&self.content, turn)
     }
 
+    /// The quarter turns, clockwise, that stand the page at `spot` upright.
+    pub(crate) fn quarter_turns(&self, spot: &Spot) -> u8 {
+        self.recognitions.quarter_turns(spot)
+    }
+
     pub(crate) fn has_unread_print(&self) -> bool {
         self.recognitions.have_unread_print()
     }

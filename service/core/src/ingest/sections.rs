@@ -7,26 +7,60 @@ use dz_read::Content;
 /// Stands before each member's name. The reader leaves no such character in a text or a name.
 const DIVIDER: &str = "\n\x1c\n";
 
-/// A file and then its members, each with its name. A member of a member is `outer/inner`.
-pub(crate) fn sections(content: &Content) -> Vec<(Option<String>, &Content)> {
-    let inside = content.members.iter().flat_map(|member| {
-        sections(&member.content)
-            .into_iter()
-            .map(|(inner, content)| {
-                let name = inner.map_or(member.name.clone(), |inner| {
-                    format!("{}/{inner}", member.name)
-                });
-                (Some(name), content)
-            })
-    });
-    std::iter::once((None, content)).chain(inside).collect()
+/// A file's own text, or that of a file inside it.
+pub(crate) struct Section<'a> {
+    /// The member's name. A member of a member is `outer/inner`.
+    pub(crate) name: Option<String>,
+    /// The numbers of the members that lead to it.
+    pub(crate) members: Vec<u32>,
+    pub(crate) content: &'a Content,
+    /// The byte of the joined text at which its own starts.
+    pub(crate) start: usize,
+}
+
+/// A file and then its members.
+pub(crate) fn sections(content: &Content) -> Vec<Section<'_>> {
+    fn gather<'a>(
+        name: Option<String>,
+        members: Vec<u32>,
+        content: &'a Content,
+        all: &mut Vec<Section<'a>>,
+    ) {
+        let before = all
+            .last()
+            .map_or(0, |last| last.start + last.content.text.len());
+        let start = before
+            + name
+                .as_ref()
+                .map_or(0, |name| DIVIDER.len() + name.len() + 1);
+        all.push(Section {
+            name: name.clone(),
+            members: members.clone(),
+            content,
+            start,
+        });
+        for member in &content.members {
+            let inner = name.as_ref().map_or(member.name.clone(), |outer| {
+                format!("{outer}/{}", member.name)
+            });
+            gather(
+                Some(inner),
+                [&members[..], &[member.number]].concat(),
+                &member.content,
+                all,
+            );
+        }
+    }
+    let mut all = Vec::new();
+    gather(None, Vec::new(), content, &mut all);
+    all
 }
 
 /// Takes all text out of `content`, as one.
 pub(super) fn take(content: &mut Content) -> String {
     let names: Vec<_> = sections(content)
         .into_iter()
-        .map(|(name, _)| name)
+        .map(|section| section.name)
         .collect();
     let (mut names, mut joined) = (names.into_iter(), String::new());
     each_text(content, &mut |text| match names.next().flatten() {
@@ -46,16 +80,6 @@ pub(super) fn restore(content: &mut Content, joined: &str) {
     each_text(content, &mut |text| {
         *text = texts.next().unwrap_or_default().into()
     });
-}
-
-/// The name of the member that holds the byte at `offset`.
-pub(crate) fn member_at(joined: &str, offset: usize) -> Option<&str> {
-    let start = joined.get(..offset)?.rfind(DIVIDER)? + DIVIDER.len();
-    joined[start..].lines().next()
-}
-
-pub(crate) fn has_members(joined: &str) -> bool {
-    joined.contains(DIVIDER)
 }
 
 /// The joined text as a person may see it.

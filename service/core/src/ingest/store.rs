@@ -6,11 +6,11 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use dz_index::{Folder, Index, Writer};
+use dz_index::{Folder, Index, Part, Writer};
 use dz_ml::ocr;
 use dz_types::{Cause, Error, Result};
 
-use super::ignore::Ignores;
+use super::{ignore::Ignores, item::Item, passages};
 use crate::{context::Context, models::Embedder, stages::Stages};
 
 pub(crate) struct Store<'a> {
@@ -50,6 +50,7 @@ impl<'a> Store<'a> {
         ] {
             index.use_version(stage, &version, outdated.bits())?;
         }
+        index.use_passages(passages::VERSION, Stages::EMBED_PASSAGES.bits())?;
         Ok(Self {
             context,
             index,
@@ -125,6 +126,22 @@ impl<'a> Store<'a> {
             self.index.put_phrase(&embedder.id(), text, &vector)?;
         }
         Ok(self.index.phrase(text)?)
+    }
+
+    /// The texts of `item` that `stages` have yet to embed, each with its stage.
+    pub(crate) fn unembedded(
+        &self,
+        item: &Item,
+        stages: Stages,
+    ) -> Result<Vec<(Stages, Part, String)>> {
+        let Some(hash) = item.hash.filter(|_| stages.intersects(Stages::EMBED)) else {
+            return Ok(Vec::new());
+        };
+        let embedded = self.index.embedded_parts(&hash)?;
+        Ok(item
+            .texts()
+            .filter(|(stage, part, _)| stages.contains(*stage) && !embedded.contains(part))
+            .collect())
     }
 
     /// The stages that can be done, as far as is known without fetching more than the embedder.

@@ -31,7 +31,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(20);
 pub(crate) struct Ingest<'a> {
     store: &'a Store<'a>,
     reader: &'a mut Reader,
-    /// How long it reads one file's later pages before it stops.
+    /// How long it works on one file's later pages or passages before it stops.
     patience: Duration,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Ingest<'a> {
         }
     }
 
-    /// Leaves the rest of a long scan for another call after this time, though never before one page.
+    /// Leaves the rest of a long file for another call after this time, though never before one page or passage.
     pub(crate) fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }
@@ -211,8 +211,9 @@ impl<'a> Ingest<'a> {
             parts.push((Stages::EMBED_PICTURE, Part::Picture));
             missing |= Stages::LOOK.only_if(!record.looked);
         }
+        let embedded = self.store.index.embedded_parts(hash)?;
         for (stage, part) in parts {
-            missing |= stage.only_if(self.store.index.vector(hash, part)?.is_none());
+            missing |= stage.only_if(!embedded.contains(&part));
         }
         Ok(missing)
     }
@@ -268,9 +269,11 @@ impl<'a> Ingest<'a> {
                 .put_vector(&embedder.id(), &hash, Part::Picture, &vector)?;
         }
 
-        for (_, part, text) in item.texts().filter(|(stage, ..)| stages.contains(*stage)) {
-            if let Some(embedder) = store.embedder()?
-                && store.index.vector(&hash, part)?.is_none()
+        let start = Instant::now();
+        for (stage, part, text) in store.unembedded(item, stages)? {
+            if stage == Stages::EMBED_PASSAGES && start.elapsed() > self.patience {
+                break;
+            } else if let Some(embedder) = store.embedder()?
                 && let Some(vector) = store.embedded(embedder.passage(&text))
             {
                 store

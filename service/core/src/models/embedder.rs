@@ -23,11 +23,6 @@ impl Embedder {
         }
     }
 
-    /// The cosine that it gives the nearest of a few unrelated files, where that was measured.
-    pub(crate) fn unrelated(&self) -> Option<f32> {
-        matches!(self, Self::Builtin(_)).then_some(0.61)
-    }
-
     /// Embeds what the user typed, without the set-up that pays off over many texts.
     pub(crate) fn query(&self, text: &str) -> Embedded {
         match self {

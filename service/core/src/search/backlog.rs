@@ -106,8 +106,11 @@ impl Backlog {
             .take_while(|_| start.elapsed() < TURN && !is_stopped())
         {
             let mut item = ingest.read_listed(&folder, file)?;
-            let later_pages = |item: &Item| item.record.unread_pages(Turn::Later).len();
-            let before = later_pages(&item);
+            let left = |item: &Item| -> Result<usize> {
+                let passages = store.unembedded(item, stages & Stages::EMBED_PASSAGES)?;
+                Ok(item.record.unread_pages(Turn::Later).len() + passages.len())
+            };
+            let before = left(&item)?;
             ingest.advance(
                 &mut item,
                 if Stages::DEEPEN.contains(stages) {
@@ -116,7 +119,7 @@ impl Backlog {
                     Stages::UNDERSTAND
                 },
             )?;
-            if ingest.missing_stages(&item)?.contains(stages) && later_pages(&item) >= before {
+            if ingest.missing_stages(&item)?.contains(stages) && left(&item)? >= before {
                 self.failed.insert((hash, stages));
             } else {
                 store.index.mark_pending(&hash, Stages::CLASSIFY.bits())?;

@@ -1,21 +1,24 @@
 //! Serves a file by its id in the index, never by a path from outside.
 
 use std::{
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     time::Instant,
 };
 
 use dz_index::Stamp;
 use dz_read::{Detail, Format, Spot};
-use dz_types::{Cause, Error, Result};
+use dz_types::{Cause, Error, Result, count, name::is_safe_to_open};
 use image::{codecs::jpeg::JpegEncoder, imageops};
 
+use super::pages::{Page, Pages};
 use crate::{
     Classified,
     context::Context,
     decide::{Effort, Guidance, Judge},
     ingest::{
-        Ingest, Store,
+        Ingest, Record, Store,
         ignore::Ignores,
         source::{self, name_of},
         walk,
@@ -23,6 +26,9 @@ use crate::{
 };
 
 const JPEG_QUALITY: u8 = 82;
+/// For a larger picture, a page is drawn more finely.
+const SCREEN_SIDE: u32 = 1400;
+const HEAD_BYTES: u64 = 4096;
 
 fn missing() -> Error {
     Cause::Missing.error("there is no such file in the index")
@@ -95,37 +101,101 @@ impl Files<'_> {
         })
     }
 
-    /// A JPEG of the picture or first page of the file with this id, at most `side` pixels each way.
-    pub fn thumbnail(&self, id: &str, side: u32) -> Result<Option<Vec<u8>>> {
-        Ok(self.render(&self.folder.join(self.path_of(id)?), side))
+    /// The absolute path of the file with this id, unless opening it could run something.
+    pub fn path_to_open(&self, id: &str) -> Result<PathBuf> {
+        let path = self.folder.join(self.path_of(id)?);
+        let mut start = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut start))
+            .map_err(|_| missing())?;
+        // Some desktops go by a file's first bytes, whatever its name.
+        let is_program = dz_read::identify(&start, &name_of(&path)).format == Format::Program
+            || start.starts_with(b"#!")
+            || String::from_utf8_lossy(&start).contains("[Desktop Entry]");
+        if is_program || !is_safe_to_open(&path) {
+            return Err(Cause::Refused.error(format!(
+                "{} may be a program or a script, and dz opens none; show it in its folder instead",
+                name_of(&path)
+            )));
+        }
+        Ok(path)
     }
 
-    fn render(&self, path: &Path, side: u32) -> Option<Vec<u8>> {
-        let (source, name) = (source::open(path).ok()?, name_of(path));
-        if !matches!(
-            dz_read::identify(&source.bytes, &name).format,
-            Format::Pdf | Format::Picture
-        ) {
-            return None;
+    /// The page of this `number`, from 1.
+    pub fn page(&self, id: &str, number: usize) -> Result<Page> {
+        let record = self.record(id)?;
+        let pages = Pages::of(&record);
+        pages.page(number).ok_or_else(|| no_such_page(&pages))
+    }
+
+    /// The page that holds a passage's `offset`.
+    pub fn page_at(&self, id: &str, offset: usize) -> Result<Page> {
+        let record = self.record(id)?;
+        let pages = Pages::of(&record);
+        pages
+            .page(pages.number_at(offset))
+            .ok_or_else(|| no_such_page(&pages))
+    }
+
+    /// An upright JPEG of the page of this `number`, at most `side` pixels each way.
+    pub fn picture(&self, id: &str, number: usize, side: u32) -> Result<Option<Vec<u8>>> {
+        let record = self.record(id)?;
+        let pages = Pages::of(&record);
+        if !(1..=pages.count()).contains(&number) {
+            return Err(no_such_page(&pages));
         }
+        let path = self.folder.join(self.path_of(id)?);
+        Ok(pages
+            .spot(number)
+            .and_then(|spot| self.render(&path, &spot, record.quarter_turns(&spot), side)))
+    }
+
+    fn record(&self, id: &str) -> Result<Record> {
+        let (path, mut reader) = (self.path_of(id)?, self.context.reader());
+        Store::with(self.context, |store| {
+            let folder = store.folder(self.folder)?;
+            let file = store.index.file_at(&folder, &path)?.ok_or_else(missing)?;
+            Ok(Ingest::new(store, &mut reader)
+                .read_listed(&folder, &file)?
+                .record)
+        })
+    }
+
+    fn render(&self, path: &Path, spot: &Spot, quarter_turns: u8, side: u32) -> Option<Vec<u8>> {
+        let (source, name) = (source::open(path).ok()?, name_of(path));
+        let detail = if side > SCREEN_SIDE {
+            Detail::Print
+        } else {
+            Detail::Screen
+        };
         let pixels = self
             .context
             .reader()
-            .draw(&source.bytes, &name, &Spot::default(), Detail::Screen)
+            .draw(&source.bytes, &name, spot, detail)
             .ok()?
             .pixels;
         let longest = pixels.width().max(pixels.height());
         let fit = |length: u32| {
             (u64::from(length) * u64::from(side.min(longest)) / u64::from(longest)).max(1) as u32
         };
+        let small = imageops::thumbnail(&pixels, fit(pixels.width()), fit(pixels.height()));
+        let upright = match quarter_turns {
+            1 => imageops::rotate90(&small),
+            2 => imageops::rotate180(&small),
+            3 => imageops::rotate270(&small),
+            _ => small,
+        };
         let mut jpeg = Vec::new();
         JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
-            .encode_image(&imageops::thumbnail(
-                &pixels,
-                fit(pixels.width()),
-                fit(pixels.height()),
-            ))
+            .encode_image(&upright)
             .ok()?;
         Some(jpeg)
     }
+}
+
+fn no_such_page(pages: &Pages) -> Error {
+    Cause::Missing.error(format!(
+        "the file has only {}",
+        count(pages.count(), "page")
+    ))
 }

@@ -5,12 +5,16 @@ use std::{
     slice,
 };
 
-use dz_index::{Folder, Graph, Query};
+use dz_index::{Folder, Graph};
 use dz_types::Result;
 use parking_lot::{Mutex, RwLock};
 
-use super::query::{Found, Search, answer, check_kind, interpret};
-use crate::{context::Context, decide::Judge, ingest::Store, models::Embedder};
+use super::{
+    answer::{Found, answer},
+    meaning,
+    query::Search,
+};
+use crate::{context::Context, decide::Judge, ingest::Store};
 
 /// One folder's index. A [`Refresher`](crate::Refresher) keeps its keywords fresh, and a
 /// [`Backlog`](crate::Backlog) its vectors.
@@ -55,7 +59,9 @@ impl LiveIndex {
             let Some(embedder) = store.embedder()? else {
                 return Ok(());
             };
-            store.embedded(embedder.warm_query("receipt"));
+            if let Some(vector) = store.embedded(embedder.warm_query("receipt")) {
+                meaning::of(store, &vector)?;
+            }
             Judge::new(store).warm_up()
         })
     }
@@ -75,33 +81,32 @@ impl LiveIndex {
 
     /// Searches it as it is, through the graph if it `is_complete`. `search.wait` is not used.
     pub fn search(&self, search: &Search, is_complete: bool) -> Result<LiveFound> {
-        let (text, filter) = interpret(&self.context, search)?;
+        let asked = search.interpret()?;
         Store::with(&self.context, |store| {
             let folder = store.folder(&self.root)?;
-            check_kind(search, slice::from_ref(&folder))?;
+            search.check_kinds(slice::from_ref(&folder))?;
             // Keywords answer while the model is being downloaded.
-            let needs_no_model =
-                self.context.models.is_downloading_embedder() || text.trim().is_empty();
-            let embedder = if needs_no_model {
-                None
-            } else {
-                store.embedder()?
-            };
-            let vector = embedder.and_then(|embedder| store.embedded(embedder.warm_query(&text)));
+            let text = asked
+                .text_to_embed()
+                .filter(|_| !self.context.models.is_downloading_embedder());
+            let embedder = text.as_ref().map_or(Ok(None), |_| store.embedder())?;
+            let vector = embedder
+                .zip(text)
+                .and_then(|(embedder, text)| store.embedded(embedder.warm_query(&text)));
 
             let graph = self.graph.try_read().filter(|_| is_complete);
             let graph = graph.as_deref().and_then(Option::as_ref);
             let has_stale_graph =
                 !graph.map_or(Ok(true), |graph| graph.is_current(&store.index))?;
-            let mut query = Query::new(&text);
-            (query.vector, query.filter, query.limit) =
-                (vector.as_deref(), filter.clone(), search.limit);
-            (query.unrelated, query.graph) = (
-                embedder.and_then(Embedder::unrelated),
-                graph.filter(|_| !has_stale_graph),
-            );
+            let graph = graph.filter(|_| !has_stale_graph);
             Ok(LiveFound {
-                found: answer(&store.index, &query, slice::from_ref(&folder))?,
+                found: answer(
+                    store,
+                    &asked,
+                    vector.as_deref(),
+                    graph,
+                    slice::from_ref(&folder),
+                )?,
                 was_replaced: self
                     .sound
                     .lock()

@@ -48,6 +48,8 @@ pub struct Turn {
     pub is_reading: bool,
     /// Whether the index was rebuilt, which gives every file a new id.
     pub was_rebuilt: bool,
+    /// A text that changes whenever a file is added, changed or removed.
+    pub revision: String,
     /// How long the listing took.
     pub listing_time: Duration,
     /// When to take the next.
@@ -140,6 +142,7 @@ impl<'a> Refresher<'a> {
                 .folder
                 .replace(folder.clone())
                 .is_some_and(|old| old != folder),
+            revision: store.index.revision_of_files()?,
             listing_time,
             next,
         }))

@@ -5,11 +5,13 @@ use std::{
     thread,
 };
 
-use dz_index::{Filter, Folder, Query};
+use dz_index::{Features, Folder, Query};
 use dz_types::{Error, Result};
 
 use super::{
-    query::{Found, Hit, Search, Wait, answer, check_kind, interpret},
+    answer::{Found, Hit, answer},
+    meaning,
+    query::{Asked, Search, Wait},
     update::Update,
 };
 use crate::{
@@ -21,6 +23,9 @@ use crate::{
 /// With more files or scanned pages than this waiting for the models, a search does not wait for them.
 pub const BRIEF_WAIT: usize = 50;
 
+/// A likely file for a query, with what the ranking observed about it.
+pub type Observed = (PathBuf, Features);
+
 /// Finds files, after bringing the index up to date.
 pub struct Searcher<'a> {
     pub(crate) context: &'a Context,
@@ -29,13 +34,36 @@ pub struct Searcher<'a> {
 impl Searcher<'_> {
     /// Brings the index of each of `folders` up to date, and searches them.
     pub fn find(&self, search: &Search, folders: &[PathBuf]) -> Result<Found> {
-        let (text, filter) = interpret(self.context, search)?;
+        let asked = search.interpret()?;
         Store::with(self.context, |store| {
             let folders = folders
                 .iter()
                 .map(|folder| store.folder(folder))
                 .collect::<Result<Vec<_>>>()?;
-            find(store, search, &text, &filter, &folders)
+            find(store, search, &asked, &folders)
+        })
+    }
+
+    /// What the ranking observes about the likeliest files of an indexed `folder`, to fit its weights on.
+    pub fn observe(&self, search: &Search, folder: &Path) -> Result<Vec<Observed>> {
+        let asked = search.interpret()?;
+        Store::with(self.context, |store| {
+            let job = store.embedder()?.zip(asked.text_to_embed());
+            let vector =
+                job.and_then(|(embedder, text)| store.embedded(embedder.warm_query(&text)));
+            let meaning = vector
+                .as_ref()
+                .map_or(Ok(None), |vector| meaning::of(store, vector))?;
+            let mut query = Query::new(&asked.text);
+            (query.vector, query.meaning, query.filter) =
+                (vector.as_deref(), meaning.as_ref(), asked.filter.clone());
+            let observed = store
+                .index
+                .observe(&store.folder(folder)?, &query)?
+                .into_iter();
+            Ok(observed
+                .map(|(file, features)| (file.path, features))
+                .collect())
         })
     }
 
@@ -55,7 +83,7 @@ impl Searcher<'_> {
 
     /// As [`Self::find`], over every folder that was indexed, and `also` if it is given.
     pub fn find_everywhere(&self, search: &Search, also: Option<&Path>) -> Result<Found> {
-        let (text, filter) = interpret(self.context, search)?;
+        let asked = search.interpret()?;
         Store::with(self.context, |store| {
             also.map(|folder| store.folder(folder)).transpose()?;
             let mut folders = store.index.folders()?;
@@ -69,23 +97,17 @@ impl Searcher<'_> {
                     .map_err(|error| self.context.note(format!("Left out: {error}")))
                     .is_ok()
             });
-            find(store, search, &text, &filter, &folders)
+            find(store, search, &asked, &folders)
         })
     }
 }
 
-fn find(
-    store: &Store,
-    search: &Search,
-    text: &str,
-    filter: &Filter,
-    folders: &[Folder],
-) -> Result<Found> {
-    check_kind(search, folders)?;
+fn find(store: &Store, search: &Search, asked: &Asked, folders: &[Folder]) -> Result<Found> {
+    search.check_kinds(folders)?;
     let (mut is_busy, mut unseen) = (false, 0);
     let embed = || {
-        let embedder = embedder_for_query(store)?.filter(|_| !text.trim().is_empty());
-        Ok::<_, Error>(embedder.and_then(|embedder| store.embedded(embedder.query(text))))
+        let job = embedder_for_query(store)?.zip(asked.text_to_embed());
+        Ok::<_, Error>(job.and_then(|(embedder, text)| store.embedded(embedder.query(&text))))
     };
     let vector = thread::scope(|scope| {
         let early = (!store.context.models.would_download_embedder()).then(|| scope.spawn(embed));
@@ -99,10 +121,7 @@ fn find(
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     })?;
-    let mut query = Query::new(text);
-    query.unrelated = embedder_for_query(store)?.and_then(Embedder::unrelated);
-    (query.vector, query.filter, query.limit) = (vector.as_deref(), filter.clone(), search.limit);
-    let found = answer(&store.index, &query, folders)?;
+    let found = answer(store, asked, vector.as_deref(), None, folders)?;
     Ok(Found {
         indexing: is_busy || unseen > 0,
         waiting: unseen,

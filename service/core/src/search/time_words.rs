@@ -116,6 +116,8 @@ pub(crate) struct TimeWords {
     pub(crate) words: String,
     pub(crate) after: Option<Date>,
     pub(crate) before: Option<Date>,
+    /// Whether they name a month and no year.
+    pub(crate) is_any_year: bool,
     /// The query without them.
     pub(crate) rest: String,
 }
@@ -140,6 +142,7 @@ pub(crate) fn find(query: &str, today: Date) -> Option<TimeWords> {
                     let rest = [&typed[..start], &typed[end..]].concat().join(" ");
                     Some(TimeWords {
                         words: typed[start..end].join(" "),
+                        is_any_year: matches!(words[start..end], [first, name] if first != "last" && month(name).is_some() && after.is_some() && before.is_some()),
                         after,
                         before,
                         rest,
@@ -163,6 +166,7 @@ fn unspaced(query: &str, today: Date) -> Option<TimeWords> {
             let (after, before) = range(&[phrase], today)?;
             Some(TimeWords {
                 words: (*phrase).into(),
+                is_any_year: false,
                 after,
                 before,
                 rest,

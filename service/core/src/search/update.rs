@@ -21,7 +21,7 @@ use crate::{
     context::Context,
     decide::{Effort, Guidance, Judge, replies},
     ingest::{
-        Ingest, Record, Store, Turn,
+        Ingest, Item, Record, Store, Turn,
         walk::{self, Listing},
         work_through,
     },
@@ -30,6 +30,8 @@ use crate::{
 
 /// How often a long run lets other processes search what it has read.
 const COMMIT_EVERY: Duration = Duration::from_secs(5);
+/// So many passages are embedded in the time that OCR takes for a page.
+const PASSAGES_A_PAGE: usize = 8;
 
 /// What one update of a folder's index did.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -173,23 +175,27 @@ impl<'a> Update<'a> {
         self.run(Task::Deepen, Stages::DEEPEN)
     }
 
-    /// The same, but the later pages of scans go on waiting if there are more than `most`.
+    /// The same, but the later pages of scans go on waiting if there are more than `most`, and so do
+    /// later passages if they would take longer than those.
     pub(crate) fn complete_unless_over(&self, most: usize) -> Result<()> {
         self.understand()?;
-        let mut pages = 0;
+        let (mut pages, mut passages) = (0, 0);
         for file in self
             .store
             .index
-            .pending(self.folder, Stages::LATER_PAGES.bits())?
+            .pending(self.folder, Stages::DEEPEN.bits())?
         {
-            pages += self
-                .record(&file)?
-                .map_or(0, |it| it.unread_pages(Turn::Later).len());
+            let item = Item::new(
+                &file.path,
+                file.hash,
+                self.record(&file)?.unwrap_or_default(),
+            );
+            pages += item.record.unread_pages(Turn::Later).len();
+            passages += self.store.unembedded(&item, Stages::EMBED_PASSAGES)?.len();
         }
-        self.run(
-            Task::Deepen,
-            Stages::DEEPEN - Stages::LATER_PAGES.only_if(pages > most),
-        )
+        let too_many = Stages::LATER_PAGES.only_if(pages > most)
+            | Stages::EMBED_PASSAGES.only_if(passages > most * PASSAGES_A_PAGE);
+        self.run(Task::Deepen, Stages::DEEPEN - too_many)
     }
 
     /// Makes the pages with unread print wait for OCR again, if Tesseract has gained a script.

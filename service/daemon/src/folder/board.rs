@@ -59,6 +59,8 @@ pub struct State {
     pub files: usize,
     /// Those that the models have yet to see.
     pub waiting: usize,
+    /// A text that changes whenever a file is added, renamed, changed or removed.
+    pub revision: String,
     /// The long task in hand, with how much is done out of how much.
     pub progress: Option<(Task, u64, u64)>,
     /// The open questions, oldest first.
@@ -190,6 +192,7 @@ impl Board {
             last_run: last_run.clone(),
             follow_ups: follow_ups.clone(),
             corrections: corrections.clone(),
+            revision: self.state.revision.clone(),
             ..self.state
         };
         (state, self.questions.revision)

@@ -62,6 +62,7 @@ impl Indexer<'_> {
         watched.board.post(|board| {
             (board.state.files, board.state.waiting, board.is_reading) =
                 (turn.files, turn.waiting, turn.is_reading);
+            board.state.revision.clone_from(&turn.revision);
             // The questions name their files by ids that a rebuild has changed.
             if turn.was_rebuilt {
                 board.stale = board.questions.held_files();

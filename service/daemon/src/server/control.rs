@@ -202,6 +202,13 @@ pub(super) async fn reveal_found(
     .await
 }
 
+/// Open a search's hit with the program for its type; never a program or a script
+#[utoipa::path(post, path = "/open", request_body = FileId, responses((status = OK, description = "The state", body = wire::State)))]
+pub(super) async fn open(app: App, Body(FileId { id }): Body<FileId>) -> Reply<wire::State> {
+    let path = app.ask_about(id, |service, id| service.files().path_to_open(id));
+    hand_over(&app, path.await?, desktop::open).await
+}
+
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FollowUpFile {

@@ -184,11 +184,13 @@ pub(super) async fn facts(app: App, Id(id): Id) -> Reply<Facts> {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Size {
-    /// The longer side in pixels; 480 by default, and 1,600 at most.
+    /// The longer side in pixels; 480 by default, and 3,000 at most.
     size: Option<u32>,
+    /// The page, from 1.
+    page: Option<usize>,
 }
 
-/// A small picture of a file, or of its first page
+/// An upright picture of a file's page
 #[utoipa::path(
     get, path = "/files/{id}/thumbnail", params(("id" = String, Path), Size),
     responses((status = OK, description = "The picture", content_type = "image/jpeg"), (status = NO_CONTENT, description = "It has none"))
@@ -196,19 +198,44 @@ pub(super) struct Size {
 pub(super) async fn thumbnail(
     app: App,
     Id(id): Id,
-    Parameters(Size { size }): Parameters<Size>,
+    Parameters(Size { size, page }): Parameters<Size>,
 ) -> Result<Response, Fault> {
     let _turn = app.shared.heavy.acquire().await;
     let jpeg = app
         .ask_about(id, move |service, id| {
             service
                 .files()
-                .thumbnail(id, size.unwrap_or(480).clamp(16, 1600))
+                .picture(id, page.unwrap_or(1), size.unwrap_or(480).clamp(16, 3000))
         })
         .await?;
     Ok(jpeg.map_or(StatusCode::NO_CONTENT.into_response(), |jpeg| {
         ([(header::CONTENT_TYPE, "image/jpeg")], jpeg).into_response()
     }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct WhichPage {
+    /// From 1, which is the default.
+    number: Option<usize>,
+    /// Or the page that holds a passage with this `offset`.
+    at: Option<usize>,
+}
+
+/// The text of a file's page
+#[utoipa::path(get, path = "/files/{id}/page", params(("id" = String, Path), WhichPage), responses((status = OK, description = "The page", body = wire::Page)))]
+pub(super) async fn page(
+    app: App,
+    Id(id): Id,
+    Parameters(WhichPage { number, at }): Parameters<WhichPage>,
+) -> Reply<wire::Page> {
+    let _turn = app.shared.heavy.acquire().await;
+    let page = app.ask_about(id, move |service, id| match (number, at) {
+        (None, Some(offset)) => service.files().page_at(id, offset),
+        _ => service.files().page(id, number.unwrap_or(1)),
+    });
+    Ok(Json(page.await?.into()))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -42,6 +42,8 @@ pub(crate) struct State {
     files: usize,
     /// Those that the models have yet to see.
     waiting: usize,
+    /// A text that changes whenever a file is added, renamed, changed or removed.
+    revision: String,
     progress: Option<Progress>,
     pending: Vec<Question>,
     recent: Vec<Recent>,
@@ -108,6 +110,7 @@ fn join(own: &mut crate::State, others: &[crate::State], roster: &Roster) {
         }
         own.progress = own.progress.or(other.progress);
         (own.files, own.waiting) = (own.files + other.files, own.waiting + other.waiting);
+        own.revision.push_str(&other.revision);
         questions += other.pending.len();
     }
     let unwatched = || {
@@ -161,6 +164,7 @@ impl State {
             kinds: state.kinds.into_iter().map(String::from).collect(),
             files: state.files,
             waiting: state.waiting,
+            revision: state.revision,
             progress,
             pending,
             folders: roster.entries().iter().map(Folder::from).collect(),

@@ -60,6 +60,13 @@ pub fn role(name: &Path) -> Role {
     }
 }
 
+/// Whether the desktop only shows or plays a file of this name, and never runs it.
+pub fn is_safe_to_open(name: &Path) -> bool {
+    use Role::{Archive, Paper, Picture, Raw, Sound, Video};
+    matches!(role(name), Picture | Video | Paper | Archive | Sound | Raw)
+        || lists("json log toml xml yaml yml", &ending(name))
+}
+
 /// The kind that files of this name usually are.
 pub fn usual_kind(name: &Path) -> Option<Kind> {
     match role(name) {

@@ -1,5 +1,9 @@
 //! Exact amounts of money.
 
+mod typed;
+
+pub use typed::currency_code;
+
 use std::fmt;
 
 use iso_currency::Currency;
