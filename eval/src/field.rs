@@ -187,19 +187,8 @@ fn two_decimals(money: &Money) -> String {
     format!("{:.2}", money.amount() as f64 / 1e4)
 }
 
-/// A date in any usual spelling, unless it can be read in two ways.
 fn date(label: &str) -> Option<Date> {
-    let spaced = label.replace(['-', '/', '.', ','], " ");
-    let patterns = [
-        "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y",
-    ];
-    let mut readings = (patterns.into_iter())
-        .filter_map(|pattern| Date::strptime(pattern, &spaced).ok())
-        .chain(label.parse().ok())
-        // A year of two digits could stand anywhere.
-        .filter(|date| date.year() >= 1000);
-    let first = readings.next()?;
-    readings.all(|other| other == first).then_some(first)
+    dz_types::typed_day(label).ok()
 }
 
 /// An amount with two decimals. The last separator is the decimal one, unless it groups thousands.

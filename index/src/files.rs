@@ -75,9 +75,10 @@ impl Stamp {
         (self.serial, self.size, self.modified)
     }
 
-    fn modified_on(&self, zone: &TimeZone) -> String {
+    /// The day of its modification time.
+    pub fn modified_on(&self, zone: &TimeZone) -> Date {
         let moment = Timestamp::from_nanosecond(self.modified.into()).unwrap_or_default();
-        zone.to_datetime(moment).date().to_string()
+        zone.to_datetime(moment).date()
     }
 }
 
@@ -105,6 +106,8 @@ pub struct File {
     pub total: Option<Money>,
     /// Its document number.
     pub number: Option<String>,
+    /// Whatever the caller keeps about a purchase, if it is the paper of one.
+    pub paper: Option<String>,
     /// Words for what it is, which are searched beside its name and text.
     pub labels: String,
     /// The names that it had before, oldest first.
@@ -118,7 +121,7 @@ impl File {
             .zip(Some(self.stamp.size()).filter(|size| *size > 0))
     }
 
-    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names, vendor, total, currency, number, arrived";
+    pub(crate) const COLUMNS: &str = "id, path, size, modified, changed, inode, hash, pending, category, date, labels, former_names, vendor, total, currency, number, arrived, paper";
 
     pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
@@ -147,6 +150,7 @@ impl File {
                 None => None,
             },
             number: row.get(15)?,
+            paper: row.get(17)?,
             labels: row.get(10)?,
             former_names: row
                 .get_ref(11)?
@@ -297,7 +301,7 @@ impl Writer<'_> {
                     "UPDATE files SET size = ?, modified = ?, changed = ?, inode = ?, modified_on = ?,
                      pending = pending | ? WHERE id = ?",
                 )?
-                .execute(params![s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending, id.0])
+                .execute(params![s.size, s.modified, s.changed, s.serial, s.modified_on(&zone).to_string(), pending, id.0])
             };
             for change in changes {
                 match change {
@@ -306,7 +310,7 @@ impl Writer<'_> {
                             "INSERT INTO files (folder, path, size, modified, changed, inode, modified_on, pending, arrived)
                              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         )?
-                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.serial, s.modified_on(&zone), pending, arrived(s)])?,
+                        .execute(params![self.folder.id, bytes(path), s.size, s.modified, s.changed, s.serial, s.modified_on(&zone).to_string(), pending, arrived(s)])?,
                     Change::Touched(id, stamp) => restamp(id, stamp)?,
                     Change::Moved(id, path, stamp) => {
                         let (old, names): (_, String) = db
@@ -348,6 +352,33 @@ impl Writer<'_> {
         })
     }
 
+    /// Records the version of something else. If it is new, the files that it is said to `touch` get the `pending` bits.
+    pub fn use_narrow_version(
+        &self,
+        version: &str,
+        touch: impl FnOnce() -> Vec<FileId>,
+        pending: u32,
+    ) -> Result<()> {
+        let stage = format!("narrow {}", self.folder.id);
+        let sql = "SELECT 1 FROM versions WHERE stage = ? AND version = ?";
+        if !self
+            .index
+            .rows(sql, [&stage, version], |_| Ok(()))?
+            .is_empty()
+        {
+            return Ok(());
+        }
+        let files = touch();
+        self.index.write(|db| {
+            db.execute("REPLACE INTO versions VALUES (?, ?)", [&stage, version])?;
+            for id in files {
+                db.prepare_cached("UPDATE files SET pending = pending | ? WHERE id = ?")?
+                    .execute(params![pending, id.0])?;
+            }
+            Ok(())
+        })
+    }
+
     /// Removes the folder with its list and its keywords, and gives the number of files. Their
     /// contents go with the next [`Index::sweep`].
     pub fn remove_folder(self) -> Result<usize> {
@@ -357,7 +388,7 @@ impl Writer<'_> {
             let files = db.execute("DELETE FROM files WHERE folder = ?", [id])?;
             db.execute("DELETE FROM keyword_queue WHERE folder = ?", [id])?;
             db.execute(
-                "DELETE FROM versions WHERE stage IN ('folder ' || ?, ?)",
+                "DELETE FROM versions WHERE stage IN ('folder ' || ?1, 'narrow ' || ?1, ?2)",
                 params![id, self.purge_flag()],
             )?;
             db.execute("DELETE FROM folders WHERE id = ?", [id])?;
@@ -374,8 +405,8 @@ impl Writer<'_> {
         let (db, total) = (self.index.db(), file.total.as_ref());
         db.prepare_cached("INSERT OR IGNORE INTO versions SELECT ?, '' FROM files WHERE id = ? AND hash IS NOT NULL AND hash IS NOT ?")?
             .execute(params![self.purge_flag(), file.id.0, hash])?;
-        db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ?, vendor = ?, total = ?, currency = ?, number = ? WHERE id = ?")?
-            .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.vendor, total.map(Money::to_string), total.and_then(Money::currency), file.number, file.id.0])?;
+        db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ?, vendor = ?, total = ?, currency = ?, number = ?, paper = ? WHERE id = ?")?
+            .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.vendor, total.map(Money::to_string), total.and_then(Money::currency), file.number, file.paper, file.id.0])?;
         Ok(())
     }
 }

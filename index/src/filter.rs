@@ -18,7 +18,8 @@ pub struct Days {
 }
 
 impl Days {
-    fn holds(self, day: Date) -> bool {
+    /// Whether `day` is one of them.
+    pub fn holds(self, day: Date) -> bool {
         self.first.is_none_or(|first| first <= day) && self.last.is_none_or(|last| day <= last)
     }
 

@@ -22,3 +22,4 @@ ALTER TABLE files ADD number TEXT;
 
 ALTER TABLE files ADD arrived INTEGER NOT NULL DEFAULT 0;
 UPDATE files SET arrived = modified;
+ALTER TABLE files ADD paper TEXT;

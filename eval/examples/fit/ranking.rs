@@ -123,6 +123,24 @@ fn read(engine: &Engine, set: usize, folder: &Path, path: &Path) -> Result<Vec<Q
         let Line { query, relevant } = serde_json::from_str(line)?;
         let observed = engine.searcher().observe(&Search::new(&query), folder)?;
         let is_relevant = |file: &Path| relevant.iter().any(|it| Path::new(it).ends_with(file));
+        if std::env::var_os("DUMP").is_some() {
+            println!(
+                "DUMP{}",
+                serde_json::json!([
+                    set,
+                    query,
+                    relevant,
+                    observed
+                        .iter()
+                        .map(|(f, x)| (
+                            f,
+                            is_relevant(f),
+                            Vec::from_iter(x.iter().map(|(a, b)| (<&str>::from(a), b)))
+                        ))
+                        .collect::<Vec<_>>()
+                ])
+            );
+        } // TEMP
         // The queries for one file stay in one fold.
         let group = relevant
             .iter()

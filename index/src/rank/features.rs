@@ -19,6 +19,8 @@ pub enum Feature {
     Picture,
     /// That part is a later passage.
     LaterPassage,
+    /// It is, and the text is long enough for a stray likeness: from 0, to 1 for a book.
+    AmongMany,
     /// That part is a text of a few words, or a list of names.
     Slight,
     /// The cosine of the query with the nearest [sort of file](crate::Meaning).
@@ -35,6 +37,8 @@ pub enum Feature {
     PartAndBlank,
     /// The share of the query's words that the file has, less those that only name its kind.
     OwnWords,
+    /// The same, as far as the text is long enough to have them by chance.
+    ScatteredWords,
     /// The share of them that stand at its start.
     WordsAtStart,
     /// It has all the words.

@@ -32,6 +32,8 @@ const ENOUGH_WORDS: u32 = 3;
 const SLIGHT: usize = 200;
 const START: usize = 400;
 const LONG: usize = 8000;
+/// A book is e to this power times as long.
+const BOOK: f32 = 3.0;
 
 /// What a query means, beside what it would if it named only a sort of file.
 ///
@@ -152,6 +154,8 @@ impl Ranking<'_> {
         };
         features[Feature::Base] = 1.0;
         features[Feature::OwnWords] = (keywords.words & !keywords.labels).count_ones() as f32 / own;
+        let bulk = ((length as f32 / LONG as f32).ln_1p() / BOOK).min(1.0);
+        features[Feature::ScatteredWords] = features[Feature::OwnWords] * bulk;
         features[Feature::WordsAtStart] = (at_start & !keywords.labels).count_ones() as f32 / own;
         features[Feature::MissingIdentifier] =
             f32::from(self.matches.identifiers & !keywords.words != 0);
@@ -159,6 +163,7 @@ impl Ranking<'_> {
             let is_listing = part == Part::Passage(0) && is_listing(&file);
             features[Feature::Picture] = f32::from(part == Part::Picture);
             features[Feature::LaterPassage] = f32::from(matches!(part, Part::Passage(1..)));
+            features[Feature::AmongMany] = features[Feature::LaterPassage] * bulk;
             features[Feature::Slight] = match part {
                 _ if is_listing => 1.0,
                 Part::Passage(_) => 1.0 - length.min(SLIGHT) as f32 / SLIGHT as f32,

@@ -46,6 +46,25 @@ pub fn classify_as(
     }
 }
 
+/// Gives `answer` the title that goes with the vendor that it has now.
+pub fn retitle(subject: &Subject, answer: &mut Classification) {
+    let Classification {
+        category,
+        custom_kind,
+        vendor,
+        evidence,
+        ..
+    } = answer;
+    evidence.notes.retain(|note| !note.starts_with(title::NOTE));
+    answer.title = title::choose(
+        &Reading::of(subject),
+        *category,
+        custom_kind.as_deref(),
+        vendor.as_deref(),
+        evidence,
+    );
+}
+
 /// Every question that is put to the scorer about a file of this `kind`, for fitting its weights.
 pub fn ballots(subject: &Subject, prototypes: Option<&Prototypes>, kind: Kind) -> Vec<Ballot> {
     let reading = Reading::of(subject);

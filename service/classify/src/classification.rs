@@ -59,6 +59,32 @@ impl Classification {
         !self.unsure.contains(&field)
     }
 
+    /// Notes that the user has given `field` this `value`, or none, as `source` says.
+    pub fn credit_the_user(&mut self, field: Field, value: &str, source: String) {
+        self.unsure.remove(&field);
+        self.confidences.insert(field, 1.0);
+        let candidates = &mut self.evidence.candidates;
+        candidates.retain(|it| it.field != field || it.value != value);
+        candidates
+            .iter_mut()
+            .for_each(|it| it.chosen &= it.field != field);
+        let first = candidates
+            .iter()
+            .position(|it| it.field == field)
+            .unwrap_or(candidates.len());
+        let own = Candidate {
+            field,
+            value: value.into(),
+            label: "yours".into(),
+            source,
+            score: 0.0,
+            probability: 1.0,
+            reasons: Vec::new(),
+            chosen: true,
+        };
+        candidates.insert(first, own);
+    }
+
     /// The kind that won, the user's own or a built-in one.
     pub fn kind(&self) -> AnyKind {
         self.custom_kind
@@ -93,6 +119,9 @@ pub struct Evidence {
     pub notes: Vec<String>,
     /// What is amiss with the file as a whole.
     pub flags: BTreeSet<Flag>,
+    /// The keys of the facts that are the user's word, each with the id of its correction.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub corrected: BTreeMap<&'static str, i64>,
 }
 
 /// Something amiss with a file as a whole. It prints as a clause.

@@ -37,7 +37,7 @@ mod stages;
 mod tests;
 mod timing;
 
-pub use books::{Books, Receipt};
+pub use books::{Books, Grouping, Receipt, Rows, Sum, Tie, bundle, csv};
 pub use config::{Config, ConfigFile, VARIABLES, Watching, expanded};
 pub use decide::{Classified, Classifier};
 pub use doctor::{Check, Health};

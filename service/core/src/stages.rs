@@ -21,6 +21,10 @@ bitflags::bitflags! {
         const LATER_PAGES = 1 << 9;
         /// OCR once more, when Tesseract has gained a language, since print was left unread.
         const OTHER_SCRIPTS = 1 << 10;
+        /// Classifying it again when the corrections change, since one of its facts is the user's.
+        const RECORRECT = 1 << 11;
+        /// Seeking the clues of a paper.
+        const CLUES = 1 << 12;
     }
 }
 

@@ -1,8 +1,9 @@
-// Monthly totals as bars, one currency at a time.
+// Sums by month as bars, and by vendor as a list, one currency at a time.
 
+/** @import {Sum} from "./types.js" */
 /** @import {Total} from "./totals.js" */
-import { fill, h } from "./dom.js";
-import { count, money } from "./format.js";
+import { clipped, fill, h } from "./dom.js";
+import { count, money, plainAmount } from "./format.js";
 import { monthsOf, PARTS } from "./totals.js";
 
 const MONTH = new Intl.DateTimeFormat(undefined, { month: "short", timeZone: "UTC" });
@@ -21,13 +22,14 @@ function bars(total) {
     const label = month
       ? [MONTH.format(new Date(month)), h("b", year === months[at - 1]?.slice(0, 4) ? "unseen" : "", `\n${year}`)]
       : ["No date"];
-    const column = sum === undefined ? [] : [money(sum / PARTS, null), bar];
+    const column = sum === undefined ? [] : [plainAmount(sum / PARTS, total.currency), bar];
     return h("li", {}, h("span", "month", ...label), h("span", "column", ...column));
   });
 }
 
-/** @param {Total[]} totals At least one. */
-export function chart(totals) {
+/** @param {Total[]} totals At least one. @param {Sum[]} byVendor */
+export function chart(totals, byVendor) {
+  const vendors = h("ol", { class: "vendors", tabindex: "0" });
   const plot = h("ol", { class: "bars", tabindex: "0" });
   const showNewest = () => (plot.scrollLeft = plot.scrollWidth);
   new ResizeObserver(showNewest).observe(plot);
@@ -36,6 +38,9 @@ export function chart(totals) {
     plot.setAttribute("aria-label", `Totals by month in ${total.currency}`);
     fill(plot, ...bars(total));
     showNewest();
+    vendors.setAttribute("aria-label", `Totals by vendor in ${total.currency}`);
+    const sums = byVendor.filter(({ currency }) => currency === total.currency);
+    fill(vendors, ...sums.map(({ key, currency, total }) => h("li", {}, clipped(key ?? "No vendor"), h("b", {}, plainAmount(Number(total), currency)))));
   };
   const tabs = totals.map((total) => {
     const caption = `${total.currency} · ${count(total.rows, "file")}`;
@@ -47,5 +52,5 @@ export function chart(totals) {
     return tab;
   });
   choose(totals.find((total) => total.currency === chosen) ?? totals[0]);
-  return h("div", "totals card", h("div", { class: "currencies", role: "group", "aria-label": "Currency" }, ...tabs), plot);
+  return h("div", "totals card", h("div", { class: "currencies", role: "group", "aria-label": "Currency" }, ...tabs), h("div", "sums", plot, vendors));
 }

@@ -21,6 +21,12 @@ export function money(amount, currency) {
   return amount.toLocaleString(undefined, { ...style, maximumFractionDigits: 3 });
 }
 
+/** With its currency's decimals, and no sign for it. @param {number} amount @param {string} currency */
+export function plainAmount(amount, currency) {
+  const { minimumFractionDigits } = new Intl.NumberFormat(undefined, { style: "currency", currency }).resolvedOptions();
+  return amount.toLocaleString(undefined, { minimumFractionDigits, maximumFractionDigits: 3 });
+}
+
 /** @param {string} path */
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 

@@ -19,6 +19,7 @@ const PATHS = {
   minus: "M6 12h12",
   next: "M9 5l7 7-7 7",
   pause: "M6.5 5h3.5v14H6.5zM14 5h3.5v14H14z",
+  pencil: "M5 19l1-4L16 5l3 3L9 18zM14 7l3 3",
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
   play: "M8 5l11 7-11 7z",
   plus: "M6 12h12M12 6v12",

@@ -14,6 +14,7 @@ import { startReceipts } from "./receipts.js";
 import { startSearch } from "./search.js";
 import { showOffline, startSidebar } from "./sidebar.js";
 import { startTidy } from "./tidy.js";
+import { startUnpaid } from "./unpaid.js";
 import { startViews } from "./views.js";
 import { drawZee } from "./zee.js";
 
@@ -33,6 +34,7 @@ if (isSignedIn()) {
   startSidebar();
   startQuestions();
   startFollowUps();
+  startUnpaid();
   startJustFiled();
   startSearch();
   startTidy();

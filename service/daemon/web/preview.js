@@ -1,9 +1,11 @@
 // A dialog with one file: its pages, its facts, and what can be done with it.
 
+/** @import {Child} from "./dom.js" */
+/** @import {Correct} from "./fact-editor.js" */
 /** @import {Done, Facts, FileRef} from "./types.js" */
 import { download, fileRoute, get, post } from "./api.js";
 import { button } from "./controls.js";
-import { byId, clipped, fill, h, isolated } from "./dom.js";
+import { byId, clipped, fill, h, isolated, keepingFocus } from "./dom.js";
 import { describe } from "./facts.js";
 import { count, folderOf, isQuarantined, nameOf } from "./format.js";
 import { icon } from "./icons.js";
@@ -60,25 +62,53 @@ const whyAndWhere = ({ passage, copies = [] }) => [
   copies.length > 0 && h("div", {}, h("h3", {}, "Also at"), h("ul", "evidence", ...copies.map((copy) => h("li", {}, h("bdi", {}, copy))))),
 ];
 
-/** @param {FileRef & {id: string}} file */
-export async function preview(file) {
+/** What a list adds to the preview of one of its rows. It is asked again after each correction.
+ * @typedef {{panel: (facts: Facts, correct: Correct) => Promise<Child[]>, press?: (key: string) => boolean}} Companion */
+
+/** @param {FileRef & {id: string}} file @param {Companion} [companion] */
+export async function preview(file, companion) {
   const pages = pagesOf(file);
-  press = pages.press;
+  press = (key) => companion?.press?.(key) || pages.press(key);
   const details = h("div", { class: "details", tabindex: "0", role: "group", "aria-label": "Facts" }, h("p", "muted", "Reading…"));
   const close = button("quiet", () => dialog.close(), icon("close"));
   close.setAttribute("aria-label", "Close");
-  const place = [nameOf(file.folder ?? state?.folder ?? ""), folderOf(file.path)].filter(Boolean).join("/");
-  const title = h("h2", { id: "preview-title", class: "clamp", title: nameOf(file.path) }, h("bdi", {}, nameOf(file.path)));
-  const top = h("div", "top", h("div", {}, title, clipped(place, "muted small")), close, h("div", "actions", ...waysToIt(file), correction(file)));
+  const top = h("div", "top");
+  const showTop = () => {
+    const place = [nameOf(file.folder ?? state?.folder ?? ""), folderOf(file.path)].filter(Boolean).join("/");
+    const title = h("h2", { id: "preview-title", class: "clamp", title: nameOf(file.path) }, h("bdi", {}, nameOf(file.path)));
+    fill(top, h("div", {}, title, clipped(place, "muted small")), close, h("div", "actions", ...waysToIt(file), correction(file)));
+  };
+  showTop();
   fill(byId("preview-body"), top, pages.element, details);
-  dialog.querySelector(".toasts")?.replaceChildren();
+  if (dialog.open) close.focus();
+  else dialog.querySelector(".toasts")?.replaceChildren();
   dialog.showModal();
 
-  try {
-    /** @type {Facts} */
-    const facts = await get(fileRoute(file.id, "facts"));
-    fill(details, ...whyAndWhere(file), ...describe(facts));
-  } catch (error) {
-    fill(details, h("p", "muted", messageOf(error)));
+  /** @param {object} said */
+  async function correct(said) {
+    /** @type {Done} */
+    const { moves, failures, remarks } = await post("/correct", { id: file.id, ...said });
+    if (moves.length) {
+      file = { ...file, path: moves[0].to };
+      showTop();
+    }
+    const done = moves.length ? `Corrected, and moved to ${isolated(moves[0].to)}.` : "Corrected.";
+    toast([done, ...remarks, ...stayLines(failures, "could not be moved")].join("\n"), failures.length > 0);
+    await showFacts();
   }
+
+  async function showFacts() {
+    try {
+      /** @type {Facts} */
+      const facts = await get(fileRoute(file.id, "facts"));
+      const panel = (await companion?.panel(facts, correct)) ?? [];
+      keepingFocus(() => fill(details, ...panel, ...whyAndWhere(file), ...describe(facts, correct)), () => details);
+      if (companion?.press) details.querySelector("button")?.focus();
+    } catch (error) {
+      fill(details, h("p", "muted", messageOf(error)));
+    }
+  }
+  await showFacts();
 }
+
+export const closePreview = () => dialog.close();

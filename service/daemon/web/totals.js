@@ -5,20 +5,18 @@
 /** Sums are in parts of a unit, which add exactly.
  * @typedef {{currency: string, sum: number, rows: number, months: Map<string?, number>}} Total */
 
-/** The parts in a unit. No currency has more than three decimals. */
-export const PARTS = 1000;
+/** The parts in a unit. No currency has more than four decimals. */
+export const PARTS = 10_000;
 
 /** A span longer than this shows only the months that have a receipt. */
 const MOST_MONTHS = 36;
 
-/** The commonest currency first. An invoice whose payment is listed too counts once, and a total
- * with no currency not at all.
- * @param {Receipt[]} receipts */
+/** The commonest currency first. @param {Receipt[]} receipts */
 export function totalsOf(receipts) {
   /** @type {Map<string, Total>} */
   const totals = new Map();
-  for (const { currency, date, total: amount, hasReceipt } of receipts) {
-    if (amount === null || currency === null || hasReceipt) continue;
+  for (const { currency, date, counted: amount } of receipts) {
+    if (amount === null || currency === null) continue;
     const total = totals.get(currency) ?? { currency, sum: 0, rows: 0, months: new Map() };
     const [month, parts] = [date?.slice(0, 7) ?? null, Math.round(Number(amount) * PARTS)];
     total.sum += parts;

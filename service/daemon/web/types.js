@@ -18,7 +18,7 @@
  * @property {Question[]} pending
  * @property {Filed[]} recent
  * @property {{run: string, moved: number}?} lastRun
- * @property {{file: string}[]} followUps
+ * @property {{file: string, title: string, date: string?}[]} followUps
  * @property {number} quarantined
  * @property {string} corrections Changes whenever the corrections do.
  */
@@ -55,9 +55,9 @@
  */
 /** @typedef {{file: string, reason: string, edited: boolean}} Stay */
 /** @typedef {{run: string, at: string, returned: number, trashed: number, interrupted: boolean, files: Filed[], failures: Stay[]}} Run */
-/** @typedef {{moved: number, moves: {from: string, to: string}[], failures: Stay[], stayed: Stay[]}} Done */
+/** @typedef {{moved: number, moves: {from: string, to: string}[], failures: Stay[], stayed: Stay[], remarks: string[]}} Done */
 /** @typedef {{restored: number, failures: Stay[], remarks: string[], earlier: State["lastRun"]}} Undone */
-/** @typedef {{id: number, at: string, name: string, kind: string}} Correction */
+/** @typedef {{id: number, at: string, name: string, aspect: string, value: string}} Correction */
 /** @typedef {{id: string, name: string, size: number, reason: string, kept: boolean}} Quarantined */
 
 /** @typedef {{id: string?, path: string, category: string?, folder?: string, passage?: Passage?, copies?: string[]}} FileRef */
@@ -84,7 +84,7 @@
  * @property {string?} engine
  * @property {string?} error
  * @property {string?} text
- * @property {{reasons: Reason[], candidates: Candidate[], notes: string[]}?} evidence
+ * @property {{reasons: Reason[], candidates: Candidate[], notes: string[], corrected?: Record<string, number>}?} evidence
  */
 /** @typedef {{kind: string, weight: number, detail: string}} Reason */
 /** @typedef {{field: string, value: string, label: string, source: string, chosen: boolean}} Candidate */
@@ -115,7 +115,15 @@
  * @property {string?} currency
  * @property {string} file
  * @property {string} status
- * @property {boolean} hasReceipt
+ * @property {string} folder
+ * @property {string?} counted
+ * @property {string?} dueDate
+ * @property {boolean} owed
+ * @property {"none" | "leftOut" | "copy" | "paired" | "maybeCopy" | "maybePaired"} tie
+ * @property {string?} partner
+ * @property {string[]} unsure
+ * @property {boolean} needsALook
  */
+/** @typedef {{key: string?, currency: string, total: string}} Sum */
 
 export {};

@@ -4,8 +4,8 @@ import { byId } from "./dom.js";
 
 const NAMES = ["home", "tidy", "history", "receipts", "quarantine", "folders"];
 
-/** @type {Map<string, () => void>} */
-const loaders = new Map();
+/** @type {[string, () => void][]} */
+const loaders = [];
 let current = "";
 
 /**
@@ -28,7 +28,7 @@ export function view(name, load) {
       isLoading = false;
     }
   };
-  loaders.set(name, refresh);
+  loaders.push([name, refresh]);
   return refresh;
 }
 
@@ -49,7 +49,7 @@ function show() {
   document.title = `${headingOf(current)?.textContent} · Dropzone Zero`;
   scrollTo(0, 0);
   if (!isFirst) headingOf(current)?.focus();
-  loaders.get(current)?.();
+  for (const [name, refresh] of loaders) if (name === current) refresh();
 }
 
 /** @param {string} name */

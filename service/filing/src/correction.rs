@@ -1,12 +1,53 @@
-//! The kinds that the user has put right. They hold for all of a user's folders.
+//! What the user has put right about files. It holds for all of a user's folders.
 
 use std::path::PathBuf;
 
-use dz_types::{AnyKind, Hash};
+use dz_types::Hash;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-/// The user's word on what one content is.
+/// What a correction is about. The journal keeps these names.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum Aspect {
+    /// The file's kind.
+    Kind,
+    /// The ISO 4217 code of its total and its tax.
+    Currency,
+    /// Its own date.
+    Date,
+    /// What it comes to, as a plain number.
+    Total,
+    /// The tax within that.
+    Tax,
+    /// The business that it comes from.
+    Vendor,
+    /// When it must be paid.
+    DueDate,
+    /// The seller's number for it.
+    DocumentNumber,
+    /// Whether it is paid: `true` or `false`.
+    Paid,
+    /// The hash of the other paper about the same purchase. With none, it stands alone.
+    Pair,
+    /// Whether the sums leave it out: `true` or `false`.
+    LeftOut,
+}
+
+/// The user's word on one aspect of one content.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Correction {
     /// Names it. No other correction ever gets it.
@@ -17,8 +58,10 @@ pub struct Correction {
     pub content: Hash,
     /// What the file was called.
     pub name: PathBuf,
-    /// The kind that the user gave it.
-    pub kind: AnyKind,
+    /// What it is about.
+    pub aspect: Aspect,
+    /// What the user said; empty for "it has none".
+    pub value: String,
     /// What the caller knows similar files by.
     pub likeness: String,
 }
@@ -27,7 +70,8 @@ pub struct Correction {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Amendment {
     pub(crate) content: Hash,
-    pub(crate) kind: AnyKind,
-    /// The kind that an earlier correction gave the same content.
-    pub(crate) earlier: Option<AnyKind>,
+    pub(crate) aspect: Aspect,
+    pub(crate) value: String,
+    /// What an earlier correction said of the same.
+    pub(crate) earlier: Option<String>,
 }

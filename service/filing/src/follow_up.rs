@@ -1,6 +1,8 @@
 //! Calendar reminders for dates that a filed document names.
 
-use dz_types::{Hash, Place};
+use std::path::PathBuf;
+
+use dz_types::{Hash, Place, name};
 use icalendar::{Alarm, Calendar, Component, Event, EventLike, Property};
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
@@ -49,7 +51,38 @@ pub struct FollowUp {
     pub(crate) subject: String,
 }
 
+/// A follow-up that has been written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reminder {
+    /// Its calendar file.
+    pub file: PathBuf,
+    /// What the calendar shows.
+    pub title: String,
+    /// What happens, and when. An imported one does not say.
+    pub about: Option<(Occasion, Date)>,
+    /// The content that it was made for.
+    pub document: Option<Hash>,
+}
+
+impl Reminder {
+    pub(crate) fn new(file: PathBuf, planned: Option<FollowUp>, document: Option<Hash>) -> Self {
+        Self {
+            title: planned
+                .as_ref()
+                .map_or_else(|| name::split(&file).0, FollowUp::title),
+            about: planned.map(|it| (it.occasion, it.date)),
+            file,
+            document,
+        }
+    }
+}
+
 impl FollowUp {
+    fn title(&self) -> String {
+        format!("{}: {}", self.occasion.words(), self.subject)
+    }
+
     /// An all-day event with a reminder. Its id comes from the document's hash, so that importing
     /// it twice gives one event.
     pub(crate) fn calendar(&self, document: &Place, sha256: Hash, made: Timestamp) -> String {
@@ -59,7 +92,7 @@ impl FollowUp {
                 .add_parameter("VALUE", "DATE")
                 .done()
         };
-        let summary = plain(format!("{}: {}", self.occasion.words(), self.subject));
+        let summary = plain(self.title());
         let stamp = made.strftime("%Y%m%dT%H%M%SZ").to_string();
         let mut alarm = Alarm::display(
             &summary,

@@ -9,8 +9,8 @@ use dz_types::{AnyKind, Hash, Place, Result};
 use jiff::Timestamp;
 
 use crate::{
-    Effort, RunSummary, Stay,
-    journal::{Run, State},
+    Effort, Reminder, RunSummary, Stay,
+    journal::{Move, Run, State},
     layout::QUARANTINE,
     site::Site,
     whereabouts::{Finder, last_move_of},
@@ -136,7 +136,9 @@ impl<'a> History<'a> {
                 at: run.at,
                 present: found.is_some(),
                 current: current.to_path(),
-                is_correction: item.as_ref().is_some_and(|item| item.amendment.is_some()),
+                is_correction: item
+                    .as_ref()
+                    .is_some_and(|item| !item.amendments.is_empty()),
                 is_refiling: moved.origin != moved.id,
                 set: item.as_ref().and_then(|item| item.set.clone()),
                 category: item.and_then(|item| item.category),
@@ -186,19 +188,34 @@ impl<'a> History<'a> {
         Ok(first.map_or(place, |first| first.source).name().into())
     }
 
-    /// The follow-ups that are still there and have not been dismissed, oldest first.
-    pub fn follow_ups(&self) -> Result<Vec<PathBuf>> {
-        let files = self
-            .site
-            .journal
-            .moves()
-            .follow_ups()?
+    /// The follow-ups that are still there, in order of date: with those that were dismissed, if `all` are wanted.
+    pub fn follow_ups(&self, all: bool) -> Result<Vec<Reminder>> {
+        Ok(self
+            .reminders(all)?
             .into_iter()
-            .map(|follow_up| follow_up.target);
-        Ok(files
-            .filter(|file| self.site.disk.has(file))
-            .map(|file| file.to_path())
+            .map(|(_, reminder)| reminder)
             .collect())
+    }
+
+    /// The same, each with its move.
+    pub(crate) fn reminders(&self, all: bool) -> Result<Vec<(Move, Reminder)>> {
+        let (moves, mut reminders) = (self.site.journal.moves(), Vec::new());
+        for follow_up in moves.follow_ups(all)? {
+            let document = moves.get(follow_up.follows.unwrap_or_default())?;
+            let item = document.as_ref().map_or(Ok(None), Move::item)?;
+            let file = follow_up.target.to_path();
+            let is_finished = self.site.journal.runs().get(follow_up.run)?.state == State::Done;
+            if self.site.disk.has(&follow_up.target) && (is_finished || !all) {
+                let reminder = Reminder::new(
+                    file,
+                    item.and_then(|it| it.follow_up),
+                    document.and_then(|it| it.sha256),
+                );
+                reminders.push((follow_up, reminder));
+            }
+        }
+        reminders.sort_by_key(|(_, reminder)| reminder.about.map(|(_, date)| date));
+        Ok(reminders)
     }
 
     /// Stops listing a follow-up. Its file stays.
@@ -206,7 +223,7 @@ impl<'a> History<'a> {
         self.site
             .journal
             .moves()
-            .follow_ups()?
+            .follow_ups(false)?
             .iter()
             .filter(|follow_up| follow_up.target.to_path() == file)
             .try_for_each(|follow_up| self.site.journal.moves().dismiss(follow_up))

@@ -120,8 +120,12 @@ pub struct Item {
     pub(crate) true_ending: Option<String>,
     /// The move that first filed it, if it is being refiled.
     pub(crate) origin: Option<i64>,
-    /// The correction that it is refiled for.
-    pub(crate) amendment: Option<Amendment>,
+    /// The corrections that it is refiled for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) amendments: Vec<Amendment>,
+    /// The ids of the corrections that its facts follow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fixes: Vec<i64>,
     /// What its bytes are, such as `pdf`.
     pub(crate) file_type: Option<String>,
     /// The content that was planned, unless it could not be read.
@@ -197,7 +201,8 @@ impl Item {
             unticked: None,
             true_ending: None,
             origin: None,
-            amendment: None,
+            amendments: Vec::new(),
+            fixes: proposal.map_or(Vec::new(), |proposal| proposal.fixes.clone()),
             file_type: proposal.map(|proposal| proposal.file_type.clone()),
             sha256: file.sha256,
             size: file.stat.size,

@@ -41,6 +41,8 @@ pub struct Proposal {
     pub doubt: Option<String>,
     /// Whether the doubt will pass by itself, once a model has been downloaded.
     pub awaits_model: bool,
+    /// The ids of the corrections that its facts follow.
+    pub fixes: Vec<i64>,
     /// A date to be reminded of.
     pub reminder: Option<(Occasion, Date)>,
 }

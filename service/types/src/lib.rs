@@ -1,5 +1,6 @@
 //! The words that all parts of dz share. Nothing here touches a disk.
 
+mod day;
 mod decider;
 mod error;
 mod hash;
@@ -8,6 +9,7 @@ mod money;
 pub mod name;
 mod place;
 
+pub use day::typed_day;
 pub use decider::Decider;
 pub use error::{Cause, Code, Error, Result};
 pub use hash::Hash;

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::{Dates, FolderArg};
+use super::FolderArg;
 
 #[derive(Args)]
 pub(crate) struct Part {
@@ -168,29 +168,4 @@ pub(crate) struct Recent {
     /// Show the latest file in the file manager
     #[arg(long)]
     pub(crate) reveal: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct Correct {
-    /// The file, loose or filed
-    pub(crate) file: PathBuf,
-    /// Its right kind, built in or from your rules
-    #[arg(long)]
-    pub(crate) kind: String,
-    /// The folder that it is filed in [default: the one that holds it]
-    #[arg(long)]
-    pub(crate) folder: Option<PathBuf>,
-    #[command(flatten)]
-    pub(crate) force: Force,
-}
-
-#[derive(Args)]
-pub(crate) struct Receipts {
-    #[command(flatten)]
-    pub(crate) folder: FolderArg,
-    #[command(flatten)]
-    pub(crate) dates: Dates,
-    /// A new file for the CSV, or - to print it [default: Finance/receipts-YYYY-MM-DD.csv in the folder]
-    #[arg(long, value_name = "FILE")]
-    pub(crate) out: Option<PathBuf>,
 }

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+mod books;
 mod eval;
 mod filing;
 mod service;
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use dz_core::Period;
 
-pub(crate) use {eval::*, filing::*, service::*};
+pub(crate) use {books::*, eval::*, filing::*, service::*};
 
 pub(crate) const EXIT_STATUS: &str =
     "Exit status: 0 done; 1 some files failed, or `find` found nothing; 2 could not run.";
@@ -67,7 +68,7 @@ pub(crate) enum Command {
     Quarantine(Quarantine),
     /// Finish a run or an undo that was interrupted
     Worker(FolderArg),
-    /// Give a file another kind, refile it, and remember that for similar files
+    /// Put a file's kind or facts right, refile it, and remember that
     Correct(Correct),
     /// List the corrections, or remove some
     Corrections {
@@ -75,7 +76,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "ID")]
         remove: Vec<PathBuf>,
     },
-    /// Export every receipt and invoice as CSV
+    /// List every purchase: as CSV, as sums, or as one zip with the papers
     Receipts(Receipts),
     /// Open the page, and start the daemon if none is running
     Ui(Ui),

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { monthsOf, totalsOf } from "../../../daemon/web/totals.js";
 
-const paid = (date, total, currency = "USD", hasReceipt = false) => ({ date, total, currency, hasReceipt });
+const paid = (date, total, currency = "USD", hasReceipt = false) => ({ date, currency, counted: currency && !hasReceipt ? total : null });
 
 test("sums are exact, keep currencies apart, and count a payment once", () => {
   const totals = totalsOf([
@@ -17,8 +17,8 @@ test("sums are exact, keep currencies apart, and count a payment once", () => {
     paid("2025-04-03", "9.00", null),
     paid("2025-04-03", "1.235", "KWD"),
   ]);
-  assert.deepEqual(totals.map(({ currency, sum }) => [currency, sum]), [["USD", 250], ["EUR", 7000], ["KWD", 1235]]);
-  assert.deepEqual([...totals[0].months], [["2025-03", 300], ["2025-04", -50]]);
+  assert.deepEqual(totals.map(({ currency, sum }) => [currency, sum]), [["USD", 2500], ["EUR", 70_000], ["KWD", 12_350]]);
+  assert.deepEqual([...totals[0].months], [["2025-03", 3000], ["2025-04", -500]]);
 });
 
 test("empty months are drawn, unless there are years of them", () => {

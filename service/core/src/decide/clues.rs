@@ -7,6 +7,18 @@ use dz_types::{Kind, Result};
 use crate::ingest::{Clues, Ingest, Item, Store};
 use crate::models::Embedder;
 
+/// What the clues of `item` would be sought for, less the embedder. `None` if it can have none.
+fn occasion(item: &Item, answer: &Classification) -> Option<String> {
+    let (kind, length) = (answer.category, item.subject().1.first_text().len());
+    let has_clues = item.hash.is_some() && (kind.is_commercial() || kind == Kind::Manual);
+    has_clues.then(|| format!("{} {kind} {length} ", dz_classify::VERSION))
+}
+
+/// Whether `answer` has had the benefit of the clues.
+pub(crate) fn are_sought(item: &Item, answer: &Classification) -> bool {
+    occasion(item, answer).is_none_or(|occasion| item.record.clues.occasion.starts_with(&occasion))
+}
+
 /// Stores the clues that may change `answer`, unless they are stored already. Returns whether any were found.
 pub(super) fn seek(
     store: &Store,
@@ -14,20 +26,12 @@ pub(super) fn seek(
     item: &mut Item,
     answer: &Classification,
 ) -> Result<bool> {
-    let (Some(hash), true) = (
-        item.hash,
-        answer.category.is_commercial() || answer.category == Kind::Manual,
-    ) else {
+    let Some((hash, occasion)) = item.hash.zip(occasion(item, answer)) else {
         return Ok(false);
     };
     let content = item.subject().1;
     let model = store.embedder()?.map(Embedder::id).unwrap_or_default();
-    let occasion = format!(
-        "{} {} {} {model}",
-        dz_classify::VERSION,
-        answer.category,
-        content.first_text().len()
-    );
+    let occasion = occasion + &model;
     if item.record.clues.occasion == occasion {
         return Ok(false);
     }

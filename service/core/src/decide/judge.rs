@@ -6,14 +6,17 @@ use std::{
     sync::OnceLock,
 };
 
-use dz_classify::{Classification, Motifs, Prototypes, Subject, classify, classify_as, gemma};
-use dz_filing::{Amendment, Correction};
+use dz_classify::{
+    Classification, Field, Motifs, Prototypes, Subject, classify, classify_as, gemma, retitle,
+};
+use dz_filing::{Amendment, Aspect, Correction};
 use dz_index::Part;
 use dz_read::Content;
-use dz_types::{AnyKind, Cause, Decider, Result};
+use dz_types::{Cause, Decider, Result};
 
 use super::{
     clues,
+    fixes::{self, Fixes},
     guidance::Guidance,
     phrases::Phrases,
     precedents::{self, Precedents},
@@ -33,6 +36,8 @@ pub(crate) enum Effort {
     Least,
     /// No model sees the file.
     Stored,
+    /// The clues of a paper are sought.
+    Clues,
     /// OCR, the embedder and the chat model see it, unless they already have.
     Full,
 }
@@ -40,7 +45,7 @@ pub(crate) enum Effort {
 pub(crate) struct Judge<'a> {
     store: &'a Store<'a>,
     phrases: Phrases,
-    precedents: OnceLock<Precedents>,
+    corrections: OnceLock<(Precedents, Fixes)>,
     speaker: OnceLock<Option<String>>,
 }
 
@@ -49,7 +54,7 @@ impl<'a> Judge<'a> {
         Self {
             store,
             phrases: Phrases::default(),
-            precedents: OnceLock::new(),
+            corrections: OnceLock::new(),
             speaker: OnceLock::new(),
         }
     }
@@ -62,7 +67,38 @@ impl<'a> Judge<'a> {
     /// 4. its format, where that leaves no choice,
     /// 5. the chat model in use,
     /// 6. the built-in scorer.
+    ///
+    /// Whichever it is, a fact that the user has fixed is theirs.
     pub(crate) fn decide(
+        &self,
+        ingest: &mut Ingest,
+        item: &mut Item,
+        guidance: Option<&Guidance>,
+        effort: Effort,
+    ) -> Result<Classification> {
+        let mut answer = self.read_out(ingest, item, guidance, effort)?;
+        self.corrections()
+            .1
+            .apply(&self.store.index, item, &mut answer);
+        if answer.evidence.corrected.contains_key(Field::Vendor.key()) {
+            self.show(item, None, |subject, _| retitle(subject, &mut answer))?;
+        }
+        Ok(answer)
+    }
+
+    fn corrections(&self) -> &(Precedents, Fixes) {
+        self.corrections.get_or_init(|| {
+            let context = self.store.context;
+            let all = context.corrections().all().map_err(|error| {
+                context.note(format!("Going on without your corrections: {error}."))
+            });
+            let all = all.unwrap_or_default();
+            (Precedents::among(self.store, &all), Fixes::among(&all))
+        })
+    }
+
+    /// The answer with the facts as the file gives them.
+    fn read_out(
         &self,
         ingest: &mut Ingest,
         item: &mut Item,
@@ -72,7 +108,7 @@ impl<'a> Judge<'a> {
         if effort == Effort::Full {
             ingest.understand(item)?;
         }
-        let precedents = self.precedents.get_or_init(|| Precedents::load(self.store));
+        let (precedents, _) = self.corrections();
         let judged = |item: &Item| {
             self.guarded(item, guidance, |subject, prototypes| {
                 if let Some(precedent) = precedents.of_same_content(item, guidance) {
@@ -89,7 +125,7 @@ impl<'a> Judge<'a> {
             })
         };
         let mut answer = judged(item)?;
-        if effort == Effort::Full && clues::seek(self.store, ingest, item, &answer)? {
+        if effort >= Effort::Clues && clues::seek(self.store, ingest, item, &answer)? {
             answer = judged(item)?;
         }
 
@@ -141,13 +177,15 @@ impl<'a> Judge<'a> {
         replies::stored(item, guidance, || self.speaker()).map(|reply| reply.text)
     }
 
-    /// Saves the user's word that `item`, which came as `name`, is a `kind`. Later judges follow it.
+    /// Saves what the user has `said` of `item`, which came as `name`. Later judges follow it.
     pub(crate) fn remember(
         self,
-        item: &Item,
-        kind: AnyKind,
+        ingest: &mut Ingest,
+        item: &mut Item,
+        guidance: &Guidance,
+        said: Vec<(Aspect, String)>,
         name: &Path,
-    ) -> Result<(Correction, Amendment)> {
+    ) -> Result<(Vec<Correction>, Vec<Amendment>)> {
         let Some(hash) = item.hash else {
             let cause = item
                 .record
@@ -169,10 +207,20 @@ impl<'a> Judge<'a> {
                 model.filter(|_| prototypes.is_some()),
             )
         })?;
-        self.store
-            .context
-            .corrections()
-            .save(hash, name, kind, likeness)
+        let read = self.read_out(ingest, item, Some(guidance), Effort::Stored)?;
+        let with_likeness = |(aspect, value): (Aspect, String)| {
+            let likeness = match aspect {
+                Aspect::Kind => likeness.clone(),
+                Aspect::Vendor => fixes::likeness(item, &read, &value),
+                _ => String::new(),
+            };
+            (aspect, value, likeness)
+        };
+        self.store.context.corrections().save(
+            hash,
+            name,
+            &Vec::from_iter(said.into_iter().map(with_likeness)),
+        )
     }
 
     /// Does now what the first answer would otherwise wait for.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use dz_classify::{Classification, Subject, VendorKey, classify_as};
-use dz_filing::Correction;
+use dz_filing::{Aspect, Correction};
 use dz_index::Part;
-use dz_types::{Decider, Hash, Kind};
+use dz_types::{AnyKind, Decider, Hash, Kind};
 use ndarray::aview1;
 use serde::{Deserialize, Serialize};
 
@@ -35,11 +35,12 @@ struct Likeness {
 /// A correction, ready to be compared with.
 pub(super) struct Precedent {
     correction: Correction,
+    kind: AnyKind,
     likeness: Likeness,
     vendor: Option<VendorKey>,
 }
 
-/// All the user's corrections.
+/// All the user's corrections of kinds.
 pub(super) struct Precedents {
     all: Vec<Precedent>,
     by_content: HashMap<Hash, usize>,
@@ -55,6 +56,7 @@ impl Precedent {
         }
         Self {
             vendor: likeness.vendor.as_deref().map(VendorKey::of),
+            kind: correction.value.as_str().into(),
             correction,
             likeness,
         }
@@ -63,7 +65,7 @@ impl Precedent {
     /// Whether its kind exists under `guidance`.
     fn applies(&self, guidance: Option<&Guidance>) -> bool {
         let (kind, mut kinds) = (
-            &self.correction.kind,
+            &self.kind,
             guidance
                 .into_iter()
                 .flat_map(|guidance| guidance.rules.kinds()),
@@ -72,7 +74,7 @@ impl Precedent {
     }
 
     pub(super) fn apply(&self, subject: &Subject, is_same_content: bool) -> Classification {
-        let Correction { id, name, kind, .. } = &self.correction;
+        let (Correction { id, name, .. }, kind) = (&self.correction, &self.kind);
         let relation = if is_same_content {
             "the same content"
         } else {
@@ -141,14 +143,12 @@ pub(super) fn likeness(subject: &Subject, scored: Classification, model: Option<
 }
 
 impl Precedents {
-    pub(super) fn load(store: &Store) -> Self {
-        let context = store.context;
-        let corrections = context
-            .corrections()
-            .all()
-            .map_err(|error| context.note(format!("Going on without your corrections: {error}.")));
+    pub(super) fn among(store: &Store, corrections: &[Correction]) -> Self {
         let model = store.index.model().ok().flatten();
-        let all = corrections.unwrap_or_default().into_iter();
+        let all = corrections
+            .iter()
+            .filter(|it| it.aspect == Aspect::Kind)
+            .cloned();
         let all: Vec<_> = all
             .map(|correction| Precedent::new(store, correction, model.as_deref()))
             .collect();

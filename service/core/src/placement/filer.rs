@@ -5,12 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dz_filing::{Emptied, Inbox, Item, Loose, Plan, Report, Undo, Verdict};
+use dz_filing::{Aspect, Emptied, Inbox, Item, Loose, MARKER, Plan, Report, Undo, Verdict};
 use dz_types::{Cause, Error, Hash, Result, Root};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    host,
+    bills, host,
     placer::Placer,
     previews::{Preview, Previewer, Selection},
     refiling::{self, Corrected},
@@ -225,7 +225,10 @@ impl<'a> Filer<'a> {
             is_in_scope && !skipped.contains(item.leader())
         });
         self.hand_over(&leaving, SignedDuration::ZERO);
-        report
+        drop(inbox);
+        let mut report = report?;
+        self.settle_bills(&mut report);
+        Ok(report)
     }
 
     /// Keeps what was read from `files` until the tree's index lists them. They may take `patience` to get there.
@@ -252,11 +255,13 @@ impl<'a> Filer<'a> {
             .finish()
     }
 
-    /// Remembers that the file at `path` is a `kind`, and files it as one. Of a set, that is said of its first file.
-    /// A file in a tree, or in a folder that is only searched, stays where it is.
-    pub fn correct(&self, path: &Path, kind: &str) -> Result<Corrected> {
-        if refiling::is_kept_by_hand(self.context, self.folder)? {
-            return self.correct_in_place(path, kind);
+    /// Remembers what the user has `typed` about the file at `path`, and files it accordingly. Of a set, that is said of its
+    /// first file. A file in a tree, or in a folder that is only searched, stays where it is. A pair is typed as an absolute path.
+    pub fn correct(&self, path: &Path, typed: &[(Aspect, String)]) -> Result<Corrected> {
+        let can_move = typed.iter().any(|(aspect, _)| *aspect == Aspect::Kind)
+            || self.folder.join(MARKER).is_file();
+        if !can_move || refiling::is_kept_by_hand(self.context, self.folder)? {
+            return self.correct_in_place(path, typed);
         }
         self.check()?;
         let placer = Placer::new(
@@ -265,12 +270,37 @@ impl<'a> Filer<'a> {
             self.tree()?.as_deref(),
             Wait::Never,
         )?;
-        refiling::correct(self.context, self.folder, path, kind, Some(&placer))
+        let mut corrected =
+            refiling::correct(self.context, self.folder, path, typed, Some(&placer))?;
+        self.settle_bills(&mut corrected.report);
+        Ok(corrected)
     }
 
     /// The same, but nothing moves.
-    pub fn correct_in_place(&self, path: &Path, kind: &str) -> Result<Corrected> {
-        refiling::correct(self.context, self.folder, path, kind, None)
+    pub fn correct_in_place(&self, path: &Path, typed: &[(Aspect, String)]) -> Result<Corrected> {
+        refiling::correct(self.context, self.folder, path, typed, None)
+    }
+
+    /// Takes back the follow-ups of bills that are paid by now, and says so in `report`.
+    pub fn settle_bills(&self, report: &mut Report) {
+        match bills::settle(self.context, self.folder, self.tree().ok().flatten()) {
+            Ok(taken) => {
+                let (fresh, earlier): (Vec<_>, Vec<_>) = taken
+                    .into_iter()
+                    .partition(|file| report.follow_ups.contains(file));
+                report.follow_ups.retain(|file| !fresh.contains(file));
+                let remark = |file: PathBuf| {
+                    format!(
+                        "The reminder {} no longer holds, and is taken back.",
+                        file.display()
+                    )
+                };
+                report.remarks.extend(earlier.into_iter().map(remark));
+            }
+            Err(error) => self
+                .context
+                .note(format!("The reminders of bills were not checked: {error}.")),
+        }
     }
 
     /// Sends the files in quarantine that are `meant` to the system's trash, but for any only copy.

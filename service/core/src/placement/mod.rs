@@ -1,5 +1,6 @@
 //! Where a file goes, and under what name. The judge proposes, and `dz-filing` does the rest.
 
+mod bills;
 mod filer;
 mod host;
 mod placer;

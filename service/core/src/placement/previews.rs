@@ -116,6 +116,7 @@ impl Previewer<'_> {
             files.extend(proposed);
         }
         Store::with(self.context, Store::sweep)?;
+        super::bills::spare_the_paid(self.context, self.folder, self.tree.clone(), &mut files)?;
         let origin = if selection.for_assistant {
             Origin::Assistant
         } else {
@@ -136,7 +137,7 @@ impl Previewer<'_> {
             .plan)
     }
 
-    /// Plans again the files of `outdated` that corrections have since given another kind.
+    /// Plans again the files of `outdated` that corrections have changed since.
     pub(super) fn revise(&self, outdated: &Plan) -> Result<Plan> {
         let placer = self.placer(Wait::Never)?;
         let (guidance, corrections, files) =

@@ -63,8 +63,14 @@ pub(super) fn propose(answer: &Classification, item: &Item) -> Proposal {
     proposal.file_type = record.content.format.name().to_lowercase();
     proposal.is_program = record.content.format == Format::Program;
     proposal.doubt = doubt(answer, record);
+    proposal.fixes = answer.evidence.corrected.values().copied().collect();
     proposal.reminder = match answer.category {
-        Kind::Invoice => answer.due_date.map(|date| (Occasion::Due, date)),
+        Kind::Invoice
+            if answer.paid != Some(true)
+                && answer.total.as_ref().is_none_or(|total| total.amount() > 0) =>
+        {
+            answer.due_date.map(|date| (Occasion::Due, date))
+        }
         Kind::Booking => answer.date.map(|date| (Occasion::Booking, date)),
         Kind::Warranty => answer.valid_until.map(|date| (Occasion::WarrantyEnd, date)),
         _ => None,

@@ -1,16 +1,17 @@
-//! Records that a file is of another kind, and files it as one.
+//! Records what the user has put right about a file, and files it accordingly.
 
 use std::path::{Path, PathBuf};
 
-use dz_filing::{Correction, MARKER, Report, Stay, trees_filed_into};
+use dz_filing::{Aspect, Correction, MARKER, Refiling, Report, Stay, trees_filed_into};
 use dz_types::{Cause, Error, Result};
 
 use super::{host, placer::Placer, proposal::propose};
 use crate::{
     Input, Task,
+    books::is_purchase,
     context::Context,
-    decide::{Effort, Guidance, Judge, kind_in},
-    ingest::{Ingest, Store},
+    decide::{Effort, Guidance, Judge, checked},
+    ingest::{Ingest, Item, Store},
     search::list_if_free,
 };
 
@@ -19,7 +20,7 @@ use crate::{
 #[non_exhaustive]
 pub struct Corrected {
     /// What is remembered.
-    pub correction: Correction,
+    pub corrections: Vec<Correction>,
     /// The moves of the file and its set, or why they stay.
     pub report: Report,
 }
@@ -50,11 +51,10 @@ pub(super) fn correct(
     context: &Context,
     folder: &Path,
     path: &Path,
-    kind: &str,
+    typed: &[(Aspect, String)],
     placer: Option<&Placer>,
 ) -> Result<Corrected> {
     let guidance = Guidance::strictly(folder)?;
-    let kind = kind_in([&guidance.rules], kind)?;
     let inbox = host::open(context, folder, Task::Move)?;
     let path = &inbox.scanner().leader_of(path)?;
     let (root, original_name) = (
@@ -65,44 +65,80 @@ pub(super) fn correct(
     drop(inbox);
 
     let mut reader = context.reader();
-    let (correction, amendment, proposal) = Store::with(context, |store| {
+    let (corrections, amendments, before, proposal) = Store::with(context, |store| {
         list_if_free(store, &store.folder(&root)?)?;
         let mut ingest = Ingest::new(store, &mut reader);
         let mut item = ingest.read_input(&Input::file(root.join(path)))?;
         item.name = original_name.to_string_lossy().into();
         ingest.understand(&mut item)?;
         store.sweep()?;
-        let (correction, amendment) =
-            Judge::new(store).remember(&item, kind.clone(), &original_name)?;
-        let answer =
-            Judge::new(store).decide(&mut ingest, &mut item, Some(&guidance), Effort::Stored)?;
-        let mut proposal = propose(&answer, &item);
-        if let Some(placer) = placer {
-            placer.place(store, &item, &answer, &mut proposal)?;
+        let judged = |ingest: &mut Ingest, item: &mut Item| -> Result<_> {
+            let answer = Judge::new(store).decide(ingest, item, Some(&guidance), Effort::Clues)?;
+            let mut proposal = propose(&answer, item);
+            placer.map_or(Ok(()), |placer| {
+                placer.place(store, item, &answer, &mut proposal)
+            })?;
+            // Nobody is asked about this move.
+            proposal.destination.take_if(|it| !it.is_sure);
+            Ok((answer, proposal))
+        };
+        let (answer, before) = judged(&mut ingest, &mut item)?;
+        let mut said = checked(typed, &answer, &guidance.rules)?;
+        for (_, other) in said
+            .iter_mut()
+            .filter(|(aspect, other)| *aspect == Aspect::Pair && !other.is_empty())
+        {
+            let mut partner = ingest.read_input(&Input::file(PathBuf::from(&*other)))?;
+            let is_paper = is_purchase(&Judge::new(store).decide(
+                &mut ingest,
+                &mut partner,
+                Some(&guidance),
+                Effort::Stored,
+            )?);
+            let hash = partner
+                .hash
+                .filter(|hash| is_paper && Some(*hash) != item.hash);
+            *other = hash
+                .ok_or_else(|| {
+                    Cause::Invalid.error(format!(
+                        "{other} is not another receipt, invoice or booking"
+                    ))
+                })?
+                .to_string();
         }
-        // Nobody is asked about this move.
-        proposal.destination.take_if(|it| !it.is_sure);
-        Ok((correction, amendment, proposal))
+        let (corrections, amendments) =
+            Judge::new(store).remember(&mut ingest, &mut item, &guidance, said, &original_name)?;
+        Ok((
+            corrections,
+            amendments,
+            before,
+            judged(&mut ingest, &mut item)?.1,
+        ))
     })?;
-    let Some(placer) = placer else {
-        let mut report = Report::default();
+    let mut report = Report::default();
+    if let Some(placer) = placer {
+        let inbox = host::open_for_moving(context, &root)?;
+        let refiling = Refiling {
+            proposal: &proposal,
+            before: &before,
+            amendments,
+        };
+        if let Some(plan) =
+            inbox
+                .planner()
+                .plan_refiling(path, refiling, (&guidance.rules, placer.tree()))?
+        {
+            report = inbox.runner().run(&plan.id, |_| true)?;
+        }
+    } else if corrections.iter().any(|it| it.aspect == Aspect::Kind) {
         report.stayed = vec![Stay::new(
             path,
             "it lies in a folder that you sort yourself",
         )];
-        return Ok(Corrected { correction, report });
-    };
-
-    let inbox = host::open_for_moving(context, &root)?;
-    let plan = inbox.planner().plan_refiling(
-        path,
-        &proposal,
-        (&guidance.rules, placer.tree()),
-        Some(amendment),
-    )?;
+    }
     Ok(Corrected {
-        correction,
-        report: inbox.runner().run(&plan.id, |_| true)?,
+        corrections,
+        report,
     })
 }
 

@@ -18,8 +18,9 @@ use serde::Serialize;
 use super::{changes, labels::labels};
 use crate::{
     Event, Task,
+    books::Digest,
     context::Context,
-    decide::{Effort, Guidance, Judge, replies},
+    decide::{Effort, Fixes, Guidance, Judge, are_sought, replies},
     ingest::{
         Ingest, Item, Record, Store, Turn,
         walk::{self, Listing},
@@ -127,7 +128,7 @@ impl<'a> Update<'a> {
             .as_ref()
             .map_or("", |guidance| guidance.rules.source());
         // The precedents are loaded after this, so a correction that comes meanwhile is never missed.
-        let corrections = context.corrections().version().unwrap_or_default();
+        let corrections = context.corrections().version_of_kinds().unwrap_or_default();
         let known = known?;
         let has_replies = known
             .iter()
@@ -140,6 +141,16 @@ impl<'a> Update<'a> {
             speaker.unwrap_or_default()
         );
         self.writer.use_version(&basis, Stages::CLASSIFY.bits())?;
+        let touched = || {
+            let fixes = Fixes::among(&context.corrections().all().unwrap_or_default());
+            let files = known.iter().filter(|file| {
+                Stages::of(file).contains(Stages::RECORRECT) || fixes.may_touch(file)
+            });
+            files.map(|file| file.id).collect()
+        };
+        let version = context.corrections().version().unwrap_or_default();
+        self.writer
+            .use_narrow_version(&version, touched, Stages::CLASSIFY.bits())?;
         let retries = known
             .iter()
             .filter(|file| Stages::of(file).contains(Stages::RETRY));
@@ -172,7 +183,13 @@ impl<'a> Update<'a> {
     pub(crate) fn complete(&self) -> Result<()> {
         self.try_new_scripts()?;
         self.understand()?;
+        self.seek_clues()?;
         self.run(Task::Deepen, Stages::DEEPEN)
+    }
+
+    /// Seeks the clues of the papers that lack them.
+    pub(crate) fn seek_clues(&self) -> Result<()> {
+        self.run(Task::Classify, Stages::CLUES)
     }
 
     /// The same, but the later pages of scans go on waiting if there are more than `most`, and so do
@@ -245,7 +262,7 @@ impl<'a> Update<'a> {
             let possible = self
                 .store
                 .fetch_models(Stages::from_iter(files.iter().map(Stages::of)) & stages)?;
-            files.retain(|file| Stages::of(file).intersects(stages & possible));
+            files.retain(|file| Stages::of(file).intersects(stages & (possible | Stages::CLUES)));
             // Texts take a fraction of the time of pictures.
             files.sort_by_key(|file| Stages::of(file).contains(Stages::EMBED_PICTURE));
         }
@@ -292,17 +309,27 @@ impl<'a> Update<'a> {
         {
             tell(note);
         }
+        let mut marks = Stages::of(&file) & (Stages::RECORRECT | Stages::CLUES | Stages::CLASSIFY);
         if !Stages::DEEPEN.contains(stages) {
+            let effort = if stages == Stages::CLUES {
+                Effort::Clues
+            } else {
+                Effort::Least
+            };
             let classification =
                 self.judge
-                    .decide(ingest, &mut item, self.guidance.as_deref(), Effort::Least)?;
+                    .decide(ingest, &mut item, self.guidance.as_deref(), effort)?;
+            file.paper = Digest::of(&item, &classification).map(|digest| digest.stored());
+            marks = Stages::RECORRECT.only_if(!classification.evidence.corrected.is_empty())
+                | Stages::CLUES
+                    .only_if(file.paper.is_some() && !are_sought(&item, &classification));
             file.labels = labels(&classification, &item.record.content);
             (file.category, file.date) = (Some(classification.kind()), classification.date);
             (file.vendor, file.total) = (classification.vendor, classification.total);
             file.number = classification.document_number;
         }
         file.hash = item.hash;
-        file.pending = ingest.missing_stages(&item)?.bits();
+        file.pending = (ingest.missing_stages(&item)? | marks).bits();
         self.writer.update(&file)?;
         Ok(Stages::of(&file))
     }

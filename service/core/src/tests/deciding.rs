@@ -55,11 +55,14 @@ fn each_decider_yields_to_those_before_it() {
     );
 
     let engine = world.engine();
-    let correct = |file: &Path, kind| {
+    let correct = |file: &Path, kind: &str| {
         drop(
             engine
                 .filer(&world.folder)
-                .correct(file.strip_prefix(&world.folder).unwrap(), kind)
+                .correct(
+                    file.strip_prefix(&world.folder).unwrap(),
+                    &[(dz_filing::Aspect::Kind, String::from(kind))],
+                )
                 .unwrap(),
         )
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dz_core::Run;
-use dz_filing::{Item, Report, Rules, Standing};
+use dz_filing::{Aspect, Item, Report, Rules, Standing};
 use dz_types::{Cause, Error, Result};
 
 use super::{
@@ -60,7 +60,7 @@ fn act_on(watched: &Watched, question: &Question, answer: &Answer) -> Result<Rep
         (Answer::Move, Some(item)) => move_approved(watched, item, names, None)?,
         (Answer::To(to), Some(item)) => move_approved(watched, item, names, Some(to))?,
         (Answer::Kind(kind), Some(item)) => {
-            let report = watched.correct(&item.name, kind)?;
+            let report = watched.correct(&item.name, &[(Aspect::Kind, kind.clone())])?;
             if Rules::of(&watched.root)?.is_some_and(|rules| rules.leaves(&kind.as_str().into())) {
                 watched.filer().open()?.residents().keep(names)?;
                 return Ok(report);

@@ -69,8 +69,8 @@ pub struct State {
     pub recent: Vec<Filed>,
     /// The latest run that can be undone.
     pub last_run: Option<RunSummary>,
-    /// The calendar files that have not been dismissed.
-    pub follow_ups: Vec<PathBuf>,
+    /// The calendar files that have not been dismissed, in order of date.
+    pub follow_ups: Vec<dz_filing::Reminder>,
     /// The number of files in quarantine.
     pub quarantined: usize,
     /// A text that changes whenever the corrections do.

@@ -7,8 +7,8 @@ use std::{
 };
 
 use dz_core::{Engine, Filer, Files, Found, Run, Search, Wait};
-use dz_filing::{Emptied, Report, Undo};
-use dz_types::{Cause, Result};
+use dz_filing::{Aspect, Emptied, Report, Undo};
+use dz_types::Result;
 
 use super::{
     answers, board::State, indexer, questions::Answer, searching, watched::Watched,
@@ -131,23 +131,24 @@ impl Service {
         self.0.post_history(&self.filer().open()?).map(|()| emptied)
     }
 
-    /// Remembers that the file with this `id` in the index is a `kind`, and files it as one.
-    pub(crate) fn correct(&self, id: &str, kind: &str) -> Result<Report> {
+    /// Remembers what the user has `typed` about the file with this `id` in the index, and files it accordingly.
+    pub(crate) fn correct(&self, id: &str, typed: &[(Aspect, String)]) -> Result<Report> {
         let path = self.files().path_of(id)?;
         if !self.0.watch.no_move {
-            return self.0.correct(&path, kind);
+            return self.0.correct(&path, typed);
         }
-        let report = self.filer().correct_in_place(&path, kind)?.report;
+        let report = self.filer().correct_in_place(&path, typed)?.report;
         self.0.let_the_index_follow();
         self.0.post_history(&self.filer().open()?).map(|()| report)
     }
 
-    pub(crate) fn withdraw_correction(&self, id: i64) -> Result<()> {
-        if !self.engine().corrections().remove(id)? {
-            return Err(Cause::Missing.error("there is no such correction"));
-        }
+    /// Follows a correction that was made through another folder, or that was withdrawn.
+    pub(crate) fn follow_corrections(&self) -> Result<()> {
         self.0.watcher.raise();
         self.0.let_the_index_follow();
+        if let Ok(_moving) = self.0.begin_changing() {
+            self.filer().settle_bills(&mut Report::default());
+        }
         self.0.post_history(&self.filer().open()?)
     }
 

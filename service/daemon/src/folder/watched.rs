@@ -12,7 +12,7 @@ use std::{
 };
 
 use dz_core::{Engine, Filer, LiveIndex};
-use dz_filing::{Effort, Inbox, Report};
+use dz_filing::{Aspect, Effort, Inbox, Report};
 use dz_os::Mount;
 use dz_types::{Cause, Error, Result};
 use parking_lot::{Mutex, MutexGuard};
@@ -159,7 +159,7 @@ impl Watched {
         let (recent, last_run, follow_ups) = (
             history.recent(board::RECENT, Effort::Once)?,
             history.last_run()?,
-            history.follow_ups()?,
+            history.follow_ups(false)?,
         );
         let (quarantined, corrections) = (
             inbox.quarantine().places()?.len(),
@@ -250,9 +250,9 @@ impl Watched {
         outcome.inspect(|report| self.tell(Event::Moved(report)))
     }
 
-    pub(super) fn correct(&self, path: &Path, kind: &str) -> Result<Report> {
+    pub(super) fn correct(&self, path: &Path, typed: &[(Aspect, String)]) -> Result<Report> {
         self.change_folder("Refiling a file.", |filer| {
-            Ok(filer.correct(path, kind)?.report)
+            Ok(filer.correct(path, typed)?.report)
         })
     }
 }

@@ -223,6 +223,7 @@ impl FollowUpFile {
             .state()
             .follow_ups
             .into_iter()
+            .map(|follow_up| follow_up.file)
             .find(|file| wire::text(file) == self.file);
         listed.ok_or_else(|| Cause::Missing.error("there is no such follow-up"))
     }

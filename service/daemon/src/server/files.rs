@@ -8,9 +8,8 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use dz_core::{Found, Input, Period, Receipt, Wait};
+use dz_core::{Found, Input, Wait};
 use dz_read::{Format, MAX_FILE_BYTES};
-use dz_types::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -236,66 +235,4 @@ pub(super) async fn page(
         _ => service.files().page(id, number.unwrap_or(1)),
     });
     Ok(Json(page.await?.into()))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Dates {
-    /// Only of this year, month or day or later.
-    after: Option<String>,
-    /// Only of this year, month or day or earlier.
-    before: Option<String>,
-}
-
-impl Dates {
-    async fn receipts(self, app: &App) -> Result<Vec<Receipt>, Fault> {
-        let period = |typed: Option<String>| -> Result<_, Error> {
-            typed.map(|typed| typed.parse::<Period>()).transpose()
-        };
-        let (after, before) = (period(self.after)?, period(self.before)?);
-        app.ask(move |service| {
-            service.catch_up(Wait::IfBrief);
-            service.engine().books().known_receipts(
-                service.folder(),
-                after.map(|period| period.first),
-                before.map(|period| period.last),
-            )
-        })
-        .await
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct Receipts {
-    rows: Vec<wire::Receipt>,
-}
-
-/// The receipts and invoices that have been indexed
-#[utoipa::path(get, path = "/receipts", params(Dates), responses((status = OK, description = "By date", body = Receipts)))]
-pub(super) async fn receipts(app: App, Parameters(dates): Parameters<Dates>) -> Reply<Receipts> {
-    Ok(Json(Receipts {
-        rows: dates
-            .receipts(&app)
-            .await?
-            .into_iter()
-            .map(Into::into)
-            .collect(),
-    }))
-}
-
-/// The same as CSV
-#[utoipa::path(get, path = "/receipts.csv", params(Dates), responses((status = OK, description = "As `dz receipts` writes it", content_type = "text/csv")))]
-pub(super) async fn receipts_csv(
-    app: App,
-    Parameters(dates): Parameters<Dates>,
-) -> Result<Response, Fault> {
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (
-            header::CONTENT_DISPOSITION,
-            "attachment; filename=receipts.csv",
-        ),
-    ];
-    Ok((headers, Receipt::csv(&dates.receipts(&app).await?)).into_response())
 }

@@ -1,4 +1,4 @@
-//! Plans, runs, undos and corrections.
+//! Plans, runs and undos.
 
 use std::{collections::HashMap, path::PathBuf};
 
@@ -203,57 +203,6 @@ pub(super) async fn undo(
         restored: report.moves.len(),
         rest: wire::Done::from(&report).rest,
     }))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(as = NewCorrection)]
-pub(super) struct Correction {
-    /// The file's id, as a search gives it.
-    id: String,
-    kind: String,
-}
-
-/// Give a file another kind, refile it, and remember that
-#[utoipa::path(post, path = "/correct", request_body = Correction, responses((status = OK, description = "What moved", body = wire::Done)))]
-pub(super) async fn correct(
-    app: App,
-    Body(Correction { id, kind }): Body<Correction>,
-) -> Reply<wire::Done> {
-    Ok(Json(
-        (&app
-            .ask_about(id, move |service, id| service.correct(id, &kind))
-            .await?)
-            .into(),
-    ))
-}
-
-/// The corrections that are in force, in all folders
-#[utoipa::path(get, path = "/corrections", responses((status = OK, description = "The corrections", body = wire::Corrections)))]
-pub(super) async fn corrections(app: App) -> Reply<wire::Corrections> {
-    Ok(Json(
-        app.ask(|service| service.engine().corrections().all())
-            .await?[..]
-            .into(),
-    ))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Withdrawal {
-    /// The correction's id.
-    id: i64,
-}
-
-/// Forget a correction; no file moves
-#[utoipa::path(post, path = "/corrections/withdraw", request_body = Withdrawal, responses((status = OK, description = "The state", body = wire::State)))]
-pub(super) async fn withdraw(
-    app: App,
-    Body(Withdrawal { id }): Body<Withdrawal>,
-) -> Reply<wire::State> {
-    app.ask(move |service| service.withdraw_correction(id))
-        .await?;
-    app.state()
 }
 
 #[derive(Serialize, ToSchema)]

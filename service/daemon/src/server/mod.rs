@@ -3,7 +3,9 @@
 
 mod access;
 mod app;
+mod books;
 mod control;
+mod corrections;
 mod fault;
 mod files;
 mod filing;

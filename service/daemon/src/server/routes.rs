@@ -14,7 +14,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::{
     access,
     app::{PATIENCE, Shared},
-    control,
+    books, control, corrections,
     fault::Fault,
     files, filing, folders, page, quarantine,
 };
@@ -37,17 +37,18 @@ pub(super) fn router(app: Arc<Shared>) -> Router {
         .routes(routes!(files::facts))
         .routes(routes!(files::thumbnail))
         .routes(routes!(files::page))
-        .routes(routes!(files::receipts))
-        .routes(routes!(files::receipts_csv))
+        .routes(routes!(books::rows))
+        .routes(routes!(books::csv))
+        .routes(routes!(books::bundle))
         .routes(routes!(filing::saved_plan, filing::make_plan))
         .routes(routes!(filing::tick))
         .routes(routes!(filing::edit))
         .routes(routes!(filing::places))
         .routes(routes!(filing::run))
         .routes(routes!(filing::undo))
-        .routes(routes!(filing::correct))
-        .routes(routes!(filing::corrections))
-        .routes(routes!(filing::withdraw))
+        .routes(routes!(corrections::correct))
+        .routes(routes!(corrections::corrections))
+        .routes(routes!(corrections::withdraw))
         .routes(routes!(filing::history))
         .routes(routes!(quarantine::list))
         .routes(routes!(quarantine::restore))

@@ -338,7 +338,12 @@ struct Correction {
     at: String,
     /// What the file was called.
     name: String,
-    kind: String,
+    /// The kind that it gives, unless it is about something else.
+    kind: Option<String>,
+    /// `kind`, the key of a fact, `pair` or `leftOut`.
+    aspect: &'static str,
+    /// What the user said of that; empty for "none".
+    value: String,
 }
 
 impl From<&[dz_filing::Correction]> for Corrections {
@@ -347,7 +352,9 @@ impl From<&[dz_filing::Correction]> for Corrections {
             id: it.id,
             at: it.at.to_string(),
             name: text(&it.name),
-            kind: it.kind.to_string(),
+            kind: (it.aspect == dz_filing::Aspect::Kind).then(|| it.value.clone()),
+            aspect: it.aspect.into(),
+            value: it.value.clone(),
         });
         Self {
             corrections: corrections.collect(),

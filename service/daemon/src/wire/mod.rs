@@ -1,5 +1,6 @@
 //! The JSON that the command line, the HTTP API and MCP share.
 
+mod books;
 mod failure;
 mod files;
 mod filing;
@@ -9,8 +10,9 @@ mod search;
 mod state;
 mod values;
 
+pub use books::Books;
 pub use failure::Failure;
-pub use files::{Classified, Receipt, opening};
+pub use files::{Classified, opening};
 pub use filing::{Corrections, Done, Plan, Recent};
 pub(crate) use filing::{Rest, Stay};
 pub use folders::Folders;

@@ -87,6 +87,8 @@ struct Question {
 #[derive(Serialize, ToSchema)]
 struct FollowUp {
     file: String,
+    title: String,
+    date: Option<String>,
 }
 
 /// Adds to `own` what the other folders are doing.
@@ -176,7 +178,11 @@ impl State {
             follow_ups: state
                 .follow_ups
                 .iter()
-                .map(|file| FollowUp { file: text(file) })
+                .map(|it| FollowUp {
+                    file: text(&it.file),
+                    title: it.title.clone(),
+                    date: it.about.map(|(_, date)| date.to_string()),
+                })
                 .collect(),
         }
     }

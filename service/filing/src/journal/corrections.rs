@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use dz_types::{AnyKind, Hash, Result};
+use dz_types::{Hash, Result};
 use jiff::Timestamp;
 use rusqlite::params;
 
@@ -10,7 +10,7 @@ use super::{
     columns::{bytes, parsed_in, path_in},
     db::Db,
 };
-use crate::{Amendment, Correction, probe::Probe};
+use crate::{Amendment, Aspect, Correction, probe::Probe};
 
 pub(crate) struct CorrectionTable<'a> {
     pub(super) db: &'a Db,
@@ -19,15 +19,19 @@ pub(crate) struct CorrectionTable<'a> {
 impl CorrectionTable<'_> {
     /// Gives whether the correction was still in force.
     pub(crate) fn withdraw(&self, amendment: &Amendment) -> Result<bool> {
-        let (content, kind) = (amendment.content.to_string(), amendment.kind.as_str());
-        let sql = "REPLACE INTO corrections (at, content, name, kind, likeness)
-                   SELECT at, content, name, ?3, likeness FROM corrections WHERE content = ?1 AND kind = ?2";
-        let changed = self.db.write(|db| match &amendment.earlier {
-            Some(earlier) => db.execute(sql, [&content, kind, earlier.as_str()]),
-            None => db.execute(
-                "DELETE FROM corrections WHERE content = ? AND kind = ?",
-                [&content, kind],
-            ),
+        let Amendment {
+            content,
+            aspect,
+            value,
+            earlier,
+        } = amendment;
+        let (content, aspect) = (content.to_string(), <&str>::from(aspect));
+        let restore = "REPLACE INTO corrections (at, content, name, aspect, value, likeness)
+                       SELECT at, content, name, aspect, ?4, likeness FROM corrections WHERE (content, aspect, value) = (?1, ?2, ?3)";
+        let remove = "DELETE FROM corrections WHERE (content, aspect, value) = (?, ?, ?)";
+        let changed = self.db.write(|db| match earlier {
+            Some(earlier) => db.execute(restore, [&content, aspect, value, earlier]),
+            None => db.execute(remove, [&content, aspect, value]),
         });
         Ok(changed? > 0)
     }
@@ -51,56 +55,53 @@ impl<'a> Corrections<'a> {
         Db::open_existing(self.home)?.map_or(Ok(String::new()), |db| db.value(sql, []))
     }
 
+    /// The same, for those of kinds alone.
+    pub fn version_of_kinds(self) -> Result<String> {
+        let sql = "SELECT coalesce(count(*) || ' up to ' || max(id), '') FROM corrections WHERE aspect = 'kind'";
+        Db::open_existing(self.home)?.map_or(Ok(String::new()), |db| db.value(sql, []))
+    }
+
     /// Oldest first.
     pub fn all(self) -> Result<Vec<Correction>> {
         let Some(db) = Db::open_existing(self.home)? else {
             return Ok(Vec::new());
         };
-        let sql = "SELECT id, at, content, name, kind, likeness FROM corrections ORDER BY id";
+        let sql =
+            "SELECT id, at, content, name, aspect, value, likeness FROM corrections ORDER BY id";
         db.rows(sql, [], |row| {
             Ok(Correction {
                 id: row.get(0)?,
                 at: parsed_in(row, 1)?,
                 content: parsed_in(row, 2)?,
                 name: path_in(row, 3)?,
-                kind: row.get_ref(4)?.as_str()?.into(),
-                likeness: row.get(5)?,
+                aspect: parsed_in(row, 4)?,
+                value: row.get(5)?,
+                likeness: row.get(6)?,
             })
         })
     }
 
-    /// Says that `content`, which was called `name`, is a `kind`, in the place of any earlier word on it.
+    /// Saves what is `said` of `content`, which was called `name`, in the place of any earlier word on
+    /// the same aspects. Each comes with its value and its likeness.
     pub fn save(
         self,
         content: Hash,
         name: &Path,
-        kind: AnyKind,
-        likeness: String,
-    ) -> Result<(Correction, Amendment)> {
+        said: &[(Aspect, String, String)],
+    ) -> Result<(Vec<Correction>, Vec<Amendment>)> {
         let at = Timestamp::now();
-        let (id, earlier) = Db::open(self.home, Probe::default())?.write(|db| {
-            let sql = "SELECT max(kind) FROM corrections WHERE content = ?";
-            let earlier: Option<String> = db.query_row(sql, [content.to_string()], |row| row.get(0))?;
-            let sql = "REPLACE INTO corrections (at, content, name, kind, likeness) VALUES (?, ?, ?, ?, ?) RETURNING id";
-            let values = params![at.to_string(), content.to_string(), bytes(name), kind.as_str(), likeness];
-            Ok((db.query_row(sql, values, |row| row.get(0))?, earlier.map(AnyKind::from)))
-        })?;
-        let amendment = Amendment {
-            content,
-            kind: kind.clone(),
-            earlier,
-        };
-        Ok((
-            Correction {
-                id,
-                at,
-                content,
-                name: name.into(),
-                kind,
-                likeness,
-            },
-            amendment,
-        ))
+        Db::open(self.home, Probe::default())?.write(|db| {
+            let save = |(aspect, value, likeness): (Aspect, String, String)| {
+                let (key, hash) = (<&str>::from(aspect), content.to_string());
+                let sql = "SELECT max(value) FROM corrections WHERE (content, aspect) = (?, ?)";
+                let earlier = db.query_row(sql, [&hash, key], |row| row.get(0))?;
+                let sql = "REPLACE INTO corrections (at, content, name, aspect, value, likeness) VALUES (?, ?, ?, ?, ?, ?) RETURNING id";
+                let id = db.query_row(sql, params![at.to_string(), hash, bytes(name), key, value, likeness], |row| row.get(0))?;
+                let amendment = Amendment { content, aspect, value: value.clone(), earlier };
+                Ok((Correction { id, at, content, name: name.into(), aspect, value, likeness }, amendment))
+            };
+            said.iter().cloned().map(save).collect()
+        })
     }
 
     /// Forgets the one with this `id`, and gives whether there was one. No file moves.

@@ -97,3 +97,19 @@ CREATE TABLE edits (
     at TEXT NOT NULL,
     PRIMARY KEY (folder, name, sha256)
 );
+
+-- A correction is about a file's kind, or about one of its facts.
+CREATE TABLE corrections_2 (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    content TEXT NOT NULL,
+    name BLOB NOT NULL,
+    aspect TEXT NOT NULL,
+    value TEXT NOT NULL,
+    likeness TEXT NOT NULL,
+    UNIQUE (content, aspect)
+);
+INSERT INTO sqlite_sequence SELECT 'corrections_2', seq FROM sqlite_sequence WHERE name = 'corrections';
+INSERT INTO corrections_2 SELECT id, at, content, name, 'kind', kind, likeness FROM corrections;
+DROP TABLE corrections;
+ALTER TABLE corrections_2 RENAME TO corrections;

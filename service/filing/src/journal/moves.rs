@@ -201,9 +201,9 @@ impl MoveTable<'_> {
     }
 
     /// The follow-ups that have been neither taken back nor dismissed, oldest first.
-    pub(crate) fn follow_ups(&self) -> Result<Vec<Move>> {
-        let condition = "moves.id IN (SELECT id FROM moves WHERE follows IS NOT NULL) AND dismissed = ?2 ORDER BY moves.id";
-        self.standing(condition, false)
+    pub(crate) fn follow_ups(&self, with_dismissed: bool) -> Result<Vec<Move>> {
+        let condition = "moves.id IN (SELECT id FROM moves WHERE follows IS NOT NULL) AND dismissed <= ?2 ORDER BY moves.id";
+        self.standing(condition, with_dismissed)
     }
 
     pub(crate) fn dismiss(&self, follow_up: &Move) -> Result<()> {

@@ -281,7 +281,7 @@ impl<'a> Draft<'a> {
 
     fn follow_up(&mut self, file: &Loose, proposal: &Proposal) -> Option<FollowUp> {
         let today = TimeZone::system().to_datetime(self.now).date();
-        let (occasion, date) = proposal.reminder.filter(|(_, date)| *date > today)?;
+        let (occasion, date) = proposal.reminder.filter(|(_, date)| *date >= today)?;
         let title = proposal
             .title
             .clone()

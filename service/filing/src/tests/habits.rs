@@ -93,28 +93,10 @@ fn a_refiled_file_goes_all_the_way_back_with_its_first_run() {
     let world = World::with(&[("a.txt", "note a")]);
     let before = world.tree();
     let first = world.tidy().run;
-    let inbox = world.open();
-    let proposal = Proposal {
-        category: "manual".into(),
-        confidence: 1.0,
-        ..Proposal::default()
-    };
-    let plan = inbox
-        .planner()
-        .plan_refiling(
-            "Notes/a.txt".as_ref(),
-            &proposal,
-            (&Rules::default(), None),
-            None,
-        )
-        .unwrap();
-    inbox
-        .runner()
-        .run(&plan.id, |_| true)
-        .unwrap()
-        .assert(1, &[]);
+    super::undoing::correct(&world, "Notes/a.txt", "manual").assert(1, &[]);
     assert!(world.path("Home/Manuals/a.txt").exists() && !world.path("Notes").exists());
-    inbox
+    world
+        .open()
         .undoer()
         .undo(&Undo {
             run: first,

@@ -134,7 +134,7 @@ fn a_journal_of_format_1_opens_whole() {
         .unwrap();
     assert_eq!(
         crate::Corrections::at(&world.home).all().unwrap()[0]
-            .kind
+            .value
             .as_str(),
         "manual"
     );

@@ -23,14 +23,13 @@ fn move_ids(world: &World) -> Vec<i64> {
     recent.iter().rev().map(|filed| filed.id).collect()
 }
 
-fn correct(world: &World, path: &str, kind: &str) -> Report {
+pub(super) fn correct(world: &World, path: &str, kind: &str) -> Report {
     let saved = Corrections::at(&world.home).save(
         dz_types::Hash::of("content"),
         path.as_ref(),
-        kind.into(),
-        String::new(),
+        &[(crate::Aspect::Kind, kind.into(), String::new())],
     );
-    let amendment = saved.unwrap().1;
+    let amendments = saved.unwrap().1;
     let proposal = Proposal {
         category: kind.into(),
         confidence: 1.0,
@@ -42,10 +41,14 @@ fn correct(world: &World, path: &str, kind: &str) -> Report {
         .planner()
         .plan_refiling(
             &leader,
-            &proposal,
+            crate::Refiling {
+                proposal: &proposal,
+                before: &proposal,
+                amendments,
+            },
             (&Rules::default(), None),
-            Some(amendment),
         )
+        .unwrap()
         .unwrap();
     inbox.runner().run(&plan.id, |_| true).unwrap()
 }
@@ -156,7 +159,7 @@ fn a_set_is_corrected_as_one_and_undoing_that_withdraws_the_correction() {
             .all()
             .unwrap()
             .into_iter()
-            .map(|it| it.kind.to_string())
+            .map(|it| it.value)
             .collect::<Vec<_>>()
     };
     correct(&world, "Images/IMG_1.mov", "manual").assert(2, &[]);

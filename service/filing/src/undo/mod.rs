@@ -10,7 +10,7 @@ use std::{
 use dz_types::{Cause, Place, Result, name};
 
 use crate::{
-    Effort, History, Report, RunSummary, Stay,
+    Effort, History, Reminder, Report, RunSummary, Stay,
     journal::{Move, Run},
     plan::meant,
     report::GONE,
@@ -80,7 +80,7 @@ impl<'a> Undoer<'a> {
         {
             let teaches = moved
                 .item()?
-                .is_some_and(|item| item.leads() && item.amendment.is_none());
+                .is_some_and(|item| item.leads() && item.amendments.is_empty());
             rejected.extend(teaches.then_some(moved.id));
         }
         self.add_companions(&mut moves)?;
@@ -131,6 +131,23 @@ impl<'a> Undoer<'a> {
             .failures
             .extend(unknown.iter().map(|file| Stay::new(file, reason)));
         Ok(report)
+    }
+
+    /// Takes back the follow-ups that are `meant`, as an undo would, though their documents stay filed. Gives their paths.
+    pub fn take_back_follow_ups(
+        &self,
+        is_meant: impl Fn(&Reminder) -> bool,
+    ) -> Result<Vec<PathBuf>> {
+        let mut meant = History::new(self.site).reminders(true)?;
+        meant.retain(|(_, reminder)| is_meant(reminder));
+        let (moves, reminders): (Vec<_>, Vec<_>) = meant.into_iter().unzip();
+        if !moves.is_empty() {
+            Returner::new(self.site).take_back(&moves)?;
+        }
+        let files = reminders.into_iter().map(|reminder| reminder.file);
+        Ok(files
+            .filter(|file| !self.site.disk.has(file.as_path()))
+            .collect())
     }
 
     /// The run before `run`, if nothing of that can be undone any more. Only undoing that earlier

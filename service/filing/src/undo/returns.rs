@@ -1,6 +1,6 @@
 //! Puts files back, by the same steps that moved them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use dz_types::{Place, Result};
 
@@ -65,19 +65,42 @@ impl<'a> Returner<'a> {
             .map(|moved| moved.source.path.clone());
         Residents::new(self.site).keep(&loose.collect::<Vec<_>>())?;
         for moved in returned {
-            if let Some(amendment) = moved.item()?.and_then(|item| item.amendment)
-                && self.site.journal.corrections().withdraw(&amendment)?
-            {
+            let mut is_withdrawn = false;
+            for amendment in moved.item()?.into_iter().flat_map(|item| item.amendments) {
+                is_withdrawn |= self.site.journal.corrections().withdraw(&amendment)?;
+            }
+            if is_withdrawn {
                 report
                     .remarks
                     .push(format!("Your correction of {} is withdrawn.", moved.source));
             }
         }
+        self.close(runs).map(|()| report)
+    }
+
+    /// Returns these `follow_ups` alone. If that is interrupted, the rest of them stay.
+    pub(super) fn take_back(&self, follow_ups: &[Move]) -> Result<()> {
+        let (journal, ids) = (
+            &self.site.journal,
+            BTreeSet::from_iter(follow_ups.iter().map(|it| it.run)),
+        );
+        let runs = ids
+            .into_iter()
+            .map(|id| journal.runs().get(id))
+            .collect::<Result<Vec<_>>>()?;
+        journal
+            .runs()
+            .begin_undo(&runs, follow_ups.iter().map(|it| (it.id, false)), false)?;
+        self.return_all(follow_ups, &mut Report::default())?;
+        self.close(&runs)
+    }
+
+    fn close(&self, runs: &[Run]) -> Result<()> {
         for run in runs.iter().rev() {
             self.site.journal.runs().give_up(run, false)?;
             Mover::new(self.site).close(run)?;
         }
-        Ok(report)
+        Ok(())
     }
 
     /// Gives the moves whose files it put back.

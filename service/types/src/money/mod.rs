@@ -70,6 +70,14 @@ impl Money {
         self.ten_thousandths
     }
 
+    /// The sum of both, in this one's currency.
+    pub fn plus(self, other: &Self) -> Self {
+        Self {
+            ten_thousandths: self.ten_thousandths.saturating_add(other.ten_thousandths),
+            ..self
+        }
+    }
+
     /// The same, as money that is given back.
     pub fn refunded(self) -> Self {
         Self {
