@@ -9,7 +9,10 @@ use std::{
     time::Duration,
 };
 
-use dz_os::{files::make_private_folder, stored_path};
+use dz_os::{
+    files::{make_private_folder, sqlite_journal_mode},
+    stored_path,
+};
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior};
 
 use crate::{Error, Result, words};
@@ -217,9 +220,8 @@ fn connect(root: &Path) -> Result<Connection> {
     let db = Connection::open(root.join(CATALOGUE))?;
     db.busy_timeout(Duration::from_secs(60))?;
     // NORMAL may lose the last commits in a power cut, which only repeats their work.
-    db.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON",
-    )?;
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
+    db.pragma_update(None, "journal_mode", sqlite_journal_mode(root))?;
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
         FORMAT => return Ok(db),
         1 => {}

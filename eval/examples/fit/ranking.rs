@@ -13,13 +13,21 @@ use serde::Deserialize;
 use crate::learner::{Learner, Pull};
 
 const FOLDS: u8 = 5;
-const EPOCHS: usize = 400;
-const PULL: Pull = Pull {
-    shared: 0.3,
-    scoped: 0.3,
-};
+const EPOCHS: usize = 800;
+/// How strongly the weights are pulled to their priors. The queries are few and short, so the order
+/// is kept near estimates that serve long queries too.
+const ORDER_PULL: f32 = 5.0;
+const FIT_PULL: f32 = 0.05;
+const ORDER_PRIORS: [(Feature, f32); 6] = [
+    (Feature::Cosine, 5.0),
+    (Feature::Slight, -1.5),
+    (Feature::Labels, 0.75),
+    (Feature::Identifier, 7.5),
+    (Feature::Coverage, 1.5),
+    (Feature::Bm25, 1.0),
+];
 /// So many of the likeliest files for an absent thing show what does not fit.
-const MISFITS: usize = 5;
+const MISFITS: usize = 15;
 /// The share of right first answers that may be taken for no answer. They are still shown as near misses.
 const LOSS: f32 = 0.03;
 
@@ -30,7 +38,6 @@ struct Line {
 }
 
 struct Query {
-    set: usize,
     fold: u8,
     is_absent: bool,
     /// Each with whether it is relevant.
@@ -57,8 +64,19 @@ impl Model {
 
 type Entries = Vec<(Vec<(&'static str, f32)>, bool)>;
 
-fn learn(ballots: impl Iterator<Item = Entries>) -> Model {
-    let mut learner = Learner::new("search", PULL, &Weights::default());
+fn learn(ballots: impl Iterator<Item = Entries>, pull: f32, priors: &[(Feature, f32)]) -> Model {
+    let mut weights = Weights::default();
+    for (feature, weight) in priors {
+        weights.add("search", feature.into(), Weights::SHARED, *weight);
+    }
+    let mut learner = Learner::new(
+        "search",
+        Pull {
+            shared: pull,
+            scoped: pull,
+        },
+        &weights,
+    );
     let examples: Vec<_> = ballots
         .map(|entries| learner.plain_example(&entries))
         .collect();
@@ -83,64 +101,41 @@ fn learn_order(queries: &[&Query]) -> Model {
     let answered = queries
         .iter()
         .filter(|query| query.files.iter().any(|(_, is_relevant)| *is_relevant));
-    learn(answered.map(|query| {
+    let ballots = answered.map(|query| {
         query
             .files
             .iter()
             .map(|(it, is_relevant)| (values(it, |_| true), *is_relevant))
             .collect()
-    }))
+    });
+    learn(ballots, ORDER_PULL, &ORDER_PRIORS)
 }
 
-/// A set with no absent queries says nothing about where the line lies.
+/// A query is answered once its best relevant file fits.
 fn learn_fit(queries: &[&Query]) -> Model {
-    let has_absent = |set| {
-        queries
+    let files = queries.iter().flat_map(|query| {
+        let files = query
+            .files
             .iter()
-            .any(|query| query.set == set && query.is_absent)
-    };
-    let files = queries
-        .iter()
-        .filter(|query| has_absent(query.set))
-        .flat_map(|query| {
-            let files = query.files.iter().enumerate();
-            files.filter(|(rank, (_, is_relevant))| {
-                *is_relevant || query.is_absent && *rank < MISFITS
-            })
-        });
-    learn(files.map(|(_, (it, fits))| {
+            .filter(|(_, is_relevant)| *is_relevant != query.is_absent);
+        files.take(if query.is_absent { MISFITS } else { 1 })
+    });
+    let ballots = files.map(|(it, fits)| {
         vec![
             (values(it, |it| !it.is_relative()), *fits),
             (Vec::new(), !fits),
         ]
-    }))
+    });
+    learn(ballots, FIT_PULL, &[])
 }
 
-fn read(engine: &Engine, set: usize, folder: &Path, path: &Path) -> Result<Vec<Query>> {
+fn read(engine: &Engine, folder: &Path, path: &Path) -> Result<Vec<Query>> {
     engine.indexer().index(folder)?;
     let mut queries = Vec::new();
     for line in fs::read_to_string(path)?.lines() {
         let Line { query, relevant } = serde_json::from_str(line)?;
         let observed = engine.searcher().observe(&Search::new(&query), folder)?;
         let is_relevant = |file: &Path| relevant.iter().any(|it| Path::new(it).ends_with(file));
-        if std::env::var_os("DUMP").is_some() {
-            println!(
-                "DUMP{}",
-                serde_json::json!([
-                    set,
-                    query,
-                    relevant,
-                    observed
-                        .iter()
-                        .map(|(f, x)| (
-                            f,
-                            is_relevant(f),
-                            Vec::from_iter(x.iter().map(|(a, b)| (<&str>::from(a), b)))
-                        ))
-                        .collect::<Vec<_>>()
-                ])
-            );
-        } // TEMP
         // The queries for one file stay in one fold.
         let group = relevant
             .iter()
@@ -148,7 +143,6 @@ fn read(engine: &Engine, set: usize, folder: &Path, path: &Path) -> Result<Vec<Q
             .min()
             .map_or(query.to_lowercase(), String::from);
         queries.push(Query {
-            set,
             fold: Hash::of(group).0[0] % FOLDS,
             is_absent: relevant.is_empty(),
             files: observed
@@ -167,8 +161,8 @@ pub(crate) fn fit(engine: &Engine, arguments: &[String]) -> Result<()> {
         crate::USAGE
     );
     let mut queries = Vec::new();
-    for (set, pair) in arguments.chunks(2).enumerate() {
-        queries.extend(read(engine, set, pair[0].as_ref(), pair[1].as_ref())?);
+    for pair in arguments.chunks(2) {
+        queries.extend(read(engine, pair[0].as_ref(), pair[1].as_ref())?);
     }
     // For each held-out query, whether its first file is right, and how well its best one fits.
     let mut trials = Vec::new();
@@ -176,10 +170,7 @@ pub(crate) fn fit(engine: &Engine, arguments: &[String]) -> Result<()> {
         let (held_out, rest): (Vec<_>, Vec<_>) =
             queries.iter().partition(|query| query.fold == fold);
         let (order, fit) = (learn_order(&rest), learn_fit(&rest));
-        let judged = held_out
-            .into_iter()
-            .filter(|query| queries.iter().any(|it| it.set == query.set && it.is_absent));
-        trials.extend(judged.map(|query| {
+        trials.extend(held_out.into_iter().map(|query| {
             let fitness = fit
                 .best(query)
                 .map_or(f32::MIN, |(features, _)| fit.score(features));

@@ -10,7 +10,7 @@ use tantivy_fst::Automaton;
 use super::query::Word;
 use crate::{
     Result,
-    words::{backwards, forwards, is_unspaced},
+    words::{backwards, forwards, is_unspaced, squeeze},
 };
 
 /// So many terms are looked at for each way of being akin, and so many of the commonest are kept.
@@ -48,7 +48,11 @@ pub(super) fn of(
             .chars()
             .take(length.saturating_sub(LONGEST_ENDING).max(LEAST_PART))
             .collect();
-        let typos = (is_guessed && length >= LEAST_PART - 1).then(|| Typos::of(form));
+        // A misspelt ending is stemmed otherwise than the right one, or should not have been.
+        let mut spellings = vec![form.clone(), squeeze(&word.typed)];
+        spellings.dedup();
+        spellings.retain(|it| is_guessed && it.chars().count() >= LEAST_PART - 1);
+        let typos: Vec<_> = spellings.iter().map(|it| (it, Typos::of(it))).collect();
         for (segment, field) in searcher
             .segment_readers()
             .iter()
@@ -83,9 +87,9 @@ pub(super) fn of(
                     |term: &str| form.starts_with(term) || !form.is_ascii() && !is_compound(term);
                 gather(starting(&stem)?, is_inflected, &mut found);
             }
-            if let Some(typos) = &typos {
+            for (spelling, typos) in &typos {
                 let is_typo =
-                    |term: &str| length >= LEAST_FOR_A_TYPO || sorted(term) == sorted(form);
+                    |term: &str| length >= LEAST_FOR_A_TYPO || sorted(term) == sorted(spelling);
                 gather(terms.search(typos).into_stream()?, is_typo, &mut found);
             }
         }

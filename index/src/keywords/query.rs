@@ -11,6 +11,9 @@ const IDLE: &str = "a all an any me my our please some that the these this those
 /// Those that make a question of what follows.
 const ASKING: &str = "how why";
 
+/// With so many words that are no fillers, a query is a sentence, and is best understood whole.
+const SENTENCE: usize = 7;
+
 /// A word of a query.
 pub(crate) struct Word {
     /// The terms that it is known by.
@@ -50,7 +53,10 @@ pub fn has_only_fillers(query: &str) -> bool {
 
 /// `query` as it is embedded: without the words that add nothing to its meaning.
 pub fn without_fillers(query: &str) -> String {
-    if has_only_fillers(query) {
+    let telling = query
+        .split_whitespace()
+        .filter(|word| !lists(FILLERS, word));
+    if !(1..SENTENCE).contains(&telling.count()) {
         return query.into();
     }
     let words = query.split_whitespace().filter(|word| !lists(IDLE, word));

@@ -27,6 +27,8 @@ pub enum Feature {
     QueryAndSort,
     /// The cosine of the part with that sort.
     PartAndSort,
+    /// The same, as far as the query is nothing but that sort, perhaps in another language.
+    IsTheSort,
     /// How much of the query all sorts together explain.
     QueryAndGeneric,
     /// How much of the part that share of the query explains.
@@ -41,6 +43,10 @@ pub enum Feature {
     ScatteredWords,
     /// The share of them that stand at its start.
     WordsAtStart,
+    /// It has none of the words.
+    NoWords,
+    /// It has only those that name its kind, and lacks the rest.
+    OnlyItsKind,
     /// It has all the words.
     AllWords,
     /// The words that say what it is, such as "photo".

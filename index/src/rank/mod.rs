@@ -32,6 +32,8 @@ const ENOUGH_WORDS: u32 = 3;
 const SLIGHT: usize = 200;
 const START: usize = 400;
 const LONG: usize = 8000;
+/// Queries with a higher cosine tend to mean the same.
+const SYNONYM: f32 = 0.83;
 /// A book is e to this power times as long.
 const BOOK: f32 = 3.0;
 
@@ -153,6 +155,12 @@ impl Ranking<'_> {
             self.matches.words_in(analyser, &start).0
         };
         features[Feature::Base] = 1.0;
+        features[Feature::NoWords] = f32::from(keywords.words == 0);
+        features[Feature::OnlyItsKind] = f32::from(
+            keywords.labels != 0
+                && keywords.words == keywords.labels
+                && !self.has_all(keywords.words),
+        );
         features[Feature::OwnWords] = (keywords.words & !keywords.labels).count_ones() as f32 / own;
         let bulk = ((length as f32 / LONG as f32).ln_1p() / BOOK).min(1.0);
         features[Feature::ScatteredWords] = features[Feature::OwnWords] * bulk;
@@ -224,6 +232,8 @@ impl Ranking<'_> {
         ] {
             (features[with_query], features[with_part]) = (dot(vector, query), dot(vector, &part));
         }
+        features[Feature::IsTheSort] = (features[Feature::QueryAndSort] - tenths(SYNONYM)).max(0.0)
+            * features[Feature::PartAndSort];
         Ok(())
     }
 

@@ -58,8 +58,19 @@ pub(crate) fn from_this_shell(folder: Option<&Path>) -> Result<Launch> {
     let public = variables
         .iter()
         .filter(|(name, _)| !SECRET.iter().any(|part| name.contains(part)));
+    let program = env::current_exe().map_err(|error| Cause::System.error(error))?;
+    let on_the_path = Vec::from_iter(
+        env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join("zee")),
+    );
+    let companion = std::iter::once(program.with_file_name("zee"))
+        .chain(on_the_path)
+        .find(|it| it.is_absolute() && it.is_file());
     Ok(Launch {
-        program: plain(&env::current_exe().map_err(|error| Cause::System.error(error))?)?,
+        program: plain(&program)?,
+        companion: companion.as_deref().map(plain).transpose()?,
+        has_desktop: ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|name| env::var_os(name).is_some()),
         folder: folder
             .map(|it| plain(&it.canonicalize().map_err(Error::folder(it))?))
             .transpose()?,

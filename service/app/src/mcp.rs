@@ -4,9 +4,10 @@
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
-use dz_core::{Engine, Input, Scope, Selection, Settings};
+use dz_core::{Engine, Input, Scope, Selection, Settings, Wait};
 use dz_daemon::wire;
 use dz_types::{Cause, Error, Result};
 use rmcp::{
@@ -20,6 +21,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cli::Mcp;
+
+/// Clients give up after 60 seconds. A search waits briefly for the models, and then answers from what is ready.
+const PATIENCE: Duration = Duration::from_secs(35);
+const BRIEF_PATIENCE: Duration = Duration::from_secs(20);
+const STILL_WORKING: &str = "dz is still working on this, and goes on; the first use downloads its models and reads the files. Ask again in a minute";
 
 /// What the assistant was given.
 struct Grant {
@@ -40,6 +46,7 @@ pub(crate) fn serve(
         mut folders,
         allow_read,
         allow_moves,
+        print_config,
     }: Mcp,
 ) -> anyhow::Result<()> {
     if folders.is_empty() {
@@ -49,6 +56,23 @@ pub(crate) fn serve(
         .iter()
         .map(|folder| folder.canonicalize().map_err(Error::folder(folder)));
     let folders: Vec<_> = folders.collect::<Result<_>>()?;
+    if print_config {
+        let launch = crate::launch::from_this_shell(None)?;
+        let flags = [(allow_read, "--allow-read"), (allow_moves, "--allow-moves")]
+            .into_iter()
+            .filter(|(is_given, _)| *is_given);
+        let arguments = ["mcp"]
+            .into_iter()
+            .chain(flags.map(|(_, flag)| flag))
+            .map(String::from);
+        let arguments: Vec<_> = arguments
+            .chain(folders.iter().map(|it| wire::text(it)))
+            .collect();
+        let server = json!({ "command": launch.program, "args": arguments, "env": Value::from_iter(launch.public_variables) });
+        return Ok(crate::terminal::json(
+            &json!({ "mcpServers": { "dz": server } }),
+        )?);
+    }
     settings.reach = Some(folders.clone());
     let grant = Arc::new(Grant {
         engine: new_engine(settings),
@@ -74,6 +98,8 @@ pub(crate) fn serve(
             .await?,
         )
     })?;
+    // Work that a client gave up on is safe to leave unfinished.
+    runtime.shutdown_timeout(BRIEF_PATIENCE);
     Ok(())
 }
 
@@ -127,8 +153,19 @@ impl Server {
     /// Find files from a description, a word in them or their name. Gives the best hits first, or none if nothing fits.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn find(&self, Parameters(Find { search, folder }): Parameters<Find>) -> CallToolResult {
-        self.call(move |grant| grant.find(&search.try_into()?, folder))
-            .await
+        let search = dz_core::Search::try_from(search);
+        let find = |wait| {
+            let (search, folder) = (search.clone(), folder.clone());
+            move |grant: &Grant| {
+                let mut search = search?;
+                search.wait = wait;
+                grant.find(&search, folder)
+            }
+        };
+        match self.within(BRIEF_PATIENCE, find(Wait::IfBrief)).await {
+            Some(outcome) => self.call(|_| outcome).await,
+            None => self.call(find(Wait::Never)).await,
+        }
     }
 
     /// Say what a file is: its kind, title, date, vendor and total.
@@ -222,14 +259,25 @@ impl Server {
         &self,
         work: impl FnOnce(&Grant) -> Result<Value> + Send + 'static,
     ) -> CallToolResult {
-        let grant = self.grant.clone();
-        match tokio::task::spawn_blocking(move || work(&grant))
-            .await
-            .unwrap_or_else(|panic| Err(Cause::Bug.error(panic)))
-        {
+        let outcome = self.within(PATIENCE, work).await;
+        match outcome.unwrap_or_else(|| Err(Cause::Busy.error(STILL_WORKING))) {
             Ok(result) => CallToolResult::structured(result),
             Err(error) => CallToolResult::structured_error(json!(wire::Failure::from(&error))),
         }
+    }
+
+    /// `None` if `work` takes longer than `patience`. It goes on, and what the models have done is kept.
+    async fn within(
+        &self,
+        patience: Duration,
+        work: impl FnOnce(&Grant) -> Result<Value> + Send + 'static,
+    ) -> Option<Result<Value>> {
+        let grant = self.grant.clone();
+        let outcome =
+            tokio::time::timeout(patience, tokio::task::spawn_blocking(move || work(&grant)))
+                .await
+                .ok()?;
+        Some(outcome.unwrap_or_else(|panic| Err(Cause::Bug.error(panic))))
     }
 }
 

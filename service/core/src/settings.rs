@@ -141,6 +141,17 @@ impl Settings {
             .ok_or_else(|| Cause::Invalid.error("name a folder, or set DZ_INBOX"))
     }
 
+    /// Whether nothing says which folders dz is to work on: no variable, no `config.toml`, and nothing that it has done.
+    pub fn is_first_run(&self) -> Result<bool> {
+        let was_filed = self
+            .inbox()
+            .is_ok_and(|inbox| inbox.join(dz_filing::OWN_FOLDER).exists());
+        Ok(self.inbox.is_none()
+            && self.config.folders.is_empty()
+            && !was_filed
+            && !dz_filing::has_history(&self.home)?)
+    }
+
     /// The folders of dz's own that exist. dz must not read its databases, even if they lie in an indexed folder.
     pub fn own_folders(&self) -> Vec<PathBuf> {
         let config = self.config_file.path().parent().unwrap_or(&self.home);

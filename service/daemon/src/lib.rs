@@ -21,5 +21,5 @@ pub mod wire;
 pub use daemon::Daemon;
 pub use folder::{Answer, Event, Mood, Question, Service, State, Watch};
 pub use record::{Record, folder_id, state_file, state_folder};
-pub use roster::Roster;
+pub use roster::{Choice, Roster};
 pub use server::Server;

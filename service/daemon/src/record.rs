@@ -49,6 +49,14 @@ impl Record {
         request.and_then(|it| it.send()?.error_for_status()).is_ok()
     }
 
+    /// Whether it waits for a new user to choose folders.
+    pub fn is_in_first_run(&self) -> bool {
+        let state = self
+            .request(Method::GET, "/state", None)
+            .and_then(|it| it.send()?.json::<Value>());
+        state.is_ok_and(|state| state["firstRun"].is_string())
+    }
+
     /// Its address, with no path.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)

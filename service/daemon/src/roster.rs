@@ -25,24 +25,36 @@ pub(crate) struct Entry {
     pub(crate) service: Result<Service>,
 }
 
-/// The folders of one daemon: one that was named, or else those of `config.toml`, or else the
-/// default one. Their trees are searched too.
+/// Which folders a daemon has.
+pub enum Choice {
+    /// Those of `config.toml`, or else the default one.
+    Kept,
+    /// This one alone.
+    Named(PathBuf),
+    /// Those that a new user is trying out. Nothing in them moves, and nothing is kept until the user agrees.
+    Tentative(Vec<Watching>),
+}
+
+/// The folders of one daemon. Their trees are searched too.
 pub struct Roster {
     pub(crate) daemon: Daemon,
     watch: Watch,
     /// It is locked while folders are started and stopped.
-    named: Mutex<Option<PathBuf>>,
+    choice: Mutex<Choice>,
+    /// While the choice is tentative, whether it has any folder.
+    trying: Mutex<Option<bool>>,
     entries: Mutex<Vec<Entry>>,
     trouble: Mutex<Option<Error>>,
 }
 
 impl Roster {
     /// Starts to watch, and fails if no folder can be. Each is watched as `watch` says.
-    pub fn start(daemon: Daemon, named: Option<PathBuf>, watch: Watch) -> Result<Arc<Self>> {
+    pub fn start(daemon: Daemon, choice: Choice, watch: Watch) -> Result<Arc<Self>> {
         let roster = Arc::new(Self {
             daemon,
             watch,
-            named: Mutex::new(named),
+            choice: Mutex::new(choice),
+            trying: Mutex::default(),
             entries: Mutex::default(),
             trouble: Mutex::default(),
         });
@@ -56,7 +68,7 @@ impl Roster {
 
     /// Waits for the moves in hand, and lets no other begin.
     pub fn stop(&self) {
-        let _turn = self.named.lock();
+        let _turn = self.choice.lock();
         self.daemon.stop();
     }
 
@@ -87,19 +99,68 @@ impl Roster {
     }
 
     pub(crate) fn may_change(&self) -> bool {
-        !self.watch.no_move
+        !self.watch.no_move && !self.is_tentative()
+    }
+
+    /// Whether a new user has yet to agree to any folder.
+    pub fn is_tentative(&self) -> bool {
+        self.trying().is_some()
+    }
+
+    /// If so, whether they are trying some out.
+    pub(crate) fn trying(&self) -> Option<bool> {
+        *self.trying.lock()
+    }
+
+    /// Has a new user try out these `folders`, in the place of any others.
+    pub(crate) fn try_out(&self, folders: &[Watching]) -> Result<()> {
+        let folders = folders
+            .iter()
+            .map(|folder| self.checked(folder))
+            .collect::<Result<_>>()?;
+        match &mut *self.choice.lock() {
+            Choice::Tentative(tried) => *tried = folders,
+            _ => return Err(Cause::Refused.error("dz is set up already")),
+        }
+        self.follow(true)
+    }
+
+    /// Keeps the folders that are being tried out, and starts to file them.
+    pub(crate) fn agree(&self) -> Result<()> {
+        let mut choice = self.choice.lock();
+        match &*choice {
+            Choice::Tentative(tried) if !tried.is_empty() => {
+                tried.iter().try_for_each(|folder| {
+                    self.daemon
+                        .engine()
+                        .settings()
+                        .config_file
+                        .add(folder)
+                        .map(drop)
+                })?;
+            }
+            _ => return Err(Cause::Refused.error("no folder is being tried out")),
+        }
+        *choice = Choice::Kept;
+        drop(choice);
+        self.follow(true)
+    }
+
+    fn checked(&self, folder: &Watching) -> Result<Watching> {
+        let folder = folder.resolved()?;
+        if !folder.search_only {
+            self.daemon
+                .engine()
+                .filer(&folder.path)
+                .forced(self.watch.force)
+                .check()?;
+        }
+        Ok(folder)
     }
 
     /// Adds `folder` to `config.toml`, or changes it there.
     pub(crate) fn add(&self, folder: &Watching) -> Result<()> {
-        if !folder.search_only {
-            let path = dz_core::expanded(&folder.path);
-            self.daemon
-                .engine()
-                .filer(&path)
-                .forced(self.watch.force)
-                .check()?;
-        }
+        self.checked(folder)?;
         self.change(|| {
             self.daemon
                 .engine()
@@ -123,29 +184,45 @@ impl Roster {
 
     /// What is being watched is written down first, so that a change to one folder drops no other.
     fn change(&self, change: impl FnOnce() -> Result<()>) -> Result<()> {
-        let (file, mut named) = (
+        let (file, mut choice) = (
             &self.daemon.engine().settings().config_file,
-            self.named.lock(),
+            self.choice.lock(),
         );
         let kept = file.read()?.folders;
         for Entry { watching, .. } in self.entries().iter().filter(|entry| !entry.is_tree) {
-            let is_implied = named.is_some() || kept.is_empty();
+            let is_implied = matches!(*choice, Choice::Named(_)) || kept.is_empty();
             if is_implied && !kept.iter().any(|it| it.is(&watching.path)) {
                 file.add(watching)?;
             }
         }
         change()?;
-        *named = None;
-        drop(named);
+        *choice = Choice::Kept;
+        drop(choice);
         self.follow(true)
     }
 
     /// Each with whether it is only a tree.
-    fn wanted(&self, named: Option<&Path>) -> Result<Vec<(Watching, bool)>> {
+    fn wanted(&self, choice: &mut Choice) -> Result<Vec<(Watching, bool)>> {
         let settings = self.daemon.engine().settings();
         let mut folders = settings.config_file.read()?.folders;
-        if named.is_some() || folders.is_empty() {
-            let path = named.map_or_else(|| settings.inbox(), |named| Ok(named.into()))?;
+        if matches!(choice, Choice::Tentative(_)) && !folders.is_empty() {
+            // The user has chosen in a terminal meanwhile.
+            *choice = Choice::Kept;
+        }
+        let named = if let Choice::Named(named) = choice {
+            Some(named.clone())
+        } else {
+            None
+        };
+        if let Choice::Tentative(tried) = choice {
+            folders.clone_from(tried);
+            // Requests need a folder to be about, and none of the user's is read unasked.
+            folders.extend(tried.is_empty().then(nothing).transpose()?);
+            folders
+                .iter_mut()
+                .for_each(|folder| folder.search_only = true);
+        } else if named.is_some() || folders.is_empty() {
+            let path = named.map_or_else(|| settings.inbox(), Ok)?;
             let mut folder = folders
                 .into_iter()
                 .find(|it| it.is(&path))
@@ -173,10 +250,12 @@ impl Roster {
 
     /// Starts and stops folders. A new trouble with one is said if the daemon `is_running`.
     fn follow(&self, is_running: bool) -> Result<()> {
-        let named = self.named.lock();
-        let (wanted, old) = (self.wanted(named.as_deref())?, self.entries());
+        let mut choice = self.choice.lock();
+        let (wanted, old) = (self.wanted(&mut choice)?, self.entries());
         let is_same = |a: &Watching, b: &Watching| {
-            a.search_only == b.search_only && (a.path == b.path || a.is(&b.path))
+            a.search_only == b.search_only
+                && (!a.search_only || a.into == b.into)
+                && (a.path == b.path || a.is(&b.path))
         };
         let is_wanted = |entry: &&Entry| wanted.iter().any(|(it, _)| is_same(it, &entry.watching));
         let unwanted = old.iter().filter(|entry| !is_wanted(entry));
@@ -206,6 +285,11 @@ impl Roster {
         let shown = |it: &Entry| (it.watching.clone(), it.is_tree, it.service.clone().err());
         let is_news = !old.iter().map(shown).eq(entries.iter().map(shown));
         *self.entries.lock() = entries;
+        *self.trying.lock() = if let Choice::Tentative(tried) = &*choice {
+            Some(!tried.is_empty())
+        } else {
+            None
+        };
         if is_news {
             self.daemon.show_change();
         }
@@ -215,6 +299,11 @@ impl Roster {
     fn begin(&self, folder: &Watching) -> Result<Service> {
         let watch = Watch {
             no_move: self.watch.no_move || folder.search_only,
+            into: self
+                .watch
+                .into
+                .clone()
+                .or(folder.into.clone().filter(|_| folder.search_only)),
             ..self.watch.clone()
         };
         self.daemon.watch(&folder.path, watch)
@@ -225,6 +314,16 @@ impl Roster {
             self.daemon.tell(Event::Trouble(error));
         }
     }
+}
+
+/// An empty folder of dz's own.
+fn nothing() -> Result<Watching> {
+    let path = crate::state_file("nothing")?;
+    std::fs::create_dir_all(&path).map_err(Error::folder(&path))?;
+    Ok(Watching {
+        path,
+        ..Watching::default()
+    })
 }
 
 fn keep_following(roster: &Weak<Roster>) {

@@ -22,7 +22,7 @@ export const lastFolder = () => localStorage.getItem(FOLDER);
 export const rememberFolder = (folder) => localStorage.setItem(FOLDER, folder);
 
 /** @param {string?} id */
-export function chooseFolder(id) {
+function chooseFolder(id) {
   if (id === null) sessionStorage.removeItem(SHOWN);
   else sessionStorage.setItem(SHOWN, id);
 }
@@ -42,12 +42,25 @@ export function wayBack() {
   return `dz ui ${/^[\w/.+-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`}`;
 }
 
-/** Trades a single-use code for the token, and says whether the code was good. @param {string} code */
-export async function signIn(code) {
-  const reply = await fetch("/session", json({ code })).catch(() => null);
-  if (!reply?.ok) return false;
-  localStorage.setItem(TOKEN, (await reply.json()).token);
+/** What the address's fragment holds under `key`. @param {string} key */
+const inAddress = (key) => new URLSearchParams(location.hash.slice(1)).get(key);
+
+/** Signs in with the code in the address, and says whether there was one. */
+export async function signInByAddress() {
+  // An address pasted into this tab differs only in its fragment, which loads nothing by itself.
+  addEventListener("hashchange", () => inAddress("code") !== null && location.reload());
+  const code = inAddress("code");
+  if (code === null) return false;
+  chooseFolder(inAddress("folder"));
+  history.replaceState(null, "", location.pathname);
+  await signIn(code);
   return true;
+}
+
+/** Trades a single-use code for the token. @param {string} code */
+async function signIn(code) {
+  const reply = await fetch("/session", json({ code })).catch(() => null);
+  if (reply?.ok) localStorage.setItem(TOKEN, (await reply.json()).token);
 }
 
 /** @param {object} body */

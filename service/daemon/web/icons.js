@@ -23,6 +23,7 @@ const PATHS = {
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
   play: "M8 5l11 7-11 7z",
   plus: "M6 12h12M12 6v12",
+  power: "M12 3v8M7 6.5a7.5 7.5 0 1 0 10 0",
   previous: "M15 5l-7 7 7 7",
   receipt: "M6 3h12v18l-3-2-3 2-3-2-3 2zM9.5 8h5M9.5 12h5",
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5 20 20",
@@ -33,6 +34,7 @@ const PATHS = {
   tidy: "M10 7l2 5 5 2-5 2-2 5-2-5-5-2 5-2zM18 3v6M15 6h6",
   trash: "M5 7h14M10 4h4M7 7l1 13h8l1-13M10.5 11v5M13.5 11v5",
   undo: "M8 5 4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  window: "M3 5h18v14H3zM3 9h18M6 7h.01",
   warning: "M12 4l9.5 16h-19zM12 10v4M12 17h.01",
 };
 

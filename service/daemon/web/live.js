@@ -35,8 +35,8 @@ export const filings = (state) => [state.lastRun, state.recent, state.correction
 /** @param {State} next */
 function publish(next) {
   // Nothing on the page holds for a daemon that came back with another folder.
-  if (state && state.folder !== next.folder) return location.reload();
-  if (!state) rememberFolder(next.folder);
+  if (state && (state.folder !== next.folder || state.firstRun !== next.firstRun)) return location.reload();
+  if (!state && !next.firstRun) rememberFolder(next.folder);
   state = next;
   for (const listener of listeners) listener(next);
 }
@@ -78,14 +78,18 @@ async function follow(signal, onOffline) {
   }
 }
 
+let connection = new AbortController();
+
+export const disconnect = () => connection.abort();
+
 /** Follows the state while the page can be seen. A browser allows six connections to a host,
  * which forgotten tabs would otherwise use up.
- * @param {() => void} onOffline */
-export function connect(onOffline) {
-  let connection = new AbortController();
+ * @param {() => void} onOffline @param {boolean} evenHidden For a page of which there is only one. */
+export function connect(onOffline, evenHidden = false) {
   follow(connection.signal, onOffline);
+  if (evenHidden) return;
   document.addEventListener("visibilitychange", () => {
-    connection.abort();
+    disconnect();
     connection = new AbortController();
     if (!document.hidden) follow(connection.signal, onOffline);
   });

@@ -1,6 +1,7 @@
 // Signs in and starts the page.
 
-import { chooseFolder, isSignedIn, lastFolder, signIn, wayBack } from "./api.js";
+/** @import {State} from "./types.js" */
+import { get, isSignedIn, lastFolder, signInByAddress, wayBack } from "./api.js";
 import { byId } from "./dom.js";
 import { startFolders } from "./folders.js";
 import { startFollowUps } from "./follow-ups.js";
@@ -12,25 +13,23 @@ import { startQuarantine } from "./quarantine.js";
 import { startQuestions } from "./questions.js";
 import { startReceipts } from "./receipts.js";
 import { startSearch } from "./search.js";
-import { showOffline, startSidebar } from "./sidebar.js";
+import { startSidebar } from "./sidebar.js";
+import { showOffline, startSpeech } from "./speech.js";
 import { startTidy } from "./tidy.js";
 import { startUnpaid } from "./unpaid.js";
 import { startViews } from "./views.js";
+import { startWelcome } from "./welcome.js";
 import { drawZee } from "./zee.js";
 
-const inAddress = (/** @type {string} */ key) => new URLSearchParams(location.hash.slice(1)).get(key);
+const [hadCode] = await Promise.all([signInByAddress(), drawZee()]);
+/** @type {State?} */
+const first = isSignedIn() ? await get("/state", { folder: null }).catch(() => null) : null;
 
-const code = inAddress("code");
-if (code !== null) {
-  chooseFolder(inAddress("folder"));
-  history.replaceState(null, "", "/");
-}
-// An address pasted into this tab differs only in its fragment, which loads nothing by itself.
-addEventListener("hashchange", () => inAddress("code") !== null && location.reload());
-await Promise.all([drawZee(), code && signIn(code)]);
-
-if (isSignedIn()) {
+if (first?.firstRun) {
+  startWelcome(first);
+} else if (isSignedIn()) {
   placeIcons();
+  startSpeech();
   startSidebar();
   startQuestions();
   startFollowUps();
@@ -48,7 +47,7 @@ if (isSignedIn()) {
   connect(showOffline);
 } else {
   const signedOut = lastFolder() === null ? "This browser is not signed in" : "Your sign-in ended when the daemon stopped";
-  byId("door-title").textContent = code ? "That link is used up or too old" : signedOut;
+  byId("door-title").textContent = hadCode ? "That link is used up or too old" : signedOut;
   byId("way-back").textContent = wayBack();
   byId("door").hidden = false;
   addEventListener("storage", () => isSignedIn() && location.reload());

@@ -5,6 +5,7 @@
  * @property {string} folder
  * @property {Folder[]} folders
  * @property {boolean} changesFolders
+ * @property {"choosing" | "trying" | null} firstRun
  * @property {string} mood
  * @property {string} message
  * @property {string?} fix

@@ -133,3 +133,37 @@ fn open_own(path: &Path) -> io::Result<File> {
         Err(io::ErrorKind::PermissionDenied.into())
     }
 }
+
+/// SQLite's `journal_mode` for a database in `folder`. WAL needs memory that is shared, which a
+/// network disk does not have.
+pub fn sqlite_journal_mode(folder: &Path) -> &'static str {
+    if is_on_a_network(folder) {
+        "TRUNCATE"
+    } else {
+        "WAL"
+    }
+}
+
+#[cfg(target_os = "macos")]
+fn is_on_a_network(folder: &Path) -> bool {
+    rustix::fs::statfs(folder).is_ok_and(|disk| disk.f_flags & libc::MNT_LOCAL as u32 == 0)
+}
+
+#[cfg(not(target_os = "macos"))]
+fn is_on_a_network(folder: &Path) -> bool {
+    /// NFS, SMB, CIFS, SMB2, 9P, Ceph, both AFS, Coda, Lustre, and FUSE, which may be sshfs.
+    const NETWORK_TYPES: [u32; 11] = [
+        0x6969,
+        0x517b,
+        0xff53_4d42,
+        0xfe53_4d42,
+        0x0102_1997,
+        0x00c3_6400,
+        0x5346_414f,
+        0x6b41_4653,
+        0x7375_7245,
+        0x0bd0_0bd0,
+        0x6573_5546,
+    ];
+    rustix::fs::statfs(folder).is_ok_and(|disk| NETWORK_TYPES.contains(&(disk.f_type as u32)))
+}

@@ -1,18 +1,22 @@
 //! Where reports go. One that cannot be delivered is dropped.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use reqwest::{
     StatusCode,
     blocking::Client,
-    header::{CONTENT_TYPE, RETRY_AFTER},
+    header::{CONTENT_TYPE, HeaderMap, RETRY_AFTER},
     redirect::Policy,
 };
 use url::{Host, Url};
 
 const REQUEST_LIMIT: Duration = Duration::from_secs(10);
 /// Sentry's rule for a 429 that names no time.
-const DEFAULT_PAUSE_SECONDS: u64 = 60;
+const DEFAULT_PAUSE: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_hours(24);
 
 /// A DSN, `SCHEME://KEY@HOST/PREFIX/PROJECT`, taken apart.
 pub(crate) struct Dsn {
@@ -51,8 +55,8 @@ impl Dsn {
 pub(crate) struct Collector {
     dsn: Dsn,
     http: Client,
-    /// When the collector asked for a pause, and for how long.
-    pause: Option<(Instant, Duration)>,
+    /// Until when it wants no reports of a category; of the empty one, no reports at all.
+    pauses: HashMap<String, Instant>,
 }
 
 impl Collector {
@@ -65,12 +69,16 @@ impl Collector {
         Some(Self {
             http: http.build().ok()?,
             dsn,
-            pause: None,
+            pauses: HashMap::new(),
         })
     }
 
-    pub(crate) fn send(&mut self, envelope: String) {
-        if (self.pause).is_some_and(|(since, length)| since.elapsed() < length) {
+    pub(crate) fn send(&mut self, category: &str, envelope: String) {
+        if ["", category].iter().any(|it| {
+            self.pauses
+                .get(*it)
+                .is_some_and(|end| Instant::now() < *end)
+        }) {
             return;
         }
         let authorisation = format!(
@@ -81,19 +89,51 @@ impl Collector {
         let request = (self.http.post(self.dsn.endpoint.clone()))
             .header("X-Sentry-Auth", authorisation)
             .header(CONTENT_TYPE, "application/x-sentry-envelope");
-        match request.body(envelope).send() {
-            Ok(reply) if reply.status().is_success() => tracing::debug!("sent a report to Sentry"),
-            Ok(reply) => {
-                tracing::warn!("Sentry refused a report: {}", reply.status());
-                if reply.status() == StatusCode::TOO_MANY_REQUESTS {
-                    let seconds = (reply.headers().get(RETRY_AFTER))
-                        .and_then(|seconds| seconds.to_str().ok()?.parse().ok());
-                    let length = Duration::from_secs(seconds.unwrap_or(DEFAULT_PAUSE_SECONDS));
-                    self.pause = Some((Instant::now(), length));
-                }
+        let reply = match request.body(envelope).send() {
+            Ok(reply) => reply,
+            Err(error) => {
+                return tracing::warn!("Sentry cannot be reached: {}", error.without_url());
             }
-            Err(error) => tracing::warn!("Sentry cannot be reached: {}", error.without_url()),
+        };
+        match reply.status() {
+            status if status.is_success() => tracing::debug!("sent a report to Sentry"),
+            status => tracing::warn!("Sentry refused a report: {status}"),
         }
+        for (category, length) in pauses(reply.status(), reply.headers()) {
+            let end = Instant::now() + length;
+            self.pauses
+                .entry(category)
+                .and_modify(|known| *known = end.max(*known))
+                .or_insert(end);
+        }
+    }
+}
+
+/// The pauses that a reply asks for. Even a success may, with `SECONDS:CATEGORY;CATEGORY:SCOPE, ...`.
+fn pauses(status: StatusCode, headers: &HeaderMap) -> Vec<(String, Duration)> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let length = |seconds: &str| {
+        let length = seconds
+            .trim()
+            .parse()
+            .ok()
+            .and_then(|it| Duration::try_from_secs_f64(it).ok());
+        length.unwrap_or(DEFAULT_PAUSE).min(LONGEST_PAUSE)
+    };
+    match header("x-sentry-rate-limits") {
+        Some(limits) => {
+            let limits = limits.split(',').filter_map(|limit| limit.split_once(':'));
+            let each = limits.flat_map(|(seconds, rest)| {
+                let categories = rest.split(':').next().unwrap_or_default().split(';');
+                categories.map(move |category| (category.trim().into(), length(seconds)))
+            });
+            each.collect()
+        }
+        None if status == StatusCode::TOO_MANY_REQUESTS => vec![(
+            String::new(),
+            length(header(RETRY_AFTER.as_str()).unwrap_or_default()),
+        )],
+        None => Vec::new(),
     }
 }
 
@@ -120,6 +160,31 @@ mod tests {
             let dsn = Dsn::parse(text).unwrap();
             assert_eq!((dsn.endpoint.as_str(), dsn.key.as_str()), (endpoint, "key"));
         }
+    }
+
+    #[test]
+    fn a_reply_may_pause_some_categories_or_all() {
+        let asked = |status: u16, name: &'static str, value: &str| {
+            let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
+            let pauses = pauses(status.try_into().unwrap(), &headers).into_iter();
+            Vec::from_iter(
+                pauses.map(|(category, length)| format!("{category} {}", length.as_secs())),
+            )
+        };
+        assert_eq!(
+            asked(
+                200,
+                "x-sentry-rate-limits",
+                "60:transaction:key, 2700.5:default;error:organization"
+            ),
+            ["transaction 60", "default 2700", "error 2700"]
+        );
+        assert_eq!(
+            asked(429, "x-sentry-rate-limits", "9::organization"),
+            [" 9"]
+        );
+        assert_eq!(asked(429, "retry-after", "soon"), [" 60"]);
+        assert!(asked(200, "retry-after", "5").is_empty());
     }
 
     #[test]

@@ -21,11 +21,15 @@ pub(crate) struct Run<'a> {
 }
 
 /// An envelope holds one event. Errors come first, in case time runs out.
-pub(crate) fn all(run: &Run, batch: &Batch) -> Vec<String> {
+pub(crate) fn all(run: &Run, batch: &Batch) -> Vec<(&'static str, String)> {
     let trace = json!({"trace_id": event_id(), "span_id": span_id(), "op": "command"});
-    let errors = (batch.faults.iter()).map(|fault| wrap("event", run, error(fault, &trace)));
+    let errors =
+        (batch.faults.iter()).map(|fault| ("error", wrap("event", run, error(fault, &trace))));
     errors
-        .chain([wrap("transaction", run, transaction(run, batch, &trace))])
+        .chain([(
+            "transaction",
+            wrap("transaction", run, transaction(run, batch, &trace)),
+        )])
         .collect()
 }
 

@@ -125,8 +125,8 @@ fn send_until_the_end(dsn: Dsn, name: &str, mut start: SystemTime, ending: &Rece
                 end,
                 exit_status,
             };
-            for envelope in envelope::all(&run, &batch) {
-                collector.send(envelope);
+            for (category, envelope) in envelope::all(&run, &batch) {
+                collector.send(category, envelope);
             }
         }
         if exit_status.is_some() {

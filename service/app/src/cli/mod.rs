@@ -90,7 +90,11 @@ pub(crate) enum Command {
         action: Option<FoldersAction>,
     },
     /// End the daemon, once the moves in hand are done
-    Stop,
+    Stop {
+        /// Only if it is this process
+        #[arg(long)]
+        pid: Option<u32>,
+    },
     /// Give an assistant tools to find, classify and preview, as an MCP server on stdio
     ///
     /// It receives names, kinds, dates, vendors and totals, and with --allow-read the text of files.

@@ -70,6 +70,9 @@ pub(crate) struct Daemon {
     /// Only search and classify; never change the folder
     #[arg(long, conflicts_with = "include_existing")]
     pub(crate) no_move: bool,
+    /// If dz has never been set up, watch nothing until the user has chosen folders on the page
+    #[arg(long, conflicts_with_all = ["no_move", "include_existing"])]
+    pub(crate) first_run: bool,
     /// File what is already there too
     #[arg(long)]
     pub(crate) include_existing: bool,
@@ -89,11 +92,14 @@ pub(crate) struct Mcp {
     /// Let it run allowed moves and undo them; it can never release a held file
     #[arg(long)]
     pub(crate) allow_moves: bool,
+    /// Print the entry for the assistant's configuration, and exit
+    #[arg(long)]
+    pub(crate) print_config: bool,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum AutostartAction {
-    /// Start the daemon now and at every login, with this shell's DZ_ settings
+    /// Start the daemon now and at every login, and Zee at login if it is installed, with this shell's DZ_ settings
     Enable(OnlyFolder),
     /// Stop that, and remove the launcher
     Disable,

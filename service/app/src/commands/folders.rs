@@ -72,8 +72,8 @@ pub(super) fn folders(context: &Context, action: Option<FoldersAction>) -> Resul
     Ok(Outcome::Done)
 }
 
-pub(super) fn stop(context: &Context) -> Result<Outcome> {
-    let daemon = Record::of_live_daemon();
+pub(super) fn stop(context: &Context, pid: Option<u32>) -> Result<Outcome> {
+    let daemon = Record::of_live_daemon().filter(|it| pid.is_none_or(|pid| pid == it.pid));
     if let Some(daemon) = &daemon {
         // It may be gone before its answer is.
         let answer = daemon.post::<Value>("/stop", &json!({}), None);

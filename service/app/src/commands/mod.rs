@@ -143,7 +143,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Outcome> {
         Command::Watch(arguments) => service::watch(context, arguments),
         Command::Daemon(arguments) => service::daemon(context, arguments),
         Command::Folders { action } => folders::folders(context, action),
-        Command::Stop => folders::stop(context),
+        Command::Stop { pid } => folders::stop(context, pid),
         Command::Mcp(arguments) => {
             crate::mcp::serve(context.engine.settings().clone(), new_engine, arguments)
                 .map(|()| Outcome::Done)

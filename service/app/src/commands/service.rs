@@ -4,7 +4,7 @@ use std::{io, pin::pin, sync::mpsc, thread};
 
 use anyhow::Result;
 use dz_core::expanded;
-use dz_daemon::{Answer, Event, Question, Roster, Server, Service};
+use dz_daemon::{Answer, Choice, Event, Question, Roster, Server, Service};
 use dz_types::Error;
 use futures_util::future::select;
 use tokio::runtime::{self, Runtime};
@@ -39,7 +39,11 @@ pub(super) fn watch(context: &Context, arguments: Watch) -> Result<Outcome> {
                 .for_each(|question| drop(asked.send(question.clone())));
         }
     });
-    let roster = Roster::start(daemon, Some(context.folder(arguments.folder)?), watch)?;
+    let roster = Roster::start(
+        daemon,
+        Choice::Named(context.folder(arguments.folder)?),
+        watch,
+    )?;
     let service = roster.first()?;
     terminal::note(&format!(
         "Watching {}. Ctrl-C stops.",
@@ -118,7 +122,14 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
         }
         outlet.show(event);
     });
-    let roster = Roster::start(daemon, arguments.folder.folder, watch)?;
+    let choice = match arguments.folder.folder {
+        Some(folder) => Choice::Named(folder),
+        None if arguments.first_run && context.engine.settings().is_first_run()? => {
+            Choice::Tentative(Vec::new())
+        }
+        None => Choice::Kept,
+    };
+    let roster = Roster::start(daemon, choice, watch)?;
     let record = runtime.block_on(async { server.serve(roster.clone()) })?;
     let folders = Vec::from_iter(
         roster
@@ -128,7 +139,11 @@ pub(super) fn daemon(context: &Context, arguments: Daemon) -> Result<Outcome> {
     );
     terminal::note(&format!(
         "Watching {}, and answering at {}. `dz ui` opens the page.",
-        folders.join(", "),
+        if roster.is_tentative() {
+            "nothing until folders are chosen".into()
+        } else {
+            folders.join(", ")
+        },
         record.address()
     ));
     phone::start(&roster, &bell, config);

@@ -65,7 +65,9 @@ fn plan_agrees(way: &str, answers: &Answers, plan: &Value) {
 
 fn receipts_agree(way: &str, answers: &Answers, rows: &Value) {
     for (name, answer) in answers {
-        let is_paper = answer["category"] == "receipt" || answer["category"] == "invoice";
+        let is_paper = answer["category"] == "receipt"
+            || answer["category"] == "invoice"
+            || answer["category"] == "booking" && answer["total"].is_string();
         // Of two copies, the one with the shorter name is listed.
         let listed = row(rows, "file", &name.replace(" (1)", ""));
         assert_eq!(listed.is_some(), is_paper, "{way}: {name}");

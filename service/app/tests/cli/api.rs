@@ -218,15 +218,15 @@ fn unknown_fields_and_names_are_refused_and_nothing_moves() {
     for (route, body, status, named) in [
         (
             "/correct",
-            json!({"id": id, "kind": "note", "total": "1"}),
+            json!({"id": id, "kind": "note", "totl": "1"}),
             400,
-            "total",
+            "totl",
         ),
         (
             "/search",
-            json!({"query": "a", "kinds": "note"}),
+            json!({"query": "a", "knids": "note"}),
             400,
-            "kinds",
+            "knids",
         ),
         (
             "/decide",

@@ -54,7 +54,7 @@ fn keywords_match_in_any_script_and_form() {
 fn all_covers_every_indexed_folder_that_is_still_there() {
     let sandbox = Sandbox::new();
     for folder in ["one", "two", "gone"] {
-        sandbox.write(format!("{folder}/{folder}.txt"), "lease");
+        sandbox.write(format!("{folder}/{folder}.txt"), format!("lease {folder}"));
         sandbox.dz(&["index", folder]).assert(0, "");
     }
     fs::remove_dir_all(sandbox.inbox().join("gone")).unwrap();

@@ -216,7 +216,7 @@ fn a_long_document_answers_with_its_page_and_not_its_contents() {
         hit["passage"]["text"]
             .as_str()
             .unwrap()
-            .contains("erase every schedule")
+            .contains("your own settings are gone")
     );
 }
 

@@ -36,27 +36,33 @@ def test_follow_ups_are_calendars_with_reminders(sandbox):
 
 
 def test_the_launch_agent_is_a_property_list(sandbox):
-    agent, bundle, script = json.loads(
+    agent, bundle, script, companion = json.loads(
         sandbox.dz("autostart", "show", sandbox.inbox, "--system", "macos", "--json")
     )["files"]
     assert plistlib.loads(agent["text"].encode())["ProgramArguments"][1:] == [
         "daemon",
         str(sandbox.inbox),
     ]
-    assert script["path"].endswith(
-        plistlib.loads(bundle["text"].encode())["CFBundleExecutable"]
-    )
+    information = plistlib.loads(bundle["text"].encode())
+    assert script["path"].endswith(information["CFBundleExecutable"])
+    assert information["LSArchitecturePriority"][0] == "arm64"
+    assert plistlib.loads(companion["text"].encode())["RunAtLoad"]
     subprocess.run(["sh", "-n"], input=script["text"], text=True, check=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd is only on Linux")
 def test_systemd_and_the_desktop_accept_their_files(sandbox):
-    unit, launcher = json.loads(sandbox.dz("autostart", "enable", "--json"))["files"]
+    (sandbox.root / "zee").touch()
+    sandbox.env["DISPLAY"] = ":0"
+    unit, *entries = json.loads(sandbox.dz("autostart", "enable", "--json"))["files"]
+    links = sandbox.root.glob(".config/systemd/user/*.wants/*")
+    assert [link.parent.name for link in links] == ["graphical-session.target.wants"]
+    assert 'zee" "--at-login"' in (sandbox.root / entries[1]).read_text()
     checked = subprocess.run(
         ["systemd-analyze", "verify", unit], capture_output=True, text=True, check=True
     )
     assert "dropzone-zero" not in checked.stdout + checked.stderr
-    subprocess.run(["desktop-file-validate", launcher], check=True)
+    subprocess.run(["desktop-file-validate", *entries], check=True)
     assert json.loads(sandbox.dz("autostart", "disable", "--json")) == {
         "enabled": False,
         "running": False,

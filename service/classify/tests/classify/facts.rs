@@ -100,6 +100,11 @@ fn a_warranty_ends_as_printed_or_after_its_length() {
     };
     assert_eq!(end("Valid until 2027-03-01"), "2027-03-01");
     assert_eq!(end("Warranty period: 2 years"), "2028-02-14");
+    assert_eq!(end("Two-year warranty"), "2028-02-14");
+    assert_eq!(
+        end("Warranty period  Extended, until 9 March 2029"),
+        "2029-03-09"
+    );
     assert_eq!(
         end("Motor warranty: 5 years\nBattery warranty: 6 months"),
         "-"

@@ -10,8 +10,7 @@ use dz_os::files::{make_private_folder, write_private};
 use dz_types::{Cause, Error, Result};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use super::{Config, VERSION, Watching, expanded, parse::parse};
-use crate::placement::check_is_the_users;
+use super::{Config, VERSION, Watching, parse::parse};
 
 /// Where `config.toml` is, or would be.
 #[derive(Clone, Debug)]
@@ -41,22 +40,19 @@ impl ConfigFile {
 
     /// Adds a folder, or replaces what is said of it. Gives it as it is kept.
     pub fn add(&self, folder: &Watching) -> Result<Watching> {
-        let real = |path: &PathBuf| {
-            let real = expanded(path).canonicalize().map_err(Error::folder(path))?;
-            fs::read_dir(&real).map_err(Error::folder(path))?;
-            real.to_str().map(String::from).ok_or_else(|| {
+        let folder = folder.resolved()?;
+        let text = |path: &PathBuf| {
+            let refusal = || {
                 Cause::Invalid.error(format!(
                     "{path:?} cannot be kept in config.toml, since it is not UTF-8"
                 ))
-            })
+            };
+            path.to_str().map(String::from).ok_or_else(refusal)
         };
         let (path, into) = (
-            real(&folder.path)?,
-            folder.into.as_ref().map(real).transpose()?,
+            text(&folder.path)?,
+            folder.into.as_ref().map(text).transpose()?,
         );
-        if let Some(tree) = &into {
-            check_is_the_users(tree.as_ref())?;
-        }
         self.change(|tables, known| {
             let at = known.iter().position(|it| it.is(path.as_ref()));
             if at.is_none() {
@@ -70,11 +66,7 @@ impl ConfigFile {
             table.extend(folder.search_only.then(|| ("search_only", value(true))));
             Ok(())
         })?;
-        Ok(Watching {
-            path: path.into(),
-            into: into.map(PathBuf::from),
-            search_only: folder.search_only,
-        })
+        Ok(folder)
     }
 
     /// Removes a folder, which need not exist any more.

@@ -29,6 +29,25 @@ pub struct Watching {
 }
 
 impl Watching {
+    /// The same with real, absolute paths. It fails if they cannot be read, or the tree is no place to file into.
+    pub fn resolved(&self) -> dz_types::Result<Self> {
+        let real = |path: &PathBuf| {
+            let real = expanded(path)
+                .canonicalize()
+                .and_then(|real| real.read_dir().map(|_| real));
+            real.map_err(dz_types::Error::folder(path))
+        };
+        let (path, into) = (real(&self.path)?, self.into.as_ref().map(real).transpose()?);
+        into.as_deref()
+            .map(crate::placement::check_is_the_users)
+            .transpose()?;
+        Ok(Self {
+            path,
+            into,
+            search_only: self.search_only,
+        })
+    }
+
     /// Whether it is `folder`, by whatever path.
     pub fn is(&self, folder: &Path) -> bool {
         let real = |path: &Path| {

@@ -150,16 +150,17 @@ fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<bool> {
 }
 
 fn waiting(store: &Store, folder: &Folder) -> Result<usize> {
-    let stages = if is_before_first_download(store)? {
-        store.context.models.expected_stages()
-    } else {
-        store.possible_stages()?
-    };
+    let stages =
+        if is_before_first_download(store)? || store.context.models.is_downloading_embedder() {
+            store.context.models.expected_stages()
+        } else {
+            store.possible_stages()?
+        };
     Ok(store.index.count(folder, stages.bits())?.1)
 }
 
 fn embedder_for_query<'a>(store: &Store<'a>) -> Result<Option<&'a Embedder>> {
-    if is_before_first_download(store)? {
+    if is_before_first_download(store)? || store.context.models.is_downloading_embedder() {
         Ok(None)
     } else {
         store.embedder()

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::{
     app::App,
-    fault::{Body, Fault, Nothing, Reply},
+    fault::{Body, Fault, Reply},
 };
 use crate::wire;
 
@@ -24,12 +24,22 @@ pub(super) async fn saved_plan(app: App) -> Reply<wire::Plan> {
     ))
 }
 
-/// Plan all loose files, as `dz preview` does
-#[utoipa::path(post, path = "/plan", responses((status = OK, description = "The new plan", body = wire::Plan)))]
-pub(super) async fn make_plan(app: App, _: Body<Nothing>) -> Reply<wire::Plan> {
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Part {
+    /// Only so many files, the newest first.
+    #[schema(minimum = 1, value_type = Option<u32>)]
+    limit: Option<std::num::NonZeroU32>,
+}
+
+/// Plan the loose files, as `dz preview` does
+#[utoipa::path(post, path = "/plan", request_body = Option<Part>, responses((status = OK, description = "The new plan", body = wire::Plan)))]
+pub(super) async fn make_plan(app: App, Body(Part { limit }): Body<Part>) -> Reply<wire::Plan> {
+    let mut selection = Selection::default();
+    selection.limit = limit.map(|limit| limit.get() as usize);
     Ok(Json(
         (&app
-            .ask(|service| service.filer().preview(&Selection::default()))
+            .ask(move |service| service.filer().preview(&selection))
             .await?)
             .into(),
     ))

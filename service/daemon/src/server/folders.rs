@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use super::{
     app::{Shared, off_thread},
-    fault::{Body, Fault, Nothing, Reply},
+    fault::{Body, Nothing, Reply},
 };
 use crate::{Roster, wire};
 
@@ -48,23 +48,28 @@ fn absolute(typed: &str) -> Result<PathBuf> {
     path.ok_or_else(|| Cause::Invalid.error(format!("the path {typed:?} must start with / or ~")))
 }
 
+impl TryFrom<NewFolder> for Watching {
+    type Error = dz_types::Error;
+
+    fn try_from(new: NewFolder) -> Result<Self> {
+        if new.search_only && new.into.is_some() {
+            return Err(Cause::Invalid.error("a folder that is only searched files into nothing"));
+        }
+        Ok(Self {
+            path: absolute(&new.path)?,
+            into: new.into.as_deref().map(absolute).transpose()?,
+            search_only: new.search_only,
+        })
+    }
+}
+
 /// Add a folder to `config.toml`, or change it there, and watch it
 #[utoipa::path(post, path = "/folders/add", request_body = NewFolder, responses((status = OK, description = "The folders", body = wire::Folders)))]
 pub(super) async fn add(
     State(shared): State<Arc<Shared>>,
     Body(new): Body<NewFolder>,
 ) -> Reply<wire::Folders> {
-    if new.search_only && new.into.is_some() {
-        return Err(Fault::new(
-            Cause::Invalid,
-            "a folder that is only searched files into nothing",
-        ));
-    }
-    let folder = Watching {
-        path: absolute(&new.path)?,
-        into: new.into.as_deref().map(absolute).transpose()?,
-        search_only: new.search_only,
-    };
+    let folder = new.try_into()?;
     let roster = shared.roster.clone();
     off_thread(move || roster.add(&folder)).await?;
     listed(&shared.roster)

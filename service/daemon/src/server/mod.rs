@@ -9,6 +9,7 @@ mod corrections;
 mod fault;
 mod files;
 mod filing;
+mod first_run;
 mod folders;
 mod keys;
 mod page;

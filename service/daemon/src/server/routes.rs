@@ -16,7 +16,7 @@ use super::{
     app::{PATIENCE, Shared},
     books, control, corrections,
     fault::Fault,
-    files, filing, folders, page, quarantine,
+    files, filing, first_run, folders, page, quarantine,
 };
 
 pub(super) fn router(app: Arc<Shared>) -> Router {
@@ -58,6 +58,9 @@ pub(super) fn router(app: Arc<Shared>) -> Router {
         .routes(routes!(folders::remove))
         .routes(routes!(folders::complete))
         .routes(routes!(folders::stop))
+        .routes(routes!(first_run::usual))
+        .routes(routes!(first_run::try_out))
+        .routes(routes!(first_run::agree))
         .routes(routes!(access::make_code))
         .split_for_parts();
     let spec = Json(complete(spec));

@@ -26,6 +26,8 @@ pub(crate) struct State {
     folders: Vec<Folder>,
     /// Whether folders can be added and removed. False under `--no-move`.
     changes_folders: bool,
+    /// `choosing` or `trying`, until a new user has agreed to some folders.
+    first_run: Option<&'static str>,
     /// `sleeping`, `thinking`, `eating`, `asking`, `dizzy` or `paused`.
     mood: String,
     /// The same as a sentence; when dizzy, the cause.
@@ -170,6 +172,9 @@ impl State {
             progress,
             pending,
             folders: roster.entries().iter().map(Folder::from).collect(),
+            first_run: roster
+                .trying()
+                .map(|is_trying| if is_trying { "trying" } else { "choosing" }),
             changes_folders: roster.may_change(),
             recent: state.recent.iter().map(Recent::from).collect(),
             last_run: state.last_run.as_ref().map(RunSize::from),

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, fs, io, path::Path, time::Duration};
 
-use dz_os::files::{make_private, make_private_folder, privately};
+use dz_os::files::{make_private, make_private_folder, privately, sqlite_journal_mode};
 use dz_types::{Cause, Error, Result};
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, config::DbConfig};
 
@@ -42,7 +42,8 @@ impl Db {
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
             connection.set_prepared_statement_cache_capacity(64);
             // With less than FULL, a power cut could undo an intent whose rename survived.
-            connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
+            connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
+            connection.pragma_update(None, "journal_mode", sqlite_journal_mode(home))?;
             let format: u32 =
                 connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
             Ok::<_, rusqlite::Error>((connection, format as usize))

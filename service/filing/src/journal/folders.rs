@@ -155,3 +155,10 @@ fn inherit_wishes(db: &Connection, folder: i64) -> rusqlite::Result<()> {
     db.execute(&sql, [folder])?;
     Ok(())
 }
+
+/// Whether any folder of the state folder `home` has been filed or watched.
+pub fn has_history(home: &std::path::Path) -> Result<bool> {
+    let sql =
+        "SELECT EXISTS (SELECT 1 FROM runs) OR EXISTS (SELECT 1 FROM folders WHERE was_watched)";
+    Db::open_existing(home)?.map_or(Ok(false), |db| db.value(sql, []))
+}

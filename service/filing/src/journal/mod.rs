@@ -27,6 +27,7 @@ use db::Db;
 pub(crate) use db::FILE;
 pub use db::check_journal;
 pub(crate) use edits::Edit;
+pub use folders::has_history;
 pub(crate) use hashes::Hashes;
 pub(crate) use imports::{ImportedMove, ImportedRun};
 pub(crate) use intents::{Intent, Method, Outcome, Purpose};

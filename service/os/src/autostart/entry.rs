@@ -12,6 +12,10 @@ use anyhow::{Context, Result, ensure};
 pub struct Launch {
     /// The program's absolute path.
     pub program: String,
+    /// That of `zee`, if it is installed.
+    pub companion: Option<String>,
+    /// Whether this is a session with a desktop.
+    pub has_desktop: bool,
     /// The folder to watch, or `None` for those of `config.toml`.
     pub folder: Option<String>,
     /// The daemon's environment.
@@ -22,16 +26,26 @@ pub struct Launch {
 
 impl Launch {
     pub(super) fn page_command(&self) -> Vec<String> {
+        self.with_settings(
+            [self.program.clone(), "ui".into()]
+                .into_iter()
+                .chain(self.folder.clone()),
+        )
+    }
+
+    pub(super) fn companion_command(&self) -> Option<Vec<String>> {
+        Some(self.with_settings([self.companion.clone()?, "--at-login".into()]))
+    }
+
+    fn with_settings(&self, command: impl IntoIterator<Item = String>) -> Vec<String> {
         let settings = self
             .public_variables
             .iter()
             .map(|(name, value)| format!("{name}={value}"));
-        let command = [self.program.clone(), "ui".into()];
         ["env".into()]
             .into_iter()
             .chain(settings)
             .chain(command)
-            .chain(self.folder.clone())
             .collect()
     }
 }

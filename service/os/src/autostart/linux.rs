@@ -1,4 +1,4 @@
-//! A systemd user unit, and a desktop entry.
+//! A systemd user unit, a launcher, and an entry that the desktop starts at login.
 
 use std::{
     fs,
@@ -10,6 +10,9 @@ use anyhow::Result;
 use super::entry::{Entry, Launch, run};
 
 const UNIT: &str = "dropzone-zero.service";
+const DESKTOP: &str = "graphical-session.target";
+/// Where there is no desktop to wait for.
+const LOGIN: &str = "default.target";
 
 pub(super) fn entries() -> Option<Vec<Entry>> {
     Some(vec![
@@ -20,17 +23,22 @@ pub(super) fn entries() -> Option<Vec<Entry>> {
         },
         Entry {
             path: dirs::data_dir()?.join("applications/dropzone-zero.desktop"),
-            text: desktop_entry,
+            text: |launch| desktop_entry(&launch.page_command()),
+            is_program: false,
+        },
+        Entry {
+            path: dirs::config_dir()?.join("autostart/dropzone-zero.desktop"),
+            text: |launch| desktop_entry(&login_command(launch)),
             is_program: false,
         },
     ])
 }
 
-pub(super) fn start(unit: &Path) -> Result<()> {
+pub(super) fn start(unit: &Path, launch: &Launch) -> Result<()> {
     // This is what `systemctl enable` does, and it works with no session to talk to.
-    let link = wanted(unit);
+    unlink(unit);
+    let link = wanted(unit, if launch.has_desktop { DESKTOP } else { LOGIN });
     fs::create_dir_all(link.parent().unwrap_or(&link))?;
-    let _ = fs::remove_file(&link);
     std::os::unix::fs::symlink(unit, link)?;
     run("systemctl", &["--user", "daemon-reload"])?;
     run("systemctl", &["--user", "restart", UNIT])
@@ -38,11 +46,17 @@ pub(super) fn start(unit: &Path) -> Result<()> {
 
 pub(super) fn stop(unit: &Path) {
     let _ = run("systemctl", &["--user", "stop", UNIT]);
-    let _ = fs::remove_file(wanted(unit));
+    unlink(unit);
 }
 
-fn wanted(unit: &Path) -> PathBuf {
-    unit.with_file_name("default.target.wants").join(UNIT)
+fn unlink(unit: &Path) {
+    for target in [DESKTOP, LOGIN] {
+        let _ = fs::remove_file(wanted(unit, target));
+    }
+}
+
+fn wanted(unit: &Path, target: &str) -> PathBuf {
+    unit.with_file_name(format!("{target}.wants")).join(UNIT)
 }
 
 fn unit(launch: &Launch) -> String {
@@ -66,14 +80,27 @@ fn unit(launch: &Launch) -> String {
             format!(" {}", quoted(it).replace('$', "$$"))
         }),
     );
+    // With any other `KillMode`, a restart would end the viewers that the daemon has opened.
     format!(
-        "[Unit]\nDescription=Dropzone Zero\n\n\
-         [Service]\nExecStart={program} daemon{folder}\n{settings}Restart=on-failure\nRestartSec=30\nKillMode=mixed\n\n\
-         [Install]\nWantedBy=default.target\n"
+        "[Unit]\nDescription=Dropzone Zero\nAfter={DESKTOP}\n\n\
+         [Service]\nExecStart={program} daemon{folder}\n{settings}Restart=on-failure\nRestartSec=30\nKillMode=process\n\n\
+         [Install]\nWantedBy={DESKTOP}\n"
     )
 }
 
-fn desktop_entry(launch: &Launch) -> String {
+/// Some desktops never tell systemd that they have started, nor where their display is.
+fn login_command(launch: &Launch) -> Vec<String> {
+    let script = format!(
+        "systemctl --user import-environment DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_CURRENT_DESKTOP; systemctl --user start {UNIT}; exec \"$@\""
+    );
+    let start = ["sh".into(), "-c".into(), script, "sh".into()];
+    start
+        .into_iter()
+        .chain(launch.companion_command().into_iter().flatten())
+        .collect()
+}
+
+fn desktop_entry(command: &[String]) -> String {
     // An argument is escaped for its quotes, and then again as a value of the file.
     let quoted = |word: &String| {
         let escaped: String = word
@@ -88,12 +115,7 @@ fn desktop_entry(launch: &Launch) -> String {
             .collect();
         format!("\"{}\"", escaped.replace('\\', r"\\").replace('%', "%%"))
     };
-    let command = launch
-        .page_command()
-        .iter()
-        .map(quoted)
-        .collect::<Vec<_>>()
-        .join(" ");
+    let command = command.iter().map(quoted).collect::<Vec<_>>().join(" ");
     format!(
         "[Desktop Entry]\nType=Application\nName=Dropzone Zero\nComment=Find and file your downloads\n\
          Exec={command}\nIcon=folder-download\nTerminal=false\nCategories=Utility;\n"

@@ -1,4 +1,4 @@
-//! A LaunchAgent, and an application that opens the page.
+//! LaunchAgents, and an application that opens the page.
 
 use std::{path::Path, thread, time::Duration};
 
@@ -9,6 +9,7 @@ use super::entry::{Entry, Launch, run};
 
 pub(super) const BUNDLE: &str = "Dropzone Zero.app";
 const LABEL: &str = "local.dropzone-zero.daemon";
+const COMPANION: &str = "local.dropzone-zero.zee";
 const POLL: Duration = Duration::from_millis(250);
 /// Longer than the 20 seconds that launchd gives a job to exit.
 const EXIT_POLLS: usize = 100;
@@ -31,6 +32,11 @@ pub(super) fn entries() -> Option<Vec<Entry>> {
             path: contents.join("MacOS/open-page"),
             text: script,
             is_program: true,
+        },
+        Entry {
+            path: home.join(format!("Library/LaunchAgents/{COMPANION}.plist")),
+            text: companion_agent,
+            is_program: false,
         },
     ])
 }
@@ -92,6 +98,21 @@ fn agent(launch: &Launch) -> String {
     ])
 }
 
+/// It is disabled where `zee` is not installed.
+fn companion_agent(launch: &Launch) -> String {
+    let arguments = launch
+        .companion_command()
+        .into_iter()
+        .flatten()
+        .map(Value::from);
+    property_list([
+        ("Label", COMPANION.into()),
+        ("ProgramArguments", Vec::from_iter(arguments).into()),
+        ("Disabled", launch.companion.is_none().into()),
+        ("RunAtLoad", true.into()),
+    ])
+}
+
 fn bundle_information(_: &Launch) -> String {
     property_list([
         ("CFBundleName", "Dropzone Zero".into()),
@@ -99,6 +120,12 @@ fn bundle_information(_: &Launch) -> String {
         ("CFBundleExecutable", "open-page".into()),
         ("CFBundlePackageType", "APPL".into()),
         ("LSUIElement", true.into()),
+        // A script has no architecture, and macOS would otherwise ask for Rosetta.
+        (
+            "LSArchitecturePriority",
+            Value::Array(vec!["arm64".into(), "x86_64".into()]),
+        ),
+        ("LSRequiresNativeExecution", true.into()),
     ])
 }
 

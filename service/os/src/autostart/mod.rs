@@ -1,4 +1,4 @@
-//! Starts the daemon at login, and gives the page a launcher.
+//! Starts the daemon and Zee at login, and gives the page a launcher.
 
 mod entry;
 mod linux;
@@ -69,7 +69,7 @@ impl System {
             write().with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(match self {
-            Self::Linux => linux::start(&entries[0].path),
+            Self::Linux => linux::start(&entries[0].path, launch),
             Self::Macos => macos::start(&entries[0].path),
         })
     }

@@ -15,7 +15,7 @@ use crate::{Field, reading::Reading};
 
 static NET_DAYS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?-u:\b)(?:net (?:due )?|net|(?:due|payable|payment|pay) (?:with)?in |terms:? +|innerhalb (?:von )?|binnen |sous |entro |prazo de |plazo de )([0-9]{1,3})(?: days| tage| dagen| jours| giorni| d[ií]as|$|[ .,][^0-9])",
+        r"(?i)(?-u:\b)(?:net (?:due )?|net|(?:due|payable|payment|pay|paid) (?:with)?in |terms:? +|innerhalb (?:von )?|binnen |sous |entro |prazo de |plazo de )([0-9]{1,3})(?: days| tage| dagen| jours| giorni| d[ií]as|$|[ .,][^0-9])",
     )
 });
 static DURATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,6 +24,15 @@ static DURATION: LazyLock<Regex> = LazyLock::new(|| {
         "|month|monat|mois|mes[ei]|maand|miesi|개월|[ヶかカ个個]月)"
     ))
 });
+
+static UNTIL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:^| )(?:until|till|through|to|ends?(?: on)?|bis(?: zum)?|jusqu.au|hasta(?: el)?|fino al|tot|até):? *$",
+    )
+});
+const SPELT: [&str; 10] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+];
 
 /// When an invoice or statement must be paid.
 pub(crate) fn due(
@@ -40,8 +49,12 @@ pub(crate) fn due(
     for row in &reading.rows {
         let is_terms = |strength| row.has(Tag::Cue(strength, Kind::Invoice));
         // An early-payment discount has a shorter term of its own.
-        let days = NET_DAYS.captures(&row.text).filter(|_| {
-            (is_terms(Strength::Strong) || is_terms(Strength::Weak)) && !row.text.contains('%')
+        let days = NET_DAYS.captures(&row.text).filter(|found| {
+            let names_payment = ["due", "pa"]
+                .iter()
+                .any(|word| found[0].to_lowercase().starts_with(word));
+            (names_payment || is_terms(Strength::Strong) || is_terms(Strength::Weak))
+                && !row.text.contains('%')
         });
         let span = days.and_then(|days| Some(Span::new().days(days[1].parse::<i16>().ok()?)));
         entries.extend(span.and_then(|span| reckoned(issued?, span, kind, row)));
@@ -59,14 +72,23 @@ pub(crate) fn warranty_end(
     if kind != Kind::Warranty {
         return None;
     }
-    let is_end = |dated: &Dated| {
-        dated.role == Some(DateRole::Expiry) && !dated.starts_range || dated.ends_range
-    };
-    let mut entries = printed(reading, kind, purchased, is_end);
-    let speaks_of_cover = |(index, row): &(usize, &Row)| {
+    let is_about_cover = |row: &Row| {
         row.marks
             .iter()
             .any(|mark| matches!(mark.tag, Tag::Cue(_, Kind::Warranty)))
+    };
+    let is_end = |dated: &Dated| {
+        let row = &reading.rows[dated.row];
+        let ends_the_term = dated.date > purchased
+            && is_about_cover(row)
+            && UNTIL.is_match(&row.text[..dated.spelt.span.start]);
+        dated.role == Some(DateRole::Expiry) && !dated.starts_range
+            || dated.ends_range
+            || ends_the_term
+    };
+    let mut entries = printed(reading, kind, purchased, is_end);
+    let speaks_of_cover = |(index, row): &(usize, &Row)| {
+        is_about_cover(row)
             && reading
                 .dates
                 .binary_search_by_key(index, |dated| dated.row)
@@ -119,7 +141,13 @@ fn reckoned(start: Date, span: Span, kind: Kind, row: &Row) -> Option<Entry> {
 }
 
 fn months_in(text: &str) -> Option<i16> {
-    let text = text.to_lowercase();
+    let in_digits = |text: String, (word, number): (&&str, u8)| {
+        text.replace(&format!(" {word} "), &format!(" {number} "))
+    };
+    let text = SPELT.iter().zip(1..).fold(
+        format!(" {}", text.to_lowercase().replace('-', " ")),
+        in_digits,
+    );
     let parts = DURATION.captures(&text)?;
     Some(parts[1].parse::<i16>().ok()? * if parts.get(2).is_some() { 12 } else { 1 })
 }
