@@ -10,7 +10,7 @@ use tantivy_fst::Automaton;
 use super::query::Word;
 use crate::{
     Result,
-    words::{backwards, forwards, is_unspaced, squeeze},
+    words::{Analyser, backwards, forwards, is_unspaced, squeeze},
 };
 
 /// So many terms are looked at for each way of being akin, and so many of the commonest are kept.
@@ -34,7 +34,7 @@ pub(super) fn of(
     word: &Word,
     is_unknown: bool,
 ) -> Result<Vec<String>> {
-    let mut found = FxHashMap::default();
+    let (mut found, mut analyser) = (FxHashMap::default(), Analyser::new());
     for form in word.forms.iter().filter(|form| !form.contains(is_unspaced)) {
         let length = form.chars().count();
         let is_number = form.contains(|c: char| c.is_ascii_digit());
@@ -80,6 +80,14 @@ pub(super) fn of(
                     |term| is_number || is_compound(term),
                     &mut found,
                 );
+            }
+            if is_part && !is_number {
+                let (typed, mut spelt) = (squeeze(&word.typed), FxHashMap::default());
+                gather(starting(&backwards(&typed))?, is_compound, &mut spelt);
+                for (spelling, files) in spelt {
+                    let stem = analyser.terms(&spelling).into_iter().next();
+                    found.extend(stem.map(|stem| (stem.text, files)));
+                }
             }
             // The stemmer knows English endings only.
             if is_guessed && length >= LEAST_PART {

@@ -12,7 +12,7 @@ use tantivy::tokenizer::{
 };
 
 /// Rises when the same text gives other terms.
-pub(crate) const VERSION: &str = "3";
+pub(crate) const VERSION: &str = "4";
 /// Longer runs are encoded data, not words.
 const LONGEST_WORD: usize = 80;
 /// A shorter word is not looked at as a compound.
@@ -46,11 +46,19 @@ impl Tokenizer for Analyser {
 
     fn token_stream(&mut self, text: &str) -> Tokens {
         let mut terms = self.terms(text);
-        let long = terms.iter().map(|term| term.text.as_str());
-        let long: FxHashSet<_> = long
+        // The stemmer takes more off a long word than off the same letters alone, so the spelling counts too.
+        let spellings = terms.iter().flat_map(|term| {
+            let spelling = &text[term.offset_from..term.offset_to];
+            let is_plain = spelling.len() >= LEAST_COMPOUND
+                && spelling.len() <= LONGEST_WORD
+                && spelling.chars().all(|c| c.is_alphabetic() && !is_unspaced(c));
+            [Some(term.text.clone()), is_plain.then(|| squeeze(spelling))]
+        });
+        let tails: FxHashSet<_> = spellings
+            .flatten()
             .filter(|term| term.chars().count() >= LEAST_COMPOUND)
+            .map(|term| backwards(&term))
             .collect();
-        let tails: Vec<_> = long.into_iter().map(backwards).collect();
         terms.extend(tails.into_iter().map(|text| Token {
             text,
             position: 0,

@@ -1,6 +1,6 @@
 //! The icon in the tray.
 
-use std::{io::Cursor, panic};
+use std::{io::Cursor, panic, sync::Arc};
 
 use tao::event_loop::EventLoopProxy;
 use tray_icon::{
@@ -41,14 +41,14 @@ impl Tray {
             &items[1],
         ])
         .ok()?;
-        MenuEvent::set_event_handler(Some(move |event: MenuEvent| {
+        MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
             let _ = wishes.send_event(match event.id.as_ref() {
                 "toggle" => Wish::Toggle,
                 "questions" => Wish::Open,
                 "page" => Wish::Page,
                 _ => Wish::Quit,
             });
-        }));
+        })));
         let builder = TrayIconBuilder::new()
             .with_menu(Box::new(menu))
             .with_icon(Icon::from_rgba(pixels, side, side).ok()?);
