@@ -10,7 +10,10 @@ mod linux {
     use anyhow::{Result, anyhow};
     use gtk::{gdk, gio, prelude::*};
     use tao::{platform::unix::WindowExtUnix, window::Window};
-    use webkit2gtk::{HardwareAccelerationPolicy, NetworkProxyMode, SettingsExt, WebViewExt, WebsiteDataManagerExt};
+    use webkit2gtk::{
+        HardwareAccelerationPolicy, NetworkProxyMode, SettingsExt, WebViewExt,
+        WebsiteDataManagerExt,
+    };
     use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
     pub(crate) fn open_display() -> Result<()> {

@@ -31,12 +31,16 @@ class Home:
             "DZ_DAEMON_PORT": "0",
             "DZ_MODEL": "builtin",
             "DZ_STILL_SECONDS": "0.5",
-            **dict.fromkeys(["DZ_EMBED_MODEL", "DZ_OCR", "DZ_REVIEW_GATE", "DZ_NOTIFY"], "off"),
+            **dict.fromkeys(
+                ["DZ_EMBED_MODEL", "DZ_OCR", "DZ_REVIEW_GATE", "DZ_NOTIFY"], "off"
+            ),
         }
 
     def start(self, *command):
         with open(self.root / "output", "a") as output:
-            self.children.append(subprocess.Popen(command, env=self.env, stdout=output, stderr=output))
+            self.children.append(
+                subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
+            )
         return self.children[-1]
 
     def zee(self):
@@ -44,7 +48,9 @@ class Home:
 
     def run(self, program, *arguments):
         command = [ZEE.with_name(program), *arguments]
-        return subprocess.run(command, env=self.env, check=False, capture_output=True, text=True)
+        return subprocess.run(
+            command, env=self.env, check=False, capture_output=True, text=True
+        )
 
     def daemon(self):
         """The record of the one that runs."""

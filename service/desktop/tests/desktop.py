@@ -30,7 +30,9 @@ def until(probe):
 
 def run(*command):
     words = [str(word) for word in command]
-    return subprocess.run(words, check=True, capture_output=True, text=True).stdout.strip()
+    return subprocess.run(
+        words, check=True, capture_output=True, text=True
+    ).stdout.strip()
 
 
 def screenshot(name):
@@ -42,13 +44,21 @@ def screenshot(name):
 def window(title="Zee"):
     """Its number, if it is on the screen."""
     command = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
-    return subprocess.run(command, check=False, capture_output=True, text=True).stdout.strip()
+    return subprocess.run(
+        command, check=False, capture_output=True, text=True
+    ).stdout.strip()
 
 
 def frame():
     """The left, top, width and height of Zee's window."""
-    lines = dict(line.strip().partition(":")[::2] for line in run("xwininfo", "-id", until(window)).splitlines())
-    return tuple(int(lines[key]) for key in ("Absolute upper-left X", "Absolute upper-left Y", "Width", "Height"))
+    lines = dict(
+        line.strip().partition(":")[::2]
+        for line in run("xwininfo", "-id", until(window)).splitlines()
+    )
+    return tuple(
+        int(lines[key])
+        for key in ("Absolute upper-left X", "Absolute upper-left Y", "Width", "Height")
+    )
 
 
 def _walk(node):
@@ -66,7 +76,9 @@ def elements():
 
 
 def text():
-    words = lambda node: Atspi.Text.get_text(node, 0, -1) if node.get_text_iface() else ""  # noqa: E731
+    words = lambda node: (
+        Atspi.Text.get_text(node, 0, -1) if node.get_text_iface() else ""
+    )  # noqa: E731
     return " ".join(f"{node.get_name()} {words(node)}" for node in elements())
 
 
@@ -76,9 +88,22 @@ def see(words):
 
 def middle_of(name):
     def find():
-        is_control = lambda node: node.get_role_name() in ("push button", "toggle button", "entry")  # noqa: E731
-        named = (node for node in elements() if is_control(node) and node.get_name().startswith(name))
-        return next((node for node in named if node.get_state_set().contains(Atspi.StateType.ENABLED)), None)
+        is_control = lambda node: (
+            node.get_role_name() in ("push button", "toggle button", "entry")
+        )  # noqa: E731
+        named = (
+            node
+            for node in elements()
+            if is_control(node) and node.get_name().startswith(name)
+        )
+        return next(
+            (
+                node
+                for node in named
+                if node.get_state_set().contains(Atspi.StateType.ENABLED)
+            ),
+            None,
+        )
 
     until(find)
     # The bubble may still be opening.
@@ -94,30 +119,52 @@ def click(name):
 
 def _call(service, path, interface, method, arguments):
     bus = Gio.bus_get_sync(Gio.BusType.SESSION)
-    return bus.call_sync(service, path, interface, method, arguments, None, 0, -1).unpack()
+    return bus.call_sync(
+        service, path, interface, method, arguments, None, 0, -1
+    ).unpack()
 
 
 def _property(service, path, interface, name):
-    return _call(service, path, "org.freedesktop.DBus.Properties", "Get", GLib.Variant("(ss)", (interface, name)))[0]
+    return _call(
+        service,
+        path,
+        "org.freedesktop.DBus.Properties",
+        "Get",
+        GLib.Variant("(ss)", (interface, name)),
+    )[0]
 
 
 def tray_icons():
-    return _property(WATCHER, "/StatusNotifierWatcher", WATCHER, "RegisteredStatusNotifierItems")
+    return _property(
+        WATCHER, "/StatusNotifierWatcher", WATCHER, "RegisteredStatusNotifierItems"
+    )
 
 
 def _menu():
     service = until(tray_icons)[0].partition("/")[0]
     asked = GLib.Variant("(s)", (service,))
-    path = _call(WATCHER, "/StatusNotifierWatcher", WATCHER, "GetObjectPathForItemName", asked)[0]
-    return service, _property(service, path, "org.kde.StatusNotifierItem", "Menu"), "com.canonical.dbusmenu"
+    path = _call(
+        WATCHER, "/StatusNotifierWatcher", WATCHER, "GetObjectPathForItemName", asked
+    )[0]
+    return (
+        service,
+        _property(service, path, "org.kde.StatusNotifierItem", "Menu"),
+        "com.canonical.dbusmenu",
+    )
 
 
 def tray_menu():
     """The number of each entry, by its label."""
-    _, (_, _, entries) = _call(*_menu(), "GetLayout", GLib.Variant("(iias)", (0, -1, ["label"])))
+    _, (_, _, entries) = _call(
+        *_menu(), "GetLayout", GLib.Variant("(iias)", (0, -1, ["label"]))
+    )
     return {entry.get("label"): number for number, entry, _ in entries}
 
 
 def choose_in_tray(label):
     number = until(lambda: tray_menu().get(label))
-    _call(*_menu(), "Event", GLib.Variant("(isvu)", (number, "clicked", GLib.Variant("i", 0), 0)))
+    _call(
+        *_menu(),
+        "Event",
+        GLib.Variant("(isvu)", (number, "clicked", GLib.Variant("i", 0), 0)),
+    )

@@ -5,7 +5,19 @@ import signal
 import time
 from pathlib import Path
 
-from desktop import choose_in_tray, click, frame, middle_of, run, screenshot, see, text, tray_menu, until, window
+from desktop import (
+    choose_in_tray,
+    click,
+    frame,
+    middle_of,
+    run,
+    screenshot,
+    see,
+    text,
+    tray_menu,
+    until,
+    window,
+)
 
 CLOSED, OPEN = (128, 112), (372, 560)
 BILL = "Acme Tools Ltd\nINVOICE\nInvoice number: AT-1\nInvoice date: 2026-03-01\nBill to: Flat 4\nTotal due: EUR 10.00\n"
@@ -72,7 +84,11 @@ def test_a_day_with_zee(full_desktop):
     until(window)
 
     token = home.daemon()["token"]
-    for place in [home.root / "output", home.state / "daemon.log", *Path("/proc").glob("[0-9]*/cmdline")]:
+    for place in [
+        home.root / "output",
+        home.state / "daemon.log",
+        *Path("/proc").glob("[0-9]*/cmdline"),
+    ]:
         assert not place.exists() or token.encode() not in place.read_bytes(), place
 
     choose_in_tray("Quit")
