@@ -326,7 +326,7 @@ impl Writer<'_> {
                     }
                 };
             }
-            Ok(())
+            raise_revision(db)
         })
     }
 
@@ -407,8 +407,15 @@ impl Writer<'_> {
             .execute(params![self.purge_flag(), file.id.0, hash])?;
         db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ?, vendor = ?, total = ?, currency = ?, number = ?, paper = ? WHERE id = ?")?
             .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.vendor, total.map(Money::to_string), total.and_then(Money::currency), file.number, file.paper, file.id.0])?;
-        Ok(())
+        raise_revision(&db)
     }
+}
+
+/// Skips an id, so that [`Index::revision`] also changes with what a filter looks at.
+fn raise_revision(db: &rusqlite::Connection) -> Result<()> {
+    db.prepare_cached("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'files'")?
+        .execute([])?;
+    Ok(())
 }
 
 /// Adds the name of `old` to a list of names. `/` separates them, since no name holds one.

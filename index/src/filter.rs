@@ -57,6 +57,7 @@ pub struct Filter {
 }
 
 /// What a filter looks at in a file.
+#[derive(Clone)]
 pub(crate) struct Traits {
     pub(crate) id: FileId,
     pub(crate) day: Date,

@@ -2,8 +2,8 @@
 //!
 //! An [`Index`] has three parts. The catalogue (SQLite) lists each folder's files, and holds text
 //! and vectors by content hash, so that a copy or a rename costs nothing. Each folder's keywords
-//! (tantivy) follow the catalogue through a queue. A [`Graph`] (HNSW) is built from the stored
-//! vectors by processes that live long enough to gain from it. All of it can be rebuilt from the
+//! (tantivy) follow the catalogue through a queue. A [`WarmFolder`] is built from the
+//! catalogue by processes that live long enough to gain from it. All of it can be rebuilt from the
 //! files, so damage is answered with [`Index::reset`].
 
 mod contents;
@@ -15,15 +15,16 @@ mod passage;
 mod rank;
 mod search;
 mod senders;
+mod sketches;
 mod store;
 mod vectors;
+mod warm;
 mod why;
 mod words;
 
 pub use contents::Stored;
 pub use files::{Change, File, FileId, Stamp};
 pub use filter::{Days, Filter};
-pub use graph::Graph;
 pub use keywords::{has_only_fillers, without_fillers};
 pub use passage::Passage;
 pub use rank::{Feature, Features, Meaning};
@@ -31,6 +32,7 @@ pub use search::{Answer, Hit, Query};
 pub use senders::Sender;
 pub use store::{Folder, Index, Writer};
 pub use vectors::Part;
+pub use warm::WarmFolder;
 
 use dz_types::{Cause, Hash};
 use rusqlite::ErrorCode;

@@ -1,19 +1,20 @@
 //! Answers a query from the catalogue, the keywords and the vectors.
 
-use std::{mem, thread};
+use std::{borrow::Cow, mem, thread};
 
 use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Error, Features, File, Filter, Folder, Graph, Index, Meaning, Part, Passage, Result,
+    Error, Features, File, Filter, Folder, Index, Meaning, Part, Passage, Result, WarmFolder,
+    filter::Traits,
     keywords::{Matches, Word, words_of},
     rank::{Candidate, Ranking, Similarities},
     vectors::encode,
     why::why,
 };
 
-/// The keyword matches that a search of the graph looks at, beyond its nearest files.
+/// The keyword matches that a search of a warm folder looks at, beyond its nearest files.
 const COMPARED_MATCHES: usize = 300;
 const NEAR_MISSES: usize = 3;
 /// A hit for a month counts as good if it scores this close to the best.
@@ -29,8 +30,8 @@ pub struct Query<'a> {
     pub vector: Option<&'a [f32]>,
     /// More about that vector, if it is of the model that the weights were fitted for.
     pub meaning: Option<&'a Meaning>,
-    /// The folder's graph. Without it, and with a filter, every vector is compared.
-    pub graph: Option<&'a Graph>,
+    /// The folder as it is now, in memory. Without it, every vector is compared.
+    pub warm: Option<&'a WarmFolder>,
     /// Which files may be found.
     pub filter: Filter,
     /// The most hits to give.
@@ -44,7 +45,7 @@ impl<'a> Query<'a> {
             text,
             vector: None,
             meaning: None,
-            graph: None,
+            warm: None,
             filter: Filter::default(),
             limit: 10,
         }
@@ -120,8 +121,25 @@ impl Index {
         Ok(candidates.map(|it| (it.file, it.features)).collect())
     }
 
+    fn traits_for<'a>(&self, folder: &Folder, query: &Query<'a>) -> Result<Cow<'a, [Traits]>> {
+        query.warm.map_or_else(
+            || self.traits(folder).map(Cow::from),
+            |warm| Ok(warm.traits().into()),
+        )
+    }
+
+    /// The year of each file that passes the filter, if there is one.
+    fn passing(&self, folder: &Folder, query: &Query) -> Result<Option<FxHashMap<FileId, i16>>> {
+        if query.filter == Filter::default() {
+            return Ok(None);
+        }
+        let (traits, zone) = (self.traits_for(folder, query)?, TimeZone::system());
+        let passing = traits.iter().filter(|it| query.filter.passes(it, &zone));
+        Ok(Some(passing.map(|it| (it.id, it.day.year())).collect()))
+    }
+
     fn list(&self, folder: &Folder, query: &Query) -> Result<Vec<Hit>> {
-        let (traits, zone) = (self.traits(folder)?, TimeZone::system());
+        let (traits, zone) = (self.traits_for(folder, query)?, TimeZone::system());
         let mut passing: Vec<_> = traits
             .iter()
             .filter(|it| query.filter.passes(it, &zone))
@@ -153,42 +171,40 @@ impl Index {
     }
 
     fn shortlist(&self, folder: &Folder, query: &Query) -> Result<Shortlist> {
-        let is_filtered = query.filter != Filter::default();
         let words = words_of(query.text);
-        let graph = query.graph.filter(|_| !is_filtered);
-        let (matches, similarities) = thread::scope(|scope| {
+        let (matches, nearest) = thread::scope(|scope| {
             let matches =
                 scope.spawn(|| Matches::find(&self.keywords_path(folder), query.text, &words));
-            let similarities = match (query.vector, graph) {
-                (Some(vector), Some(graph)) => Ok(graph.nearest(vector)),
-                (Some(vector), None) => self.scan(folder, vector),
-                (None, _) => Ok(Similarities::default()),
-            };
+            let nearest = self.passing(folder, query).and_then(|years| {
+                let passes = years
+                    .as_ref()
+                    .map(|years| move |id| years.contains_key(&id));
+                let similarities = match (query.vector, query.warm) {
+                    (Some(vector), Some(warm)) => {
+                        warm.nearest(self, vector, query.limit, passes)?
+                    }
+                    (Some(vector), None) => self.scan(folder, vector)?,
+                    (None, _) => Similarities::default(),
+                };
+                Ok((years, similarities))
+            });
             (
                 // tantivy panics on some damage.
                 matches
                     .join()
                     .unwrap_or_else(|_| Err(Error::Storage("its keywords are damaged".into()))),
-                similarities,
+                nearest,
             )
         });
-        let (mut matches, mut similarities) = (matches?, similarities?);
+        let (mut matches, (years, mut similarities)) = (matches?, nearest?);
         if matches.searched == 0 && self.should_have_keywords(folder)? {
             return Err(Error::Storage("its keywords are missing".into()));
         }
-        if let (Some(vector), Some(_)) = (query.vector, graph) {
-            self.compare_matches(&mut matches, vector, &mut similarities)?;
+        let passes = |id| years.as_ref().is_none_or(|years| years.contains_key(&id));
+        if let (Some(vector), Some(_)) = (query.vector, query.warm) {
+            matches.files.retain(|(id, _)| passes(*id));
+            self.compare_matches(&mut matches, vector, query.limit, &mut similarities)?;
         }
-        let (traits, zone) = (
-            if is_filtered {
-                self.traits(folder)?
-            } else {
-                Vec::new()
-            },
-            TimeZone::system(),
-        );
-        let passing = traits.iter().filter(|it| query.filter.passes(it, &zone));
-        let years: FxHashMap<_, _> = passing.map(|it| (it.id, it.day.year())).collect();
         let ranking = Ranking {
             index: self,
             words: &words,
@@ -196,9 +212,8 @@ impl Index {
             similarities: &similarities,
             meaning: query.vector.zip(query.meaning),
         };
-        let mut candidates =
-            ranking.shortlist(query.limit, |id| !is_filtered || years.contains_key(&id))?;
-        if query.filter.month.is_some()
+        let mut candidates = ranking.shortlist(query.limit, passes)?;
+        if let Some(years) = years.filter(|_| query.filter.month.is_some())
             && let Some(best) = candidates.iter().find(|it| it.fits).map(|it| it.score)
         {
             let good = candidates
@@ -257,23 +272,25 @@ impl Index {
         Ok(copies)
     }
 
-    /// Adds the cosines of the best keyword matches, which need not be among the graph's nearest,
+    /// Adds the cosines of the best keyword matches, which need not be among the nearest files,
     /// and drops the other matches: without a cosine they would pass for files that have no vector.
     fn compare_matches(
         &self,
         matches: &mut Matches,
         vector: &[f32],
+        hits: usize,
         similarities: &mut Similarities,
     ) -> Result<()> {
         let mut others = mem::take(&mut matches.files);
         matches
             .files
             .extend(others.extract_if(.., |(id, _)| similarities.has(*id)));
-        if others.len() > COMPARED_MATCHES {
-            others.select_nth_unstable_by(COMPARED_MATCHES, |(_, a), (_, b)| {
+        let count = hits.saturating_add(COMPARED_MATCHES);
+        if others.len() > count {
+            others.select_nth_unstable_by(count, |(_, a), (_, b)| {
                 b.is_named.cmp(&a.is_named).then(b.bm25.total_cmp(&a.bm25))
             });
-            others.truncate(COMPARED_MATCHES);
+            others.truncate(count);
         }
         let vector = encode(vector);
         for (id, _) in &others {

@@ -60,12 +60,20 @@ fn split(encoded: &[u8]) -> (f32, &[u8]) {
         })
 }
 
-fn decode(encoded: &[u8]) -> Vec<f32> {
+pub(crate) fn decode_into(encoded: &[u8], vector: &mut Vec<f32>) {
     let (scale, values) = split(encoded);
-    values
-        .iter()
-        .map(|value| f32::from(value.cast_signed()) * scale)
-        .collect()
+    vector.clear();
+    vector.extend(
+        values
+            .iter()
+            .map(|value| f32::from(value.cast_signed()) * scale),
+    );
+}
+
+fn decode(encoded: &[u8]) -> Vec<f32> {
+    let mut vector = Vec::new();
+    decode_into(encoded, &mut vector);
+    vector
 }
 
 /// The cosine of two encoded unit vectors; 0 if they are of different models' sizes.
@@ -192,6 +200,23 @@ impl Index {
         self.db()
             .prepare_cached(&sql)?
             .execute(params![model, text, encode(vector)])?;
+        Ok(())
+    }
+
+    /// Visits the encoded vector of each of `ids`, in order. One that is gone is empty.
+    pub(crate) fn each_vector(&self, ids: &[i64], mut visit: impl FnMut(&[u8])) -> Result<()> {
+        let sql = "SELECT vector FROM vectors WHERE id = ?";
+        // One transaction for each batch spares the locking, and lets others in between.
+        for batch in ids.chunks(4096) {
+            let mut db = self.db();
+            let transaction = db.transaction()?;
+            let mut statement = transaction.prepare_cached(sql)?;
+            for id in batch {
+                let mut rows = statement.query([id])?;
+                let stored = rows.next()?.map(|row| row.get_ref(0)).transpose()?;
+                visit(stored.and_then(|it| it.as_blob().ok()).unwrap_or_default());
+            }
+        }
         Ok(())
     }
 

@@ -1,8 +1,8 @@
-//! The index with made-up vectors: the graph against the exact scan, and the stored format.
+//! The index with made-up vectors: a warm folder against the exact scan, and the stored format.
 
 use std::{collections::HashSet, fs, path::Path};
 
-use dz_index::{Change, Error, Folder, Graph, Index, Part, Query, Stamp, Stored};
+use dz_index::{Change, Error, Filter, Folder, Index, Part, Query, Stamp, Stored, WarmFolder};
 use dz_types::Hash;
 use tempfile::TempDir;
 
@@ -75,12 +75,12 @@ impl Fixture {
         self.index.sweep(|_| true).unwrap();
     }
 
-    /// The share of the exact scan's hits that the graph gives too.
-    fn recall(&self, graph: &Graph, queries: &[Vec<f32>]) -> f32 {
+    /// The share of the exact scan's hits that `warm` gives too.
+    fn recall(&self, warm: &WarmFolder, filter: &Filter, queries: &[Vec<f32>]) -> f32 {
         let (mut expected, mut found) = (0, 0);
         for vector in queries {
             let mut query = Query::new("anything");
-            query.vector = Some(vector);
+            (query.vector, query.filter) = (Some(vector), filter.clone());
             let ids = |query: &Query| {
                 self.index
                     .search(&self.folder, query)
@@ -91,7 +91,7 @@ impl Fixture {
                     .collect::<HashSet<_>>()
             };
             let exact = ids(&query);
-            query.graph = Some(graph);
+            query.warm = Some(warm);
             expected += exact.len();
             found += exact.intersection(&ids(&query)).count();
         }
@@ -114,7 +114,7 @@ fn near(centre: &[f32], spread: f32, dice: &mut fastrand::Rng) -> Vec<f32> {
 }
 
 #[test]
-fn the_graph_agrees_with_the_exact_scan_also_after_deletions() {
+fn a_warm_folder_agrees_with_the_exact_scan_also_after_deletions() {
     let mut dice = fastrand::Rng::with_seed(7);
     // Clusters with more files than a node has links must not become islands.
     let centres: Vec<_> = (0..36)
@@ -122,25 +122,48 @@ fn the_graph_agrees_with_the_exact_scan_also_after_deletions() {
         .collect();
     let mut sample = |number: usize| near(&centres[number % centres.len()], 0.15, &mut dice);
     let files: Vec<_> = (0..4500)
-        .map(|number| (format!("f{number}"), sample(number)))
+        .map(|number| {
+            (
+                format!(
+                    "f{number}.{}",
+                    ["pdf", "jpg", "txt", "png", "zip"][number % 5]
+                ),
+                sample(number),
+            )
+        })
         .collect();
     let queries: Vec<_> = (0..40).map(sample).collect();
     let fixture = Fixture::new();
-    let mut graph = Graph::default();
+    let (mut warm, mut some) = (WarmFolder::default(), Filter::default());
+    some.endings = vec!["pdf".into(), "jpg".into()];
     let mut check = |step: &str| {
-        graph.refresh(&fixture.index, &fixture.folder).unwrap();
-        let recall = fixture.recall(&graph, &queries);
-        assert!(recall >= 0.98, "recall {recall} {step}");
+        assert!(!warm.is_current(&fixture.index).unwrap());
+        warm.refresh(&fixture.index, &fixture.folder).unwrap();
+        assert!(warm.is_current(&fixture.index).unwrap());
+        // The graph answers the first, and the sketches the second.
+        for filter in [&Filter::default(), &some] {
+            let recall = fixture.recall(&warm, filter, &queries);
+            assert!(recall >= 0.98, "recall {recall} {step}, with {filter:?}");
+        }
     };
 
     fixture.add(&files[..4000]);
     check("when new");
     fixture.remove_every(7);
-    check("with tombstones");
+    check("after deletions");
     fixture.add(&files[4000..]);
     check("after additions");
     fixture.remove_every(2);
     check("after a rebuild");
+    let mut file = fixture.index.files(&fixture.folder).unwrap().remove(0);
+    file.date = Some(jiff::civil::date(2020, 1, 2));
+    fixture
+        .index
+        .writer(&fixture.folder)
+        .unwrap()
+        .update(&file)
+        .unwrap();
+    check("after a new date");
 }
 
 #[test]

@@ -4,7 +4,10 @@
 //! [`ollama`] talks to a local Ollama server.
 
 pub mod embedder;
+mod kernels;
 pub mod ocr;
 pub mod ollama;
 mod resize;
 pub mod tabpfn;
+
+pub use kernels::KernelSet;

@@ -7,7 +7,7 @@ mod features;
 mod similarities;
 
 pub use features::{Feature, Features};
-pub(crate) use similarities::Similarities;
+pub(crate) use similarities::{Similarities, discounted};
 
 use rustc_hash::FxHashSet;
 

@@ -9,20 +9,29 @@ const LATER_PASSAGE_PENALTY: f32 = 0.02;
 /// The crowd's cosine is that of the file a tenth of the way down, or at most this far down.
 const CROWD_RANK: usize = 50;
 
-/// Each with its cosine, less that penalty.
+/// A part's cosine, less that penalty.
+pub(crate) fn discounted(part: Part, cosine: f32) -> f32 {
+    match part {
+        Part::Passage(1..) => cosine - LATER_PASSAGE_PENALTY,
+        _ => cosine,
+    }
+}
+
+/// Each with its discounted cosine.
 #[derive(Default)]
 pub(crate) struct Similarities(pub(super) FxHashMap<FileId, (Part, f32)>);
 
 impl Similarities {
     pub(crate) fn add(&mut self, file: FileId, part: Part, cosine: f32) {
-        let cosine = match part {
-            Part::Passage(1..) => cosine - LATER_PASSAGE_PENALTY,
-            _ => cosine,
-        };
+        let cosine = discounted(part, cosine);
         let nearest = self.0.entry(file).or_insert((part, cosine));
         if cosine >= nearest.1 {
             *nearest = (part, cosine);
         }
+    }
+
+    pub(crate) fn files(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn has(&self, file: FileId) -> bool {

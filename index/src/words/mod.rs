@@ -51,7 +51,9 @@ impl Tokenizer for Analyser {
             let spelling = &text[term.offset_from..term.offset_to];
             let is_plain = spelling.len() >= LEAST_COMPOUND
                 && spelling.len() <= LONGEST_WORD
-                && spelling.chars().all(|c| c.is_alphabetic() && !is_unspaced(c));
+                && spelling
+                    .chars()
+                    .all(|c| c.is_alphabetic() && !is_unspaced(c));
             [Some(term.text.clone()), is_plain.then(|| squeeze(spelling))]
         });
         let tails: FxHashSet<_> = spellings

@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{
-    Error,
+use super::Error;
+use crate::kernels::{
+    KernelSet,
     factor::{Factor, RowsAre},
-    kernels::{softmax, vectorised},
+    passes::{softmax, vectorised},
     rows::Rows,
 };
 
@@ -74,8 +75,20 @@ impl Memory {
             .into_par_iter()
             .map(|number| {
                 rayon::join(
-                    || Factor::new(&head(keys, number, head_width), RowsAre::Outputs),
-                    || Factor::new(&head(values, number, head_width), RowsAre::Inputs),
+                    || {
+                        Factor::new(
+                            KernelSet::in_use(),
+                            &head(keys, number, head_width),
+                            RowsAre::Outputs,
+                        )
+                    },
+                    || {
+                        Factor::new(
+                            KernelSet::in_use(),
+                            &head(values, number, head_width),
+                            RowsAre::Inputs,
+                        )
+                    },
                 )
             });
         Self {

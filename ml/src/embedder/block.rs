@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use super::{
     Error,
     attention::{Memory, Rotary},
-    kernels::{NORM_EPSILON, add, normalise},
     linear::{Arithmetic, Linear, Operand},
-    rows::Rows,
     weights::Weights,
+};
+use crate::kernels::{
+    passes::{NORM_EPSILON, add, normalise},
+    rows::Rows,
 };
 
 /// Root-mean-square normalisation of a row, or of each head in it.

@@ -7,11 +7,16 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    kernels::{dot, gelu, vectorised},
-    packed::{Layout, Packed, RUN, ZERO_POINT},
-    quantise::{BLOCK, Quantised},
-    rows::Rows,
+    rotation::{self, BLOCK, rotate},
     weights::Matrix,
+};
+use crate::kernels::{
+    KernelSet,
+    packed::Packed,
+    panels::RUN,
+    passes::{dot, gelu, vectorised},
+    quantise::{Quantised, Side},
+    rows::Rows,
 };
 
 /// How to multiply by weights.
@@ -49,10 +54,16 @@ impl Operand {
                 own.reshape(count, width).copy_from_slice(rows.values());
                 own.iter_mut().for_each(change);
             }
-            Self::Int8(own) => own.fill([count, width], ZERO_POINT, 127.0, |token, row| {
-                row.copy_from_slice(&rows.values()[token * width..][..width]);
-                change(row);
-            }),
+            Self::Int8(own) => own.fill(
+                KernelSet::in_use(),
+                Side::Inputs,
+                [count, width],
+                |token, row| {
+                    row.copy_from_slice(&rows.values()[token * width..][..width]);
+                    change(row);
+                    rotate(row);
+                },
+            ),
         }
         self
     }
@@ -169,9 +180,13 @@ impl Linear {
     fn pack(&self) -> Packed {
         let Matrix { rows, columns, .. } = self.weights;
         let packed = Packed::new(
+            KernelSet::in_use(),
             [rows, columns],
-            |row, out| self.weights.read_row(row, out),
-            Layout::fastest,
+            rotation::GAIN,
+            |row, out| {
+                self.weights.read_row(row, out);
+                rotate(out);
+            },
         );
         self.weights.release();
         packed

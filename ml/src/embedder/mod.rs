@@ -2,17 +2,11 @@
 
 mod attention;
 mod block;
-mod factor;
-mod kernels;
 mod linear;
-mod packed;
 mod picture_tower;
-mod quantise;
-mod rows;
+mod rotation;
 mod text_tower;
 mod tokenizer;
-#[cfg(target_arch = "x86_64")]
-mod vnni;
 mod weights;
 
 use std::{io, path::Path};

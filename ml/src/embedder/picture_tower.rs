@@ -10,13 +10,17 @@ use super::{
     Error,
     attention::Rotary,
     block::{Block, Context, Share},
-    factor::{Factor, RowsAre},
     linear::{Arithmetic, Linear},
-    rows::Rows,
     weights::{Matrix, Weights},
 };
-
-use crate::resize::resize;
+use crate::{
+    kernels::{
+        KernelSet,
+        factor::{Factor, RowsAre},
+        rows::Rows,
+    },
+    resize::resize,
+};
 
 const LAYERS: usize = 16;
 /// A patch's side in pixels.
@@ -47,7 +51,11 @@ impl PictureTower {
         let from_pixels = weights.matrix("vision_tower.patch_embedder.input_proj.weight")?;
         let from_pixels = Rows::of(&from_pixels.select(0..from_pixels.rows)?)?;
         Ok(Self {
-            from_pixels: Factor::new(&Vec::from_iter(from_pixels.iter()), RowsAre::Outputs),
+            from_pixels: Factor::new(
+                KernelSet::in_use(),
+                &Vec::from_iter(from_pixels.iter()),
+                RowsAre::Outputs,
+            ),
             positions: weights.matrix("vision_tower.patch_embedder.position_embedding_table")?,
             blocks: (0..LAYERS).map(block).collect::<Result<_, _>>()?,
         })

@@ -91,7 +91,7 @@ impl TextTower {
     /// The tower's input for the picture tower's output.
     pub(super) fn admit_picture(&self, tokens: &Tensor) -> Result<Tensor, Error> {
         let normed = Norm::unscaled(tokens.dim(1)?).of_sequence(tokens)?;
-        self.from_picture.in_one_go(&normed)?.to_tensor()
+        Ok(self.from_picture.in_one_go(&normed)?.to_tensor()?)
     }
 
     pub(super) fn forward(

@@ -1,4 +1,4 @@
-//! PP-OCRv6 small on tract: the text in a scan, photo or screenshot.
+//! PP-OCRv6 small: the text in a scan, photo or screenshot.
 //!
 //! A detector marks where text is, a recogniser reads each strip of it, and the strips are put
 //! back into printed rows. It reads Latin scripts, Chinese and Japanese. For other scripts, the
@@ -10,6 +10,7 @@ mod contrast;
 mod crop;
 mod detector;
 mod geometry;
+mod layers;
 mod network;
 mod other_scripts;
 mod page;

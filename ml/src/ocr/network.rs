@@ -1,4 +1,4 @@
-//! An ONNX network from picture to scores, planned once for each input size.
+//! An ONNX network from picture to scores. dz's own kernels run the layers that they know, and tract the rest.
 
 use std::{
     collections::HashMap,
@@ -10,7 +10,8 @@ use std::{
 
 use tract_onnx::prelude::*;
 
-use super::Error;
+use super::{Error, layers::Layers};
+use crate::KernelSet;
 
 type Plan = Result<Arc<TypedRunnableModel>, Error>;
 
@@ -68,26 +69,43 @@ impl Input {
 
 pub(super) struct Network {
     path: PathBuf,
-    model: InferenceModel,
+    layers: Option<Layers>,
+    rest: Option<InferenceModel>,
     /// Each plan holds its own copy of the weights, so callers keep to a few sizes.
-    plans: Mutex<HashMap<[usize; 2], Arc<OnceLock<Plan>>>>,
+    plans: Mutex<HashMap<[usize; 3], Arc<OnceLock<Plan>>>>,
 }
 
 impl Network {
     pub(super) fn open(folder: &Path) -> Result<Self, Error> {
+        Self::open_for(KernelSet::in_use(), folder)
+    }
+
+    fn open_for(set: KernelSet, folder: &Path) -> Result<Self, Error> {
         let path = folder.join("inference.onnx");
         let bytes = fs::read(&path).map_err(|error| Error::in_file(&path, error))?;
         // The shapes noted in the files are symbolic, and clash with concrete input sizes.
         let onnx = tract_onnx::onnx()
             .with_ignore_output_shapes(true)
             .with_ignore_value_info(true);
-        let model = guarded(&path, || onnx.model_for_read(&mut bytes.as_slice()))?;
-        if model.inputs.len() != 1 || model.outputs.len() != 1 {
+        let (layers, rest) = guarded(&path, || {
+            let mut proto = onnx.proto_model_for_read(&mut bytes.as_slice())?;
+            let graph = proto.graph.as_mut().filter(|_| set != KernelSet::General);
+            let layers = graph.and_then(|graph| Layers::take_from(graph, set));
+            if layers.is_some() && proto.graph.iter().all(|graph| graph.node.is_empty()) {
+                return Ok((layers, None));
+            }
+            Ok((layers, Some(onnx.model_for_proto_model(&proto)?)))
+        })?;
+        if rest
+            .iter()
+            .any(|rest| rest.inputs.len() != 1 || rest.outputs.len() != 1)
+        {
             return Err(Error::in_file(&path, "it is not an OCR network"));
         }
         Ok(Self {
             path,
-            model,
+            layers,
+            rest,
             plans: Mutex::default(),
         })
     }
@@ -99,11 +117,21 @@ impl Network {
         shape: &[usize],
         then: impl FnOnce(&[f32]) -> T,
     ) -> Result<T, Error> {
-        let plan = self.plan(input.size)?;
-        let [width, height] = input.size;
+        let (size, values) = match &self.layers {
+            Some(layers) => guarded(&self.path, || layers.run(input.size, &input.values))?,
+            None => ([3, input.size[1], input.size[0]], input.values.clone()),
+        };
+        let plan = self
+            .rest
+            .as_ref()
+            .map(|rest| self.plan(rest, size))
+            .transpose()?;
         let run = || -> TractResult<T> {
-            let tensor = Tensor::from_shape(&[1, 3, height, width], &input.values)?;
-            let output = plan.run(tvec![tensor.into()])?.remove(0);
+            let mut output =
+                Tensor::from_shape(&[1, size[0], size[1], size[2]], &values)?.into_tvalue();
+            if let Some(plan) = plan {
+                output = plan.run(tvec![output])?.remove(0);
+            }
             let scores = output.to_plain_array_view::<f32>()?;
             match scores.as_slice() {
                 Some(values) if scores.shape() == shape => Ok(then(values)),
@@ -116,14 +144,14 @@ impl Network {
         guarded(&self.path, run)
     }
 
-    fn plan(&self, size: [usize; 2]) -> Plan {
+    fn plan(&self, rest: &InferenceModel, size: [usize; 3]) -> Plan {
         let slot = {
             let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(plans.entry(size).or_default())
         };
         let build = || {
-            let fact = f32::fact([1, 3, size[1], size[0]]);
-            let model = self.model.clone().with_input_fact(0, fact.into())?;
+            let fact = f32::fact([1, size[0], size[1], size[2]]);
+            let model = rest.clone().with_input_fact(0, fact.into())?;
             model.into_optimized()?.into_runnable()
         };
         slot.get_or_init(|| guarded(&self.path, build)).clone()
@@ -135,4 +163,52 @@ fn guarded<T>(path: &Path, work: impl FnOnce() -> TractResult<T>) -> Result<T, E
     panic::catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(TractError::msg("it is damaged")))
         .map_err(|error| Error::in_file(path, error))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, io::Write};
+
+    use super::*;
+
+    #[test]
+    fn every_kernel_set_gives_the_scores_of_tract() {
+        let Some(models) = env::var_os("DZ_OCR_MODELS").map(PathBuf::from) else {
+            assert!(env::var_os("CI").is_none(), "DZ_OCR_MODELS is not set");
+            return writeln!(std::io::stderr(), "skipped: DZ_OCR_MODELS is not set").unwrap();
+        };
+        let page = image::open("tests/ocr/fixtures/receipt.png")
+            .unwrap()
+            .to_rgb8();
+        let cases: [(_, _, &[usize]); 2] = [
+            ("det", [320, 320], &[1, 1, 320, 320]),
+            ("rec", [288, 48], &[1, 36, 18710]),
+        ];
+        for (name, size, shape) in cases {
+            let input = Input::draw(size, |x, y| {
+                page.get_pixel(x as u32, y as u32 % page.height())
+                    .0
+                    .map(f32::from)
+            });
+            let scores = |set| {
+                let network = Network::open_for(set, &models.join(name)).unwrap();
+                assert_eq!(network.layers.is_some(), set != KernelSet::General);
+                network.run(&input, shape, <[f32]>::to_vec).unwrap()
+            };
+            let expected = scores(KernelSet::General);
+            let mass: f32 = expected.iter().sum();
+            assert!(mass > 30.0, "{name} saw nothing");
+            for set in KernelSet::supported() {
+                let error: f32 = scores(set)
+                    .iter()
+                    .zip(&expected)
+                    .map(|(a, b)| (a - b).abs())
+                    .sum();
+                assert!(
+                    error < 0.05 * mass,
+                    "{name} with {set:?}: {error} of {mass}"
+                );
+            }
+        }
+    }
 }

@@ -1,8 +1,11 @@
 //! Holds the embedder to the vectors of sentence-transformers; `make_fixtures.py` writes them.
 
-use std::{env, path::PathBuf, sync::LazyLock};
+use std::{env, path::PathBuf, process::Command, sync::LazyLock};
 
-use dz_ml::embedder::{PictureEmbedder, TextEmbedder};
+use dz_ml::{
+    KernelSet,
+    embedder::{PictureEmbedder, TextEmbedder},
+};
 use dz_models::{EMBEDDER_PICTURES, EMBEDDER_TEXT, Model, Shelf};
 use serde::Deserialize;
 
@@ -80,6 +83,23 @@ fn pictures_match_the_reference() {
             &case.vector,
             0.995,
         );
+    }
+}
+
+/// A process keeps to one set, so the others each get their own.
+#[test]
+fn the_other_kernel_sets_match_too() {
+    for set in KernelSet::supported()
+        .into_iter()
+        .filter(|&set| set != KernelSet::in_use())
+    {
+        let output = Command::new(env::current_exe().unwrap())
+            .arg("match_the_reference")
+            .env("DZ_KERNELS", set.name())
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(printed.contains("ok. 2 passed"), "{set:?}: {printed}");
     }
 }
 

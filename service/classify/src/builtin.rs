@@ -16,6 +16,11 @@ pub fn classify(subject: &Subject, prototypes: Option<&Prototypes>) -> Classific
     describe(&reading, signals::weigh_with_custom(&reading, prototypes))
 }
 
+/// Whether [`classify`] gives the same answer with the picture's vector as without it, since the text is plainly a paper's.
+pub fn is_plain_paper(subject: &Subject, prototypes: Option<&Prototypes>) -> bool {
+    signals::is_plain_paper(&Reading::of(subject), prototypes)
+}
+
 /// The facts and the title of a file whose `kind`, built in or not, the user decided. `reason` names
 /// the rule or the correction.
 pub fn classify_as(

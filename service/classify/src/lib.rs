@@ -34,7 +34,7 @@ mod title;
 mod vendor_key;
 mod wrapping;
 
-pub use builtin::{ballots, classify, classify_as, retitle};
+pub use builtin::{ballots, classify, classify_as, is_plain_paper, retitle};
 pub use classification::{Candidate, Classification, Evidence, Field, Flag, Reason, Unverified};
 pub use custom::CustomKind;
 pub use inquiry::Inquiry;
@@ -49,4 +49,4 @@ pub use vendor_key::VendorKey;
 pub use wrapping::wrapped;
 
 /// Rises whenever the same file may get another answer, so that stored answers can be renewed.
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;

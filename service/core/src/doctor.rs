@@ -3,7 +3,10 @@
 use std::fs;
 
 use dz_index::Index;
-use dz_ml::ocr::{self, Ocr};
+use dz_ml::{
+    KernelSet,
+    ocr::{self, Ocr},
+};
 use dz_models::Model;
 use dz_types::count;
 use serde::Serialize;
@@ -59,6 +62,7 @@ pub(crate) fn check(context: &Context) -> Vec<Check> {
         .iter()
         .map(|model| (model.name, check_model(context, model)));
     let engines = [
+        ("kernels", check_kernels()),
         ("embedder", check_embedder(context)),
         ("ocr", check_ocr(context)),
         ("scripts", check_scripts()),
@@ -197,6 +201,10 @@ fn check_embedder(context: &Context) -> Finding {
                 }),
         ),
     }
+}
+
+fn check_kernels() -> Finding {
+    works_or_broken(KernelSet::asked_for().map(|set| set.name().into()))
 }
 
 fn check_ocr(context: &Context) -> Finding {

@@ -73,6 +73,7 @@ impl Settings {
         let beside = beside.and_then(|folder| std::path::absolute(folder).ok());
         let config_file = ConfigFile::within(&beside.ok_or_else(|| homeless(HOME))?);
         let config = config_file.read()?;
+        dz_ml::KernelSet::asked_for().map_err(|error| Cause::Invalid.error(error))?;
         let (text, is_off) = (|name| config.text(name), |name| config.is_off(name));
         let path = |name: &str| config.value(name).map(PathBuf::from);
         let folder = |variable: &str, default: Option<PathBuf>| {

@@ -138,7 +138,7 @@ fn take_a_turn(folder: &Watched, backlog: &mut Backlog) -> Result<bool> {
     let waiting = folder.index.waiting()?;
     folder.board.post(|board| board.state.waiting = waiting);
     if !folder.board.lock().is_reading {
-        backlog.refresh_graph(&folder.index)?;
+        backlog.keep_warm(&folder.index)?;
         release_free_memory();
     }
     Ok(false)

@@ -32,8 +32,8 @@ fn words_are_found_as_people_type_them() {
         ("b.txt", "Hotel Wellington", &["wellingotn", "hotle"]),
         (
             "c.txt",
-            "Nebenkostenabrechnung Wohnungen",
-            &["Abrechnung", "Nebenkosten", "Wohnung"],
+            "Nebenkostenabrechnung Wohnungen Mietkaution",
+            &["Abrechnung", "Nebenkosten", "Wohnung", "Kaution"],
         ),
         (
             "d.txt",

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
+use super::WORDY;
 use super::observations::Observations;
 use crate::reading::Reading;
 use crate::{CustomKind, text::lexicon};
@@ -52,12 +53,17 @@ impl Prototypes {
         Prototypes { vectors }
     }
 
-    /// Notes what the vectors say, and gives the kind that the picture looks most like.
-    pub(super) fn observe(&self, reading: &Reading, seen: &mut Observations) -> Option<Kind> {
-        let is_wordy = reading.words > 25;
+    /// Notes what the vectors say, and gives the kind that the `picture` looks most like.
+    pub(super) fn observe(
+        &self,
+        reading: &Reading,
+        picture: Option<&[f32]>,
+        seen: &mut Observations,
+    ) -> Option<Kind> {
+        let is_wordy = reading.words > WORDY;
         if let Some(vector) = reading.subject.text_vector.filter(|_| reading.has_text()) {
             // No text description stands for a photo or a logo, so a few words in one say less.
-            let is_caption = reading.subject.picture_vector.is_some() && !is_wordy;
+            let is_caption = picture.is_some() && !is_wordy;
             let feature = if is_caption {
                 "its few words are like the kind's"
             } else {
@@ -70,7 +76,7 @@ impl Prototypes {
         } else {
             "its picture is like the kind's"
         };
-        self.compare(reading.subject.picture_vector?, true, feature, seen)
+        self.compare(picture?, true, feature, seen)
     }
 
     /// By how many standard deviations the file lies nearer to `custom` than to every built-in kind.

@@ -22,6 +22,10 @@ pub(crate) use verdict::{Verdict, is_settled, is_unread};
 const EXPLAINED: usize = 3;
 /// The weight that is shown for a format that leaves no choice.
 const DECISIVE: f32 = 40.0;
+/// A picture with more words is one of text.
+const WORDY: usize = 25;
+/// A business's paper that is this likely by its text alone needs no look.
+const PLAIN: f32 = 0.97;
 
 /// Weighs every signal, and then the user's own kinds.
 pub(crate) fn weigh_with_custom(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdict {
@@ -45,7 +49,11 @@ pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdi
             reasons,
         };
     }
-    let (ballot, saw_picture) = observe(reading, prototypes);
+    let picture = reading
+        .subject
+        .picture_vector
+        .filter(|_| !is_plain_paper(reading, prototypes));
+    let (ballot, saw_picture) = observe(reading, prototypes, picture);
     let weights = reading.subject.weights;
     let standings = ballot.standings(weights);
     let kind_of = |scope: &str| scope.parse::<Kind>().expect("each entry is a kind");
@@ -85,16 +93,31 @@ pub(crate) fn weigh(reading: &Reading, prototypes: Option<&Prototypes>) -> Verdi
 pub(crate) fn ballot(reading: &Reading, prototypes: Option<&Prototypes>) -> Option<Ballot> {
     format::decided(reading)
         .is_none()
-        .then(|| observe(reading, prototypes).0)
+        .then(|| observe(reading, prototypes, reading.subject.picture_vector).0)
+}
+
+/// Whether the text leaves so little doubt that the picture is left out, even if it has a vector.
+pub(crate) fn is_plain_paper(reading: &Reading, prototypes: Option<&Prototypes>) -> bool {
+    if reading.words <= WORDY || reading.is_illegible || reading.subject.text_vector.is_none() {
+        return false;
+    }
+    let ballot = observe(reading, prototypes, None).0;
+    let best = &ballot.standings(reading.subject.weights)[0];
+    best.probability >= PLAIN && best.entry.scope.parse().is_ok_and(Kind::is_commercial)
 }
 
 /// The ballot, and whether a picture's embedding went into it.
-fn observe(reading: &Reading, prototypes: Option<&Prototypes>) -> (Ballot, bool) {
+fn observe(
+    reading: &Reading,
+    prototypes: Option<&Prototypes>,
+    picture: Option<&[f32]>,
+) -> (Ballot, bool) {
     let mut seen = Observations::default();
     format::observe(reading, &mut seen);
     wording::observe(reading, &mut seen);
     layout::observe(reading, &mut seen.general);
-    let looks_like = prototypes.and_then(|prototypes| prototypes.observe(reading, &mut seen));
+    let looks_like =
+        prototypes.and_then(|prototypes| prototypes.observe(reading, picture, &mut seen));
     scene::observe(reading, looks_like, &mut seen);
     (seen.into_ballot(), looks_like.is_some())
 }

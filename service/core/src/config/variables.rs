@@ -2,7 +2,7 @@
 
 /// Each variable with its meaning.
 #[rustfmt::skip]
-pub const VARIABLES: [(&str, &str); 25] = [
+pub const VARIABLES: [(&str, &str); 26] = [
     ("DZ_INBOX", "The default folder, instead of your Downloads folder"),
     (HOME, "The state folder: journal, index, config.toml and daemon.json"),
     ("DZ_MODELS_DIR", "The folder of downloaded models"),
@@ -13,6 +13,7 @@ pub const VARIABLES: [(&str, &str); 25] = [
     ("DZ_ALLOW_REMOTE_OLLAMA", "`1` allows an address that is not loopback; files' text is then sent there"),
     ("DZ_OCR", "`off` leaves the text in pictures unread"),
     ("DZ_OCR_MODELS", "A folder with det/inference.onnx, rec/inference.onnx and rec/inference.yml"),
+    (KERNELS, "`avx512`, `avx-vnni`, `avx2` or `general`, instead of the fastest that the processor has"),
     ("DZ_REVIEW_GATE", "`off` holds no move on account of past undos"),
     ("DZ_GATE_WEIGHTS", "A TabPFN v2 checkpoint, instead of the download"),
     ("DZ_GATE_SELF_CHECK", "`off` uses a checkpoint without trying it first"),
@@ -32,10 +33,14 @@ pub const VARIABLES: [(&str, &str); 25] = [
 
 /// It says where `config.toml` is, and so cannot stand in it.
 pub(crate) const HOME: &str = "DZ_HOME";
+/// It is for measuring, and only the environment sets it.
+const KERNELS: &str = "DZ_KERNELS";
 
 /// The variable that `key` stands for. `DZ_` may be left out, and neither case nor hyphens matter.
 pub(super) fn named(key: &str) -> Option<&'static str> {
     let key = key.to_uppercase().replace('-', "_");
     let mut names = VARIABLES.iter().map(|(name, _)| *name);
-    names.find(|name| *name != HOME && (*name == key || name.strip_prefix("DZ_") == Some(&key)))
+    names.find(|name| {
+        ![HOME, KERNELS].contains(name) && (*name == key || name.strip_prefix("DZ_") == Some(&key))
+    })
 }

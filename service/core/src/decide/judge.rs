@@ -7,7 +7,8 @@ use std::{
 };
 
 use dz_classify::{
-    Classification, Field, Motifs, Prototypes, Subject, classify, classify_as, gemma, retitle,
+    Classification, Field, Motifs, Prototypes, Subject, classify, classify_as, gemma,
+    is_plain_paper, retitle,
 };
 use dz_filing::{Amendment, Aspect, Correction};
 use dz_index::Part;
@@ -23,7 +24,10 @@ use super::{
     replies::{self, Reply},
     senders::KnownSenders,
 };
-use crate::ingest::{Ingest, Item, Store};
+use crate::{
+    ingest::{Ingest, Item, Store},
+    stages::Stages,
+};
 
 /// The model that a saved reply is credited to.
 const REPLAY: &str = "replay";
@@ -106,7 +110,11 @@ impl<'a> Judge<'a> {
         effort: Effort,
     ) -> Result<Classification> {
         if effort == Effort::Full {
-            ingest.understand(item)?;
+            ingest.understand(item, Stages::UNDERSTAND - Stages::EMBED_PICTURE)?;
+            // The picture costs as much as all the rest, and for plain paper only search needs it.
+            if item.record.cover().is_some() && !self.show(item, None, is_plain_paper)? {
+                ingest.understand(item, Stages::UNDERSTAND)?;
+            }
         }
         let (precedents, _) = self.corrections();
         let judged = |item: &Item| {

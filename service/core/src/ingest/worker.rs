@@ -218,13 +218,13 @@ impl<'a> Ingest<'a> {
         Ok(missing)
     }
 
-    /// Runs the models that the kind of `item` rests on.
-    pub(crate) fn understand(&mut self, item: &mut Item) -> Result<()> {
+    /// As [`Self::advance`], for an item that may have been stored under another embedder.
+    pub(crate) fn understand(&mut self, item: &mut Item, stages: Stages) -> Result<()> {
         if item.hash.is_some() {
             // Vectors of another model must be gone before the missing ones are counted.
             self.store.embedder()?;
         }
-        self.advance(item, Stages::UNDERSTAND)
+        self.advance(item, stages)
     }
 
     /// Does those of `stages` that `item` still needs, as far as the models allow.

@@ -22,6 +22,7 @@ use crate::{
     decide::{Effort, Guidance, Judge, kind_in},
     ingest::{Store, work_through},
     search::list_if_free,
+    stages::Stages,
 };
 
 /// The part of a folder to preview. By default, all of its loose files.
@@ -206,6 +207,10 @@ impl Previewer<'_> {
                 let (folder, judge) = (store.folder(self.folder)?, Judge::new(store));
                 work_through(store, Task::Classify, names, |ingest, _, name| {
                     let mut item = ingest.read_in(&folder, name)?;
+                    if placer.is_some_and(|placer| placer.tree().is_some()) {
+                        // A place in a tree also goes by a paper's looks.
+                        ingest.understand(&mut item, Stages::UNDERSTAND)?;
+                    }
                     let answer = judge.decide(ingest, &mut item, Some(guidance), Effort::Full)?;
                     let mut proposal = propose(&answer, &item);
                     hold_if_unread(

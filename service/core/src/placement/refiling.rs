@@ -13,6 +13,7 @@ use crate::{
     decide::{Effort, Guidance, Judge, checked},
     ingest::{Ingest, Item, Store},
     search::list_if_free,
+    stages::Stages,
 };
 
 /// What a correction did.
@@ -70,7 +71,7 @@ pub(super) fn correct(
         let mut ingest = Ingest::new(store, &mut reader);
         let mut item = ingest.read_input(&Input::file(root.join(path)))?;
         item.name = original_name.to_string_lossy().into();
-        ingest.understand(&mut item)?;
+        ingest.understand(&mut item, Stages::UNDERSTAND)?;
         store.sweep()?;
         let judged = |ingest: &mut Ingest, item: &mut Item| -> Result<_> {
             let answer = Judge::new(store).decide(ingest, item, Some(&guidance), Effort::Clues)?;

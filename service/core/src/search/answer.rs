@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
 
-use dz_index::{Folder, Graph, Query};
+use dz_index::{Folder, Query, WarmFolder};
 use dz_types::{AnyKind, Hash, Money, Result};
 use jiff::{Timestamp, civil::Date};
 
@@ -127,13 +127,13 @@ pub(super) fn answer(
     store: &Store,
     asked: &Asked,
     vector: Option<&[f32]>,
-    graph: Option<&Graph>,
+    warm: Option<&WarmFolder>,
     folders: &[Folder],
 ) -> Result<Found> {
     let meaning = vector.map_or(Ok(None), |vector| meaning::of(store, vector))?;
     let mut query = Query::new(&asked.text);
-    (query.vector, query.meaning, query.graph, query.limit) =
-        (vector, meaning.as_ref(), graph, asked.limit);
+    (query.vector, query.meaning, query.warm, query.limit) =
+        (vector, meaning.as_ref(), warm, asked.limit);
     let mut answers = Vec::new();
     for folder in folders {
         query.filter = asked.filter.clone();

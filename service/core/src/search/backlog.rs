@@ -1,4 +1,4 @@
-//! Runs the models on a folder's files, and keeps its graph.
+//! Runs the models on a folder's files, and keeps it warm.
 //!
 //! The results are stored by content, which needs no lock. The next refresh then updates the files.
 
@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dz_index::Graph;
+use dz_index::WarmFolder;
 use dz_types::{Hash, Result};
 
 use super::live::LiveIndex;
@@ -25,8 +25,8 @@ const TURN: Duration = Duration::from_secs(3);
 pub struct Backlog {
     /// The jobs that came to nothing.
     failed: HashSet<(Hash, Stages)>,
-    /// The graph, while vectors are being added. Queries scan the vectors until it is back.
-    shelved: Option<Graph>,
+    /// The warm folder, while vectors are being added. Queries scan the vectors until it is back.
+    shelved: Option<WarmFolder>,
 }
 
 impl Backlog {
@@ -35,13 +35,13 @@ impl Backlog {
         Store::with(&live.context, |store| self.work(live, store, &is_stopped))
     }
 
-    /// Brings the graph up to date, and lets queries use it.
-    pub fn refresh_graph(&mut self, live: &LiveIndex) -> Result<()> {
-        self.shelve_graph(live);
+    /// Brings the warm folder up to date, and lets queries use it.
+    pub fn keep_warm(&mut self, live: &LiveIndex) -> Result<()> {
+        self.shelve(live);
         Store::with(&live.context, |store| {
-            let mut graph = self.shelved.take().unwrap_or_default();
-            graph.refresh(&store.index, &store.folder(&live.root)?)?;
-            *live.graph.write() = Some(graph);
+            let mut warm = self.shelved.take().unwrap_or_default();
+            warm.refresh(&store.index, &store.folder(&live.root)?)?;
+            *live.warm.write() = Some(warm);
             Ok(())
         })
     }
@@ -51,8 +51,8 @@ impl Backlog {
         !std::mem::take(&mut self.failed).is_empty()
     }
 
-    fn shelve_graph(&mut self, live: &LiveIndex) {
-        self.shelved = live.graph.write().take().or(self.shelved.take());
+    fn shelve(&mut self, live: &LiveIndex) {
+        self.shelved = live.warm.write().take().or(self.shelved.take());
     }
 
     fn work(
@@ -88,7 +88,7 @@ impl Backlog {
         let open: HashSet<_> = jobs.iter().map(|(key, _)| *key).collect();
         self.failed.retain(|key| open.contains(key));
         jobs.retain(|(key, _)| !self.failed.contains(key));
-        self.shelve_graph(live);
+        self.shelve(live);
 
         // Texts take a fraction of the time of pictures, and later pages matter least.
         jobs.sort_by_key(|((_, stages), file)| {

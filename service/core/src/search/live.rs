@@ -5,7 +5,7 @@ use std::{
     slice,
 };
 
-use dz_index::{Folder, Graph};
+use dz_index::{Folder, WarmFolder};
 use dz_types::Result;
 use parking_lot::{Mutex, RwLock};
 
@@ -21,8 +21,8 @@ use crate::{context::Context, decide::Judge, ingest::Store};
 pub struct LiveIndex {
     pub(super) context: Context,
     pub(super) root: PathBuf,
-    /// The graph, while it has every stored vector.
-    pub(super) graph: RwLock<Option<Graph>>,
+    /// The warm folder, while it has every stored vector.
+    pub(super) warm: RwLock<Option<WarmFolder>>,
     /// The index's entry for the folder, once it has been checked and filled. A rebuild makes a new one.
     pub(super) sound: Mutex<Option<Folder>>,
 }
@@ -34,8 +34,8 @@ pub struct LiveFound {
     pub found: Found,
     /// The index was replaced since it was filled, so hits may be missing.
     pub was_replaced: bool,
-    /// The graph is out of date, and was not used.
-    pub has_stale_graph: bool,
+    /// The warm folder is out of date, and was not used.
+    pub has_gone_stale: bool,
 }
 
 impl LiveIndex {
@@ -43,7 +43,7 @@ impl LiveIndex {
         Self {
             context,
             root: root.into(),
-            graph: RwLock::default(),
+            warm: RwLock::default(),
             sound: Mutex::default(),
         }
     }
@@ -79,7 +79,7 @@ impl LiveIndex {
         })
     }
 
-    /// Searches it as it is, through the graph if it `is_complete`. `search.wait` is not used.
+    /// Searches it as it is, through the warm folder if it `is_complete`. `search.wait` is not used.
     pub fn search(&self, search: &Search, is_complete: bool) -> Result<LiveFound> {
         let asked = search.interpret()?;
         Store::with(&self.context, |store| {
@@ -94,17 +94,16 @@ impl LiveIndex {
                 .zip(text)
                 .and_then(|(embedder, text)| store.embedded(embedder.warm_query(&text)));
 
-            let graph = self.graph.try_read().filter(|_| is_complete);
-            let graph = graph.as_deref().and_then(Option::as_ref);
-            let has_stale_graph =
-                !graph.map_or(Ok(true), |graph| graph.is_current(&store.index))?;
-            let graph = graph.filter(|_| !has_stale_graph);
+            let warm = self.warm.try_read().filter(|_| is_complete);
+            let warm = warm.as_deref().and_then(Option::as_ref);
+            let has_gone_stale = !warm.map_or(Ok(true), |warm| warm.is_current(&store.index))?;
+            let warm = warm.filter(|_| !has_gone_stale);
             Ok(LiveFound {
                 found: answer(
                     store,
                     &asked,
                     vector.as_deref(),
-                    graph,
+                    warm,
                     slice::from_ref(&folder),
                 )?,
                 was_replaced: self
@@ -112,7 +111,7 @@ impl LiveIndex {
                     .lock()
                     .as_ref()
                     .is_some_and(|sound| *sound != folder),
-                has_stale_graph,
+                has_gone_stale,
             })
         })
     }

@@ -33,7 +33,7 @@ fn search_now(watched: &Watched, search: &Search) -> Result<LiveFound> {
         .index
         .search(search, waiting == 0 && watched.listing.is_idle())?;
     (live.found.waiting, live.found.indexing) = (waiting, is_reading || waiting > 0);
-    if live.has_stale_graph {
+    if live.has_gone_stale {
         watched.call_the_queue();
     }
     Ok(live)

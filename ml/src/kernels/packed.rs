@@ -1,92 +1,68 @@
-//! Weights in 8 bits, laid out for the best kernel that the processor has.
+//! Weights in 8 bits, laid out for a kernel set.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{GemmError, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-#[cfg(target_arch = "x86_64")]
-use super::vnni::Panels;
 use super::{
-    Error,
-    kernels::vectorised,
-    quantise::{Quantised, ROTATION_GAIN},
+    KernelSet,
+    panels::{Panels, RUN},
+    quantise::{Quantised, Side, ZERO_POINT},
 };
-
-/// Outputs that are scaled together. Every layer has a multiple of it.
-pub(super) const RUN: usize = 64;
-/// The kernels take unsigned activations, so they are shifted by this.
-pub(super) const ZERO_POINT: i32 = 128;
 
 /// Picks the best instructions for this processor when it is made.
 type Kernel = GemmExecutor<u8, i8, i32>;
 
-pub(super) struct Packed {
+pub(crate) struct Packed {
     weights: Layout,
     scales: Vec<f32>,
-    /// What the activations' zero point adds to each output.
+    /// What the inputs' zero point adds to each output.
     offsets: Vec<i32>,
 }
 
-pub(super) enum Layout {
+enum Layout {
     General(PackedBMatrix<i8>),
-    #[cfg(target_arch = "x86_64")]
-    Vnni(Panels),
-}
-
-impl Layout {
-    pub(super) fn fastest(weights: &[i8], columns: usize) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(panels) = Panels::of_rows(bytemuck::cast_slice(weights), columns) {
-            return Self::Vnni(panels);
-        }
-        Self::general(weights, columns)
-    }
-
-    fn general(weights: &[i8], columns: usize) -> Self {
-        let weights = NdTensorView::from_data([weights.len() / columns, columns], weights);
-        Self::General(Kernel::new().prepack_b(weights.transposed()))
-    }
+    Own(Panels),
 }
 
 impl Packed {
-    pub(super) fn new(
+    /// Packs a row for each output, of which there must be a multiple of [`RUN`]. Products are divided by `gain`.
+    pub(crate) fn new(
+        set: KernelSet,
         [rows, columns]: [usize; 2],
+        gain: f32,
         read_row: impl Fn(usize, &mut [f32]),
-        lay_out: fn(&[i8], usize) -> Layout,
     ) -> Self {
-        // Without VNNI, pairs of products are added in 16 bits, which only 7-bit weights fit.
-        let limit = if Kernel::new().may_saturate() {
-            63.0
-        } else {
-            127.0
-        };
         let mut rounded = Quantised::default();
-        rounded.fill([rows, columns], 0, limit, read_row);
-        let weights: &[i8] = bytemuck::cast_slice(rounded.bytes());
+        rounded.fill(set, Side::Weights, [rows, columns], read_row);
+        let bytes: &[i8] = bytemuck::cast_slice(rounded.bytes());
+        let general = || {
+            let matrix = NdTensorView::from_data([rows, columns], bytes);
+            Layout::General(Kernel::new().prepack_b(matrix.transposed()))
+        };
+        let weights = Panels::of_rows(set, bytes, columns).map_or_else(general, Layout::Own);
         let offset =
             |row: &[i8]| ZERO_POINT * row.iter().map(|&weight| i32::from(weight)).sum::<i32>();
         Self {
-            offsets: weights.chunks(columns).map(offset).collect(),
-            weights: lay_out(weights, columns),
-            scales: rounded
-                .scales
-                .iter()
-                .map(|scale| scale / ROTATION_GAIN)
-                .collect(),
+            offsets: match &weights {
+                Layout::Own(panels) if panels.cancels_zero_point() => vec![0; rows],
+                _ => bytes.chunks(columns).map(offset).collect(),
+            },
+            weights,
+            scales: rounded.scales.iter().map(|scale| scale / gain).collect(),
         }
     }
 
     /// Replaces each value of `[tokens, outputs]` by what `join` makes of it and the product.
-    pub(super) fn multiply(
+    pub(crate) fn multiply(
         &self,
         input: &Quantised,
         output: &mut [f32],
         join: impl Fn(f32, f32) -> f32,
-    ) -> Result<(), Error> {
+    ) -> Result<(), GemmError> {
         let rows = self.scales.len();
 
         match &self.weights {
-            #[cfg(target_arch = "x86_64")]
-            Layout::Vnni(panels) => panels.multiply::<u8>(
+            Layout::Own(panels) => panels.multiply::<u8>(
                 input.bytes(),
                 #[inline(always)]
                 |token, first, sums| {
@@ -109,20 +85,12 @@ impl Packed {
                     GemmInputB::Packed(weights),
                     GemmOptions::default(),
                 )?;
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for ((sums, output), &scale) in sums
-                            .chunks(rows)
-                            .zip(output.chunks_mut(rows))
-                            .zip(&input.scales)
-                        {
-                            for (run, sums) in sums.as_chunks().0.iter().enumerate() {
-                                self.finish(run * RUN, sums, scale, output, &join);
-                            }
-                        }
-                    },
-                );
+                let tokens = sums.chunks(rows).zip(output.chunks_mut(rows));
+                for ((sums, output), &scale) in tokens.zip(&input.scales) {
+                    for (run, sums) in sums.as_chunks().0.iter().enumerate() {
+                        self.finish(run * RUN, sums, scale, output, &join);
+                    }
+                }
             }
         }
         Ok(())
@@ -156,32 +124,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_layout_gives_the_product_despite_a_large_channel() {
-        let (outputs, inputs) = (2 * RUN, 512);
+    fn every_set_gives_the_product() {
+        let (outputs, inputs) = (3 * RUN, 512);
         let weight = |row: usize, at: usize| ((row * 512 + at) as f32 * 0.37).sin();
-        let input = |token: usize, at: usize| {
-            if at == 3 {
-                40.0
-            } else {
-                ((token + at * at) as f32).cos()
-            }
-        };
+        let input = |token: usize, at: usize| ((token + at * at) as f32).cos();
         let write = |value: fn(usize, usize) -> f32| {
             move |index, row: &mut [f32]| {
                 (0..).zip(row).for_each(|(at, out)| *out = value(index, at))
             }
         };
-        // Weights of 7 bits are rounded twice as coarsely.
-        let tolerance = if Kernel::new().may_saturate() {
-            4.0
-        } else {
-            2.0
-        };
-        for lay_out in [Layout::fastest, Layout::general] {
-            let packed = Packed::new([outputs, inputs], write(weight), lay_out);
+        for set in KernelSet::supported() {
+            let packed = Packed::new(set, [outputs, inputs], 1.0, write(weight));
             for tokens in [1, 7, 13] {
                 let mut rounded = Quantised::default();
-                rounded.fill([tokens, inputs], ZERO_POINT, 127.0, write(input));
+                rounded.fill(set, Side::Inputs, [tokens, inputs], write(input));
                 let mut output = vec![100.0; tokens * outputs];
                 packed
                     .multiply(&rounded, &mut output, |old, product| old + product)
@@ -191,8 +147,8 @@ mod tests {
                         .map(|channel| input(at / outputs, channel) * weight(at % outputs, channel))
                         .sum();
                     assert!(
-                        (value - 100.0 - exact).abs() < tolerance,
-                        "{value} is not 100 + {exact}"
+                        (value - 100.0 - exact).abs() < 0.6,
+                        "{set:?}: {value} is not 100 + {exact}"
                     );
                 }
             }

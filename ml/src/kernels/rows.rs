@@ -3,9 +3,7 @@
 use std::slice::{ChunksExact, ChunksExactMut};
 
 use bytemuck::{Pod, Zeroable};
-use candle_core::{Device, Tensor};
-
-use super::Error;
+use candle_core::{Device, Error, Tensor};
 
 const LINE: usize = 16;
 
@@ -15,14 +13,14 @@ const LINE: usize = 16;
 struct Line([f32; LINE]);
 
 #[derive(Default)]
-pub(super) struct Rows {
+pub(crate) struct Rows {
     lines: Vec<Line>,
     count: usize,
     width: usize,
 }
 
 impl Rows {
-    pub(super) fn of(tensor: &Tensor) -> Result<Self, Error> {
+    pub(crate) fn of(tensor: &Tensor) -> Result<Self, Error> {
         let (count, width) = tensor.dims2()?;
         let mut rows = Self::default();
         rows.reshape(count, width)
@@ -30,16 +28,12 @@ impl Rows {
         Ok(rows)
     }
 
-    pub(super) fn to_tensor(&self) -> Result<Tensor, Error> {
-        Ok(Tensor::from_slice(
-            self.values(),
-            (self.count, self.width),
-            &Device::Cpu,
-        )?)
+    pub(crate) fn to_tensor(&self) -> Result<Tensor, Error> {
+        Tensor::from_slice(self.values(), (self.count, self.width), &Device::Cpu)
     }
 
     /// Gives all values, which are not cleared: after a change of shape they are stale.
-    pub(super) fn reshape(&mut self, count: usize, width: usize) -> &mut [f32] {
+    pub(crate) fn reshape(&mut self, count: usize, width: usize) -> &mut [f32] {
         let lines = (count * width).div_ceil(LINE);
         if self.lines.len() < lines {
             self.lines.resize(lines, Line::zeroed());
@@ -48,23 +42,32 @@ impl Rows {
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..count * width]
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.count
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.width
     }
 
-    pub(super) fn values(&self) -> &[f32] {
+    pub(crate) fn values(&self) -> &[f32] {
         &bytemuck::cast_slice(&self.lines)[..self.count * self.width]
     }
 
-    pub(super) fn iter(&self) -> ChunksExact<'_, f32> {
+    pub(crate) fn values_mut(&mut self) -> &mut [f32] {
+        self.reshape(self.count, self.width)
+    }
+
+    /// The values that it has room for.
+    pub(crate) fn capacity(&self) -> usize {
+        self.lines.len() * LINE
+    }
+
+    pub(crate) fn iter(&self) -> ChunksExact<'_, f32> {
         self.values().chunks_exact(self.width)
     }
 
-    pub(super) fn iter_mut(&mut self) -> ChunksExactMut<'_, f32> {
+    pub(crate) fn iter_mut(&mut self) -> ChunksExactMut<'_, f32> {
         let (count, width) = (self.count, self.width);
         self.reshape(count, width).chunks_exact_mut(width)
     }

@@ -5,41 +5,50 @@ use std::hint::black_box;
 
 /// Values handled side by side, so that sums and maxima compile to vector code.
 const LANES: usize = 16;
-pub(super) const NORM_EPSILON: f32 = 1e-6;
+pub(crate) const NORM_EPSILON: f32 = 1e-6;
 
-/// Runs `work` compiled for the widest vectors that the processor has. It must be inlined, and so
-/// use loops rather than `for_each`.
+/// Runs `work` compiled for the kernel set in use. It must be inlined, and so use loops rather than `for_each`.
 #[inline(always)]
-pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512bw") {
+    {
+        use super::KernelSet;
+
         #[target_feature(enable = "avx512bw")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the processor has AVX-512, as just checked.
-        return unsafe { with_avx512(work) };
-    } else if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,fma")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the processor has AVX2, as just checked.
-        return unsafe { with_avx2(work) };
+        // SAFETY: the set in use is one that the processor has.
+        unsafe {
+            match KernelSet::in_use() {
+                KernelSet::Avx512 => return with_avx512(work),
+                KernelSet::AvxVnni | KernelSet::Avx2 => return with_avx2(work),
+                KernelSet::General => {}
+            }
+        }
     }
     work()
 }
 
 /// GELU with the tanh approximation.
 #[inline(always)]
-pub(super) fn gelu(x: f32) -> f32 {
+pub(crate) fn gelu(x: f32) -> f32 {
     // (1 + tanh u) / 2 is the logistic function of 2u.
     let twice = 1.595_769_2 * x * (1.0 + 0.044_715 * x * x);
     x / (1.0 + exp(-twice))
 }
 
+#[inline(always)]
+pub(crate) fn logistic(x: f32) -> f32 {
+    1.0 / (1.0 + exp(-x))
+}
+
 /// Root-mean-square normalisation of each run of `weights.len()` values.
-pub(super) fn normalise(row: &mut [f32], weights: &[f32]) {
+pub(crate) fn normalise(row: &mut [f32], weights: &[f32]) {
     vectorised(
         #[inline(always)]
         || {
@@ -56,7 +65,7 @@ pub(super) fn normalise(row: &mut [f32], weights: &[f32]) {
 }
 
 /// `row = (row + other) * scale`.
-pub(super) fn add(row: &mut [f32], other: &[f32], scale: f32) {
+pub(crate) fn add(row: &mut [f32], other: &[f32], scale: f32) {
     vectorised(
         #[inline(always)]
         || {
@@ -68,7 +77,7 @@ pub(super) fn add(row: &mut [f32], other: &[f32], scale: f32) {
 }
 
 /// Turns scores into weights that add up to 1.
-pub(super) fn softmax(row: &mut [f32]) {
+pub(crate) fn softmax(row: &mut [f32]) {
     vectorised(
         #[inline(always)]
         || {
@@ -86,7 +95,7 @@ pub(super) fn softmax(row: &mut [f32]) {
 
 /// For lengths that are a multiple of 32, as all of the model's are.
 #[inline(always)]
-pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
     const WIDE: usize = 2 * LANES;
     let mut sums = [0.0; WIDE];
     for (left, right) in left
@@ -119,13 +128,13 @@ fn larger(a: f32, b: f32) -> f32 {
 
 /// The largest magnitude in `values`, and never quite 0.
 #[inline(always)]
-pub(super) fn peak(values: &[f32]) -> f32 {
+pub(crate) fn peak(values: &[f32]) -> f32 {
     reduce(values, 1e-20, |top, value| larger(top, value.abs()))
 }
 
 /// Folds `values` with an operation whose order does not matter.
 #[inline(always)]
-pub(super) fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+pub(crate) fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<LANES>();
     let mut lanes = [start; LANES];
     for chunk in chunks {
@@ -145,6 +154,14 @@ pub(super) fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32)
 
 /// Adding this leaves the nearest integer in a float's low bits.
 pub(super) const ROUNDER: f32 = 12_582_912.0;
+
+/// Rounds `values` times `factor` to 16 bits.
+#[inline(always)]
+pub(crate) fn round(values: &[f32], factor: f32, words: &mut [i16]) {
+    for (word, value) in words.iter_mut().zip(values) {
+        *word = (value * factor + ROUNDER).to_bits() as i16;
+    }
+}
 
 /// e^x to about five digits, without branches. The clamp keeps results clear of slow subnormals.
 #[inline(always)]

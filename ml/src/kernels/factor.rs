@@ -1,15 +1,15 @@
 //! Products that need more than 8 bits: attention's, and the one with a picture's pixels.
 //!
-//! With VNNI they run in 16-bit integers, which is twice as fast as floats.
+//! On dz's own tiles they run in 16-bit integers, which is twice as fast as floats.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{GemmError, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
-use super::{Error, rows::Rows};
+use super::{KernelSet, rows::Rows};
 
 /// What each of a factor's rows belongs to.
 #[derive(Clone, Copy)]
-pub(super) enum RowsAre {
+pub(crate) enum RowsAre {
     /// As keys are, or weights.
     Outputs,
     /// As values are.
@@ -17,20 +17,16 @@ pub(super) enum RowsAre {
 }
 
 /// The right side of many products.
-pub(super) enum Factor {
+pub(crate) enum Factor {
     Floats(PackedBMatrix<f32>),
-    #[cfg(target_arch = "x86_64")]
     Integers(integers::Factor),
 }
 
 impl Factor {
     /// There must be a row, and all must be of one width.
-    pub(super) fn new(rows: &[&[f32]], role: RowsAre) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(factor) = integers::Factor::new(rows, role) {
-            return Self::Integers(factor);
-        }
-        Self::of_floats(rows, role)
+    pub(crate) fn new(set: KernelSet, rows: &[&[f32]], role: RowsAre) -> Self {
+        integers::Factor::new(set, rows, role)
+            .map_or_else(|| Self::of_floats(rows, role), Self::Integers)
     }
 
     fn of_floats(rows: &[&[f32]], role: RowsAre) -> Self {
@@ -43,9 +39,8 @@ impl Factor {
     }
 
     /// Gives a row of `output` for each of `rows`. Those may go on beyond the last output.
-    pub(super) fn multiply(&self, rows: &[&[f32]], output: &mut Rows) -> Result<(), Error> {
+    pub(crate) fn multiply(&self, rows: &[&[f32]], output: &mut Rows) -> Result<(), GemmError> {
         match self {
-            #[cfg(target_arch = "x86_64")]
             Self::Integers(factor) => factor.multiply(rows, output),
             Self::Floats(factor) => {
                 let (values, right) = (rows.concat(), GemmInputB::Packed(factor));
@@ -63,13 +58,11 @@ impl Factor {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 mod integers {
-    use super::{Rows, RowsAre};
-    use crate::embedder::{
-        kernels::{ROUNDER, peak, reduce, vectorised},
-        packed::RUN,
-        vnni::{self, Panels},
+    use super::{KernelSet, Rows, RowsAre};
+    use crate::kernels::{
+        panels::{Panels, RUN},
+        passes::{peak, reduce, round, vectorised},
     };
 
     /// The factor's largest value.
@@ -78,15 +71,15 @@ mod integers {
     /// roundings, its product with `PEAK` stays below 2^31.
     const MASS: f32 = 500_000.0;
 
-    pub(in crate::embedder) struct Factor {
+    pub(crate) struct Factor {
         panels: Panels,
         outputs: usize,
         scale: f32,
     }
 
     impl Factor {
-        pub(super) fn new(rows: &[&[f32]], role: RowsAre) -> Option<Self> {
-            if !vnni::is_supported() {
+        pub(super) fn new(set: KernelSet, rows: &[&[f32]], role: RowsAre) -> Option<Self> {
+            if set == KernelSet::General {
                 return None;
             }
             let (count, width) = (rows.len(), rows[0].len());
@@ -105,11 +98,8 @@ mod integers {
                 },
             );
             let (panels, outputs) = match role {
-                RowsAre::Outputs => (
-                    Panels::of_rows(bytemuck::cast_slice(&words), width * size_of::<i16>())?,
-                    count,
-                ),
-                RowsAre::Inputs => (Panels::of_columns(&words, width)?, width),
+                RowsAre::Outputs => (Panels::of_rows(set, &words[..count * width], width)?, count),
+                RowsAre::Inputs => (Panels::of_columns(set, &words, width)?, width),
             };
             Some(Self {
                 panels,
@@ -148,20 +138,13 @@ mod integers {
             );
         }
     }
-
-    #[inline(always)]
-    fn round(row: &[f32], factor: f32, words: &mut [i16]) {
-        for (word, value) in words.iter_mut().zip(row) {
-            *word = (value * factor + ROUNDER).to_bits() as i16;
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Checks the best kernel and the general one. `value` gives the entries of both sides.
+    /// Checks every kernel set. `value` gives the entries of both sides.
     #[track_caller]
     fn assert_close(role: RowsAre, [inputs, outputs]: [usize; 2], value: impl Fn(usize) -> f32) {
         let left: Vec<_> = (0..7 * inputs).map(&value).collect();
@@ -174,7 +157,8 @@ mod tests {
             Vec::from_iter(left.chunks(inputs)),
             Vec::from_iter(right.chunks(width)),
         );
-        for factor in [Factor::new(&rows, role), Factor::of_floats(&rows, role)] {
+        for set in KernelSet::supported() {
+            let factor = Factor::new(set, &rows, role);
             let mut product = Rows::default();
             factor.multiply(&left, &mut product).unwrap();
             assert_eq!(product.count(), left.len());
