@@ -8,7 +8,7 @@ from pathlib import Path
 import gi
 
 gi.require_version("Atspi", "2.0")
-from gi.repository import Atspi, Gio, GLib  # noqa: E402
+from gi.repository import Atspi, Gio, GLib
 
 PATIENCE = int(os.environ.get("DZ_PATIENCE_MS", "90000")) / 1000
 WATCHER = "org.kde.StatusNotifierWatcher"
@@ -78,7 +78,7 @@ def elements():
 def text():
     words = lambda node: (
         Atspi.Text.get_text(node, 0, -1) if node.get_text_iface() else ""
-    )  # noqa: E731
+    )
     return " ".join(f"{node.get_name()} {words(node)}" for node in elements())
 
 
@@ -90,7 +90,7 @@ def middle_of(name):
     def find():
         is_control = lambda node: (
             node.get_role_name() in ("push button", "toggle button", "entry")
-        )  # noqa: E731
+        )
         named = (
             node
             for node in elements()

@@ -1,4 +1,4 @@
-// Takes docs/zee.png, of the demo folder.
+// Takes docs/page.png, of the demo folder.
 
 import { fileURLToPath } from "node:url";
 import { launch, mood, newPage } from "./browser.js";
@@ -17,7 +17,7 @@ try {
   await page.getByRole("searchbox").fill("a receipt or an invoice");
   await page.locator(".searching #hits img").first().waitFor();
   await page.waitForTimeout(3000);
-  await page.screenshot({ path: fileURLToPath(new URL("../../../../docs/zee.png", import.meta.url)) });
+  await page.screenshot({ path: fileURLToPath(new URL("../../../../docs/page.png", import.meta.url)) });
 } finally {
   await browser.close();
   await daemon.remove();
