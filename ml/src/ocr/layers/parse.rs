@@ -216,7 +216,7 @@ impl<'a> Parser<'a> {
         name: &mut &'a str,
     ) -> Option<Convolution> {
         let (shape, values) = self.constant(node.input.get(1)?)?;
-        let [inputs, outputs, 2, 2] = shape.try_into().ok()? else {
+        let [inputs, outputs, 2, 2] = shape[..] else {
             return None;
         };
         let doubling = Window {
