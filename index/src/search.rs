@@ -6,7 +6,8 @@ use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Error, Features, File, FileId, Filter, Folder, Index, Meaning, Part, Passage, Result, WarmFolder,
+    Error, Features, File, FileId, Filter, Folder, Index, Meaning, Part, Passage, Result,
+    WarmFolder,
     filter::Traits,
     keywords::{Matches, Word, words_of},
     rank::{Candidate, Ranking, Similarities},

@@ -9,7 +9,7 @@ use bytemuck::{cast, cast_mut};
 
 use super::{
     panels::{Line, Sums, TOKENS, Tokens},
-    quantise::{Side, ZERO_POINT},
+    quantise::{ROTATED, Side, ZERO_POINT},
 };
 
 /// The steps of a block. Each 16-bit lane then adds up 32 products.
@@ -47,6 +47,33 @@ pub(super) fn factor(row: &[f32], side: Side) -> f32 {
     };
     let [low, high]: [__m128; 2] = cast(peaks);
     (limit / largest(_mm_max_ps(low, high))).min(length / largest(longest).sqrt())
+}
+
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub(super) fn rotate(
+    values: &[[f32; ROTATED]],
+    mean: &[[f32; ROTATED]],
+    row: &mut [[f32; ROTATED]],
+) {
+    let signs = |stride: usize| {
+        cast(std::array::from_fn::<f32, 8, _>(|at| {
+            if at & stride == 0 { 1.0 } else { -1.0 }
+        }))
+    };
+    let butterfly = |a, b| (_mm256_add_ps(a, b), _mm256_sub_ps(a, b));
+    for ((output, &values), &mean) in row.iter_mut().zip(values).zip(mean) {
+        let mut block: [__m256; 4] = cast(values);
+        for (x, mean) in block.iter_mut().zip(cast::<_, [__m256; 4]>(mean)) {
+            *x = _mm256_sub_ps(*x, mean);
+            *x = _mm256_fmadd_ps(*x, signs(1), _mm256_permute_ps::<0xb1>(*x));
+            *x = _mm256_fmadd_ps(*x, signs(2), _mm256_permute_ps::<0x4e>(*x));
+            *x = _mm256_fmadd_ps(*x, signs(4), _mm256_permute2f128_ps::<1>(*x, *x));
+        }
+        let ((a, b), (c, d)) = (butterfly(block[0], block[1]), butterfly(block[2], block[3]));
+        let ((a, c), (b, d)) = (butterfly(a, c), butterfly(b, d));
+        *output = cast([a, b, c, d]);
+    }
 }
 
 /// What the lanes of a block start from, to cancel the inputs' zero point.

@@ -77,3 +77,22 @@ impl Quantised {
         &self.bytes[..self.scales.len() * self.width()]
     }
 }
+
+/// The channels that [`rotate`] mixes, which is also what it multiplies a product by.
+pub(crate) const ROTATED: usize = 32;
+
+/// Writes the Hadamard rotation of `values` less `mean`, which spreads out the few large channels
+/// of a narrow row. The general set has none.
+#[inline(always)]
+pub(crate) fn rotate(set: KernelSet, values: &[f32], mean: &[f32], row: &mut [f32]) {
+    assert!(set != KernelSet::General && set.is_supported());
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: each of the other sets includes AVX2 and FMA.
+    unsafe {
+        super::avx2::rotate(
+            values.as_chunks().0,
+            mean.as_chunks().0,
+            row.as_chunks_mut().0,
+        );
+    }
+}

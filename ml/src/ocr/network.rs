@@ -10,7 +10,10 @@ use std::{
 
 use tract_onnx::prelude::*;
 
-use super::{Error, layers::Layers};
+use super::{
+    Error,
+    layers::{Classifier, Layers},
+};
 use crate::KernelSet;
 
 type Plan = Result<Arc<TypedRunnableModel>, Error>;
@@ -71,6 +74,7 @@ pub(super) struct Network {
     path: PathBuf,
     layers: Option<Layers>,
     rest: Option<InferenceModel>,
+    classifier: Option<Classifier>,
     /// Each plan holds its own copy of the weights, so callers keep to a few sizes.
     plans: Mutex<HashMap<[usize; 3], Arc<OnceLock<Plan>>>>,
 }
@@ -87,15 +91,18 @@ impl Network {
         let onnx = tract_onnx::onnx()
             .with_ignore_output_shapes(true)
             .with_ignore_value_info(true);
-        let (layers, rest) = guarded(&path, || {
-            let mut proto = onnx.proto_model_for_read(&mut bytes.as_slice())?;
-            let graph = proto.graph.as_mut().filter(|_| set != KernelSet::General);
-            let layers = graph.and_then(|graph| Layers::take_from(graph, set));
-            if layers.is_some() && proto.graph.iter().all(|graph| graph.node.is_empty()) {
-                return Ok((layers, None));
-            }
-            Ok((layers, Some(onnx.model_for_proto_model(&proto)?)))
-        })?;
+        let mut proto = guarded(&path, || onnx.proto_model_for_read(&mut bytes.as_slice()))?;
+        let (layers, classifier) = match &mut proto.graph {
+            Some(graph) if set != KernelSet::General => (
+                Layers::take_from(graph, set),
+                Classifier::take_from(graph, set),
+            ),
+            _ => (None, None),
+        };
+        let has_more = layers.is_none() || proto.graph.iter().any(|graph| !graph.node.is_empty());
+        let rest = has_more
+            .then(|| guarded(&path, || onnx.model_for_proto_model(&proto)))
+            .transpose()?;
         if rest
             .iter()
             .any(|rest| rest.inputs.len() != 1 || rest.outputs.len() != 1)
@@ -106,6 +113,7 @@ impl Network {
             path,
             layers,
             rest,
+            classifier,
             plans: Mutex::default(),
         })
     }
@@ -132,13 +140,17 @@ impl Network {
             if let Some(plan) = plan {
                 output = plan.run(tvec![output])?.remove(0);
             }
-            let scores = output.to_plain_array_view::<f32>()?;
-            match scores.as_slice() {
-                Some(values) if scores.shape() == shape => Ok(then(values)),
-                _ => Err(TractError::msg(format!(
-                    "its output has the shape {:?}, not {shape:?}",
-                    scores.shape()
+            let check = |found: &[usize], scores: &[f32]| match found == shape {
+                true => Ok(then(scores)),
+                false => Err(TractError::msg(format!(
+                    "its output has the shape {found:?}, not {shape:?}"
                 ))),
+            };
+            let view = output.to_plain_array_view::<f32>()?;
+            let values = view.as_slice().unwrap_or_default();
+            match &self.classifier {
+                Some(classifier) => classifier.run(view.shape(), values, check)?,
+                None => check(view.shape(), values),
             }
         };
         guarded(&self.path, run)
@@ -193,6 +205,10 @@ mod tests {
             let scores = |set| {
                 let network = Network::open_for(set, &models.join(name)).unwrap();
                 assert_eq!(network.layers.is_some(), set != KernelSet::General);
+                assert_eq!(
+                    network.classifier.is_some(),
+                    name == "rec" && set != KernelSet::General
+                );
                 network.run(&input, shape, <[f32]>::to_vec).unwrap()
             };
             let expected = scores(KernelSet::General);

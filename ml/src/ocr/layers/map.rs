@@ -51,7 +51,7 @@ impl Window {
     }
 }
 
-fn misfit() -> TractError {
+pub(super) fn misfit() -> TractError {
     TractError::msg("its layers do not fit each other")
 }
 

@@ -5,6 +5,7 @@
 mod convolution;
 mod map;
 mod parse;
+mod products;
 
 use std::cell::RefCell;
 
@@ -14,7 +15,7 @@ use self::{
     convolution::{Dense, Depthwise},
     map::{Map, Window},
 };
-use crate::kernels::{KernelSet, rows::Rows};
+use crate::kernels::{KernelSet, passes::softmax, rows::Rows};
 
 enum Layer {
     Dense(Box<Dense>),
@@ -44,7 +45,7 @@ pub(super) struct Layers {
 }
 
 thread_local! {
-    /// Fresh memory for each map would cost a third of the time in page faults.
+    /// Fresh memory for each map would cost more in page faults than some layers do.
     static SPARE: RefCell<Vec<Rows>> = RefCell::default();
 }
 
@@ -81,6 +82,42 @@ impl Layers {
             );
             last.give_up(spare);
             Ok(output)
+        })
+    }
+}
+
+/// The end of a recogniser, which makes the probability of each class from each step's features.
+pub(super) struct Classifier {
+    layer: Dense,
+    features: usize,
+}
+
+impl Classifier {
+    /// Takes it from the end of `graph`, if it is there.
+    pub(super) fn take_from(graph: &mut GraphProto, set: KernelSet) -> Option<Self> {
+        parse::take_classifier(graph, set)
+    }
+
+    /// Hands `then` the shape and the values of the probabilities for `[1, steps, features]`.
+    pub(super) fn run<T>(
+        &self,
+        shape: &[usize],
+        values: &[f32],
+        then: impl FnOnce(&[usize], &[f32]) -> T,
+    ) -> TractResult<T> {
+        let steps = values.len() / self.features;
+        if steps == 0 || shape != [1, steps, self.features] {
+            return Err(map::misfit());
+        }
+        SPARE.with_borrow_mut(|spare| {
+            let mut input = Map::new([1, steps], self.features, spare);
+            input.pixels.values_mut().copy_from_slice(values);
+            let mut scores = self.layer.apply(&input, spare)?;
+            scores.pixels.iter_mut().for_each(softmax);
+            let outcome = then(&[1, steps, scores.channels()], scores.pixels.values());
+            input.give_up(spare);
+            scores.give_up(spare);
+            Ok(outcome)
         })
     }
 }

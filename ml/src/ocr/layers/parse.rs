@@ -8,7 +8,7 @@ use tract_onnx::{
 };
 
 use super::{
-    Layer, Step,
+    Classifier, Layer, Step,
     convolution::{Activation, Convolution, Dense, Depthwise},
     map::Window,
 };
@@ -23,11 +23,7 @@ pub(super) fn take_steps(graph: &mut GraphProto, set: KernelSet) -> Option<Vec<S
     drop_identities(graph);
     let mut parser = Parser {
         set,
-        constants: graph
-            .initializer
-            .iter()
-            .map(|it| (it.name.as_str(), it))
-            .collect(),
+        constants: &graph.initializer,
         nodes: &graph.node,
         maps: HashMap::from([(
             picture.as_str(),
@@ -65,9 +61,44 @@ pub(super) fn take_steps(graph: &mut GraphProto, set: KernelSet) -> Option<Vec<S
     {
         tensor.shape = None;
     }
+    drop_unused_constants(graph);
+    Some(all_steps)
+}
+
+/// Takes a product, a sum and a softmax from the end of a `graph` that has more before them.
+pub(super) fn take_classifier(graph: &mut GraphProto, set: KernelSet) -> Option<Classifier> {
+    let ([_, .., product, sum, softmax], [output]) = (&graph.node[..], &mut graph.output[..])
+    else {
+        return None;
+    };
+    let (shape, values) = constant(&graph.initializer, product.input.get(1)?)?;
+    let [features, classes] = shape.try_into().ok()?;
+    let is_classifier = product.op_type == "MatMul"
+        && follows(sum, "Add", output_of(product)?)
+        && follows(softmax, "Softmax", output_of(sum)?)
+        && matches!(integer(softmax, "axis", 0), 2 | -1)
+        && output_of(softmax)? == output.name;
+    let bias = constant(&graph.initializer, sum.input.get(1)?)
+        .filter(|(shape, _)| is_classifier && *shape == [classes])?;
+    let places = (0..classes).cartesian_product(0..features);
+    let layer = Convolution {
+        window: Window::PIXEL,
+        weights: places
+            .map(|(class, feature)| values[feature * classes + class])
+            .collect(),
+        bias: bias.1,
+        activation: Activation::None,
+    };
+    let layer = Dense::new(set, &layer, true)?;
+    output.name.clone_from(&product.input[0]);
+    graph.node.truncate(graph.node.len() - 3);
+    drop_unused_constants(graph);
+    Some(Classifier { layer, features })
+}
+
+fn drop_unused_constants(graph: &mut GraphProto) {
     let read: HashSet<_> = graph.node.iter().flat_map(|node| &node.input).collect();
     graph.initializer.retain(|it| read.contains(&it.name));
-    Some(all_steps)
 }
 
 fn drop_identities(graph: &mut GraphProto) {
@@ -100,7 +131,7 @@ struct Known {
 
 struct Parser<'a> {
     set: KernelSet,
-    constants: HashMap<&'a str, &'a TensorProto>,
+    constants: &'a [TensorProto],
     /// Those that are not yet taken.
     nodes: &'a [NodeProto],
     maps: HashMap<&'a str, Known>,
@@ -186,7 +217,7 @@ impl<'a> Parser<'a> {
         channels: usize,
         name: &mut &'a str,
     ) -> Option<(Convolution, bool)> {
-        let (shape, values) = self.constant(node.input.get(1)?)?;
+        let (shape, values) = constant(self.constants, node.input.get(1)?)?;
         let [outputs, inputs, height, width] = shape.try_into().ok()?;
         let is_depthwise = match integer(node, "group", 1) {
             1 if inputs == channels => false,
@@ -215,7 +246,7 @@ impl<'a> Parser<'a> {
         channels: usize,
         name: &mut &'a str,
     ) -> Option<Convolution> {
-        let (shape, values) = self.constant(node.input.get(1)?)?;
+        let (shape, values) = constant(self.constants, node.input.get(1)?)?;
         let [inputs, outputs, 2, 2] = shape[..] else {
             return None;
         };
@@ -251,10 +282,10 @@ impl<'a> Parser<'a> {
     /// The node's own bias, or that which the next node adds.
     fn bias(&mut self, node: &NodeProto, outputs: usize, name: &mut &'a str) -> Option<Vec<f32>> {
         if let Some(own) = node.input.get(2) {
-            return Some(self.constant(own)?.1).filter(|bias| bias.len() == outputs);
+            return Some(constant(self.constants, own)?.1).filter(|bias| bias.len() == outputs);
         }
         let next = self.nodes.first().filter(|next| follows(next, "Add", name));
-        let added = next.and_then(|next| self.constant(next.input.get(1)?));
+        let added = next.and_then(|next| constant(self.constants, next.input.get(1)?));
         match added.filter(|(shape, _)| *shape == [1, outputs, 1, 1]) {
             Some((_, bias)) => {
                 *name = output_of(self.nodes.split_off_first()?)?;
@@ -287,7 +318,10 @@ impl<'a> Parser<'a> {
     fn gelu(&self, x: &str) -> Option<()> {
         let [divide, erf, add, multiply, halve] = self.nodes.first_chunk()?;
         let has = |node: &NodeProto, wanted: f32| {
-            let constant = node.input.get(1).and_then(|name| self.constant(name));
+            let constant = node
+                .input
+                .get(1)
+                .and_then(|name| constant(self.constants, name));
             constant
                 .is_some_and(|(_, values)| values.len() == 1 && (values[0] - wanted).abs() < 1e-4)
         };
@@ -312,34 +346,34 @@ impl<'a> Parser<'a> {
         let repeats = modes
             .iter()
             .all(|(name, mode)| attribute(node, name).is_some_and(|it| it.s == mode.as_bytes()));
-        let scales = self.constant(node.input.get(2)?)?.1;
+        let scales = constant(self.constants, node.input.get(2)?)?.1;
         let times = (1..=16u8).find(|&times| scales == [1, 1, times, times].map(f32::from))?;
         repeats.then_some(times.into())
     }
+}
 
-    /// The shape and the values of a constant of floats.
-    fn constant(&self, name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
-        let tensor = self
-            .constants
-            .get(name)
-            .filter(|it| it.data_type == DataType::Float as i32)?;
-        let shape: Vec<usize> = tensor
-            .dims
-            .iter()
-            .map(|&side| side.try_into().ok())
-            .collect::<Option<_>>()?;
-        let raw = tensor
-            .raw_data
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| f32::from_le_bytes(bytes));
-        let values = raw.chain(tensor.float_data.iter().copied()).collect_vec();
-        let count = shape
-            .iter()
-            .try_fold(1, |count: usize, &side| count.checked_mul(side))?;
-        (count > 0 && count == values.len()).then_some((shape, values))
-    }
+/// The shape and the values of a constant of floats.
+fn constant(constants: &[TensorProto], name: &str) -> Option<(Vec<usize>, Vec<f32>)> {
+    let tensor = constants
+        .iter()
+        .find(|it| it.name == name)
+        .filter(|it| it.data_type == DataType::Float as i32)?;
+    let shape: Vec<usize> = tensor
+        .dims
+        .iter()
+        .map(|&side| side.try_into().ok())
+        .collect::<Option<_>>()?;
+    let raw = tensor
+        .raw_data
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| f32::from_le_bytes(bytes));
+    let values = raw.chain(tensor.float_data.iter().copied()).collect_vec();
+    let count = shape
+        .iter()
+        .try_fold(1, |count: usize, &side| count.checked_mul(side))?;
+    (count > 0 && count == values.len()).then_some((shape, values))
 }
 
 fn output_of(node: &NodeProto) -> Option<&str> {
