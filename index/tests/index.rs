@@ -80,7 +80,7 @@ impl Fixture {
         let (mut expected, mut found) = (0, 0);
         for vector in queries {
             let mut query = Query::new("anything");
-            (query.vector, query.filter) = (Some(vector), filter.clone());
+            (query.vector, query.filter) = (Some(vector.as_slice()), filter.clone());
             let ids = |query: &Query| {
                 self.index
                     .search(&self.folder, query)
