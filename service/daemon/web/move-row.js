@@ -11,7 +11,7 @@ export const targetOf = ({ into, target }) => (into ? `${nameOf(into)}/${target}
 export function place(to) {
   if (isQuarantined(to)) return [h("span", "place", "Quarantine")];
   const folder = folderOf(to);
-  return [folder && h("span", "place", h("bdi", {}, folder), "/"), h("bdi", {}, nameOf(to))];
+  return [folder && h("span", "place", h("bdi", {}, folder), "/", h("wbr", {})), h("bdi", {}, nameOf(to))];
 }
 
 /** @param {string} from @param {string?} to Null for a file that stays. @param {...(string | false | null)} notes */

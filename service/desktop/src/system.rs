@@ -10,10 +10,7 @@ mod linux {
     use anyhow::{Result, anyhow};
     use gtk::{gdk, gio, prelude::*};
     use tao::{platform::unix::WindowExtUnix, window::Window};
-    use webkit2gtk::{
-        HardwareAccelerationPolicy, NetworkProxyMode, SettingsExt, WebViewExt,
-        WebsiteDataManagerExt,
-    };
+    use webkit2gtk::{NetworkProxyMode, WebViewExt, WebsiteDataManagerExt};
     use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
     pub(crate) fn open_display() -> Result<()> {
@@ -55,14 +52,11 @@ mod linux {
                 .default_vbox()
                 .ok_or_else(|| anyhow!("the window has no box"))?,
         )?;
+        // Its acceleration stays on: without it, WebKit never clears a transparent window between frames.
         let own = view.webview();
         // A proxy of the desktop's would be sent the token.
         own.website_data_manager()
             .inspect(|data| data.set_network_proxy_settings(NetworkProxyMode::NoProxy, None));
-        // The page is too small to gain from a GPU, whose drivers often leave a transparent window blank.
-        WebViewExt::settings(&own).inspect(|settings| {
-            settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never)
-        });
         Ok(view)
     }
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import gi
 
 gi.require_version("Atspi", "2.0")
-from gi.repository import Atspi, Gio, GLib
+gi.require_version("Gdk", "3.0")
+from gi.repository import Atspi, Gdk, Gio, GLib
 
 PATIENCE = int(os.environ.get("DZ_PATIENCE_MS", "90000")) / 1000
 WATCHER = "org.kde.StatusNotifierWatcher"
@@ -35,10 +36,20 @@ def run(*command):
     ).stdout.strip()
 
 
+def _grab(left, top, width, height):
+    root = Gdk.get_default_root_window()
+    return Gdk.pixbuf_get_from_window(root, left, top, width, height)
+
+
+def colour_at(left, top):
+    return _grab(left, top, 1, 1).get_pixels()[:3]
+
+
 def screenshot(name):
     if folder := os.environ.get("DZ_SCREENSHOTS"):
-        time.sleep(0.7)
-        run("import", "-window", "root", Path(folder) / f"{name}.png")
+        # With no GPU, a frame may be seconds late.
+        time.sleep(3)
+        _grab(0, 0, 1280, 800).savev(str(Path(folder) / f"{name}.png"), "png")
 
 
 def window(title="Zee"):
@@ -77,7 +88,7 @@ def elements():
 
 def text():
     words = lambda node: (
-        Atspi.Text.get_text(node, 0, -1) if node.get_text_iface() else ""
+        Atspi.Text.get_text(node, 0, -1) if "Text" in node.get_interfaces() else ""
     )
     return " ".join(f"{node.get_name()} {words(node)}" for node in elements())
 

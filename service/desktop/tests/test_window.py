@@ -8,6 +8,7 @@ from pathlib import Path
 from desktop import (
     choose_in_tray,
     click,
+    colour_at,
     frame,
     middle_of,
     run,
@@ -38,6 +39,10 @@ def test_a_day_with_zee(full_desktop):
     wait_for_zee()
     assert frame()[2:] == CLOSED
     assert "_NET_WM_STATE_ABOVE" in run("xprop", "-id", window(), "_NET_WM_STATE")
+    left, top, width, height = frame()
+    desktop = colour_at(left - 5, top)
+    until(lambda: colour_at(left + width // 2, top + height // 2) != desktop)
+    until(lambda: colour_at(left + 2, top + 2) == desktop)
     screenshot("resting")
 
     bill = home.downloads / "download.txt"
