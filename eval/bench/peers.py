@@ -66,6 +66,14 @@ def pytorch_model(dtype: object) -> Any:
     return model
 
 
+def best_type() -> object:
+    """bf16 is the faster only where the processor has instructions for it."""
+    import torch
+
+    has_bf16 = "bf16" in Path("/proc/cpuinfo").read_text()
+    return torch.bfloat16 if has_bf16 else torch.float32
+
+
 def first_tokens(model: Any, text: str) -> str:
     """What makes 256 tokens, with the two that the model adds."""
     tokenizer = model[0].processor.tokenizer
@@ -78,7 +86,7 @@ def embed(files: list[Path]) -> None:
 
     pictures = [Image.open(file).convert("RGB") for file in files]
     models = {
-        str(dtype): pytorch_model(dtype) for dtype in (torch.float32, torch.bfloat16)
+        str(dtype): pytorch_model(dtype) for dtype in {torch.float32, best_type()}
     }
     passage = first_tokens(models["torch.float32"], PASSAGE)
     assert models["torch.float32"].preprocess([passage])["input_ids"].shape[1] == 256
@@ -94,8 +102,8 @@ def embed(files: list[Path]) -> None:
                 )
     medians = {key: statistics.median(values) for key, values in times.items()}
     for stage in work:
-        theirs, best = min((medians[stage, name], name) for name in models)
-        compare(stage, medians[stage, "dz"], best, theirs)
+        for name in models:
+            compare(stage, medians[stage, "dz"], name, medians[stage, name])
 
 
 def start(folder: Path) -> None:
@@ -208,10 +216,9 @@ def index(folder: Path) -> None:
                    FROM files JOIN contents USING (hash) GROUP BY hash"""
             ).fetchall()
     # Only now, since a child's peak memory starts from its parent's.
-    import torch
     from rapidocr import RapidOCR
 
-    model, engine = pytorch_model(torch.bfloat16), RapidOCR()
+    model, engine = pytorch_model(best_type()), RapidOCR()
     begun, pages = time.monotonic(), 0
     for name, details, text, passages in work:
         pictures = pictures_of(folder / name.decode(), json.loads(details)["content"])

@@ -3,12 +3,14 @@
 Usage: python eval/bench/scale.py FILES[xVECTORS_FOR_EACH]...   (needs numpy)
 """
 
+import json
 import sqlite3
 import statistics
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from harness import (
@@ -23,8 +25,12 @@ from harness import (
 )
 
 FILES_IN_A_CLUSTER = 100
-# A filter that lets everything pass makes the daemon scan.
-ANY_DAY = "1900"
+# The queries whose answers are compared with exact ones.
+RECALLED = 25
+# The seconds without work after which a daemon counts as ready.
+QUIET = 0.7
+# Filters that all files pass, and a third of them.
+FILTERS = {"all pass": "1900", "a third passes": "2100"}
 
 
 def invent_vectors(catalogue: Path, parts: int) -> list[str]:
@@ -61,12 +67,31 @@ def invent_vectors(catalogue: Path, parts: int) -> list[str]:
                     (content, part, stored),
                 )
         db.execute("UPDATE files SET pending = 0")
+        db.execute("UPDATE files SET date = '2100-06-01' WHERE id % 3 = 0")
     return [text for text, _ in phrases]
 
 
+def half_typed(seed: int) -> str:
+    """A word with two letters swapped, a whole one, and the start of a third."""
+    first, second, third = prose(seed, 3).split()
+    return f"{first[:-2]}{first[-1]}{first[-2]} {second} {third[:4]}"
+
+
 def serve(place: Scratch, queries: list[str]) -> None:
+    def paths(answer: dict[str, Any]) -> set[str]:
+        return {hit["path"] for hit in answer["hits"] or answer["near"]}
+
+    def scanned(query: str, after: str | None) -> set[str]:
+        flags = ["--after", after] if after else []
+        return paths(json.loads(place.dz("find", query, "--json", *flags).output))
+
+    # With no daemon, a command compares the query with every vector.
+    exact = {
+        after: [scanned(query, after) for query in queries[:RECALLED]]
+        for after in (None, FILTERS["a third passes"])
+    }
+    begun = time.monotonic()
     with place.daemon("--no-move") as daemon:
-        begun = time.monotonic()
 
         def report_search(
             what: str, queries: list[str], after: str | None = None
@@ -76,28 +101,35 @@ def serve(place: Scratch, queries: list[str]) -> None:
 
         def is_idle() -> bool:
             before = daemon.cpu_seconds()
-            time.sleep(2)
-            return daemon.cpu_seconds() - before < 0.1
+            time.sleep(QUIET)
+            return daemon.cpu_seconds() - before < 0.02
 
-        def ids(query: str, after: str | None) -> set[str]:
-            hits = daemon.call("/search", {"query": query, "after": after})["hits"]
-            return {hit["id"] for hit in hits}
-
-        time.sleep(5)
-        report_search("while the graph is built", queries[:20])
         wait_for(is_idle, 3600)
-        report("  Until the graph is built", f"{time.monotonic() - begun:.0f} s")
+        report(
+            "  Until the daemon is ready", f"{time.monotonic() - begun - QUIET:.1f} s"
+        )
         report_search("warm", queries)
         report_search(
-            "warm, for words that many files have",
-            [prose(seed, 4) for seed in range(60)],
+            "for words that many files have", [prose(seed, 4) for seed in range(60)]
         )
-        report_search("by the exact scan", queries[:20], ANY_DAY)
-        pairs = [(ids(query, None), ids(query, ANY_DAY)) for query in queries]
-        report(
-            "  Recall@10 of the graph",
-            f"{sum(len(graph & exact) for graph, exact in pairs) / sum(len(exact) for _, exact in pairs):.3f}",
+        report_search(
+            "for typos and prefixes", [half_typed(seed) for seed in range(60)]
         )
+        for what, day in FILTERS.items():
+            report_search(f"with a filter: {what}", queries, day)
+        for after, answers in exact.items():
+            found = sum(
+                len(
+                    wanted
+                    & paths(daemon.call("/search", {"query": query, "after": after}))
+                )
+                for query, wanted in zip(queries, answers)
+            )
+            total = sum(map(len, answers))
+            report(
+                f"  Recall@10, {'with' if after else 'without'} a filter",
+                f"{found / total:.3f} of {total}",
+            )
         report("  The daemon's peak memory", f"{daemon.megabytes('VmHWM'):.0f} MB")
 
 

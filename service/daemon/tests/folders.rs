@@ -58,7 +58,9 @@ fn each_folder_is_filed_and_searched_by_itself() {
             "pets",
             "The puppy needs its vaccination at the animal clinic.",
         ),
-        ("kitchen", "Whisk the eggs and fold in the flour."),
+        ("kitchen", "Whisk the eggs with the sugar until pale, and fold in the flour and the melted butter. \
+             Pour the batter into a greased tin, and leave it in the oven at 180 degrees for forty \
+             minutes. Let the cake cool before you slice it."),
     ]
     .map(|(name, text)| {
         let folder = root.path().join(name);

@@ -18,6 +18,8 @@ const RUNS = 20;
 /** How far each list has been opened, so that putting a file back does not fold it up. @type {Map<string, number>} */
 const filesShown = new Map();
 let runsShown = RUNS;
+/** What the list shows. Drawing the same again would take a button away between its two clicks. */
+let drawn = "";
 
 /** What became of a run that has nothing left to put back. @param {Run} run */
 function fate({ returned, trashed }) {
@@ -48,12 +50,16 @@ async function load() {
     const history = get("/history");
     const [{ runs }, corrections] = await Promise.all([history, correctionList()]);
     keepingFocus(() => fill(byId("corrections"), corrections), () => headingOf("history"));
+    const content = JSON.stringify([runs, runs.map(({ at }) => moment(at))]);
+    if (content === drawn) return;
+    drawn = content;
     const list = h("div");
     const more = paged(list, runs, section, { first: runsShown, step: RUNS, onGrow: (shown) => (runsShown = shown) });
     const none = !runs.length && emptyState("history", "No moves yet", "Whatever Zee files is listed here.");
     const focused = document.activeElement?.closest("[data-run]")?.getAttribute("data-run") ?? "";
     keepingFocus(() => fill(place, list, more, none), () => list.querySelector(`[data-run="${CSS.escape(focused)}"] h2`) ?? headingOf("history"));
   } catch (error) {
+    drawn = "";
     fill(place, failedState(error, load));
   }
 }
