@@ -24,8 +24,10 @@ def measure(count: int) -> None:
     with scratch(NO_MODELS) as place:
         for number in range(count):
             (place.inbox / f"{number}.html").write_text(paper(number))
-        rows = place.dz("receipts", "--csv").output.count("\n") - 1
-        seconds = statistics.median(place.dz("receipts").seconds for _ in range(5))
+        rows = place.dz("receipts", "--out", "-").output.count("\n") - 1
+        seconds = statistics.median(
+            place.dz("receipts", "--out", "-").seconds for _ in range(5)
+        )
         report(f"Listing {rows} indexed papers", f"{seconds:.2f} s")
         bundle = place.home / "all.zip"
         run = place.dz("receipts", "--bundle", str(bundle))

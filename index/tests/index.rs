@@ -75,20 +75,15 @@ impl Fixture {
         self.index.sweep(|_| true).unwrap();
     }
 
-    /// The share of the exact scan's hits that `warm` gives too.
+    /// The share of the exact scan's ten likeliest files that `warm` gives too.
     fn recall(&self, warm: &WarmFolder, filter: &Filter, queries: &[Vec<f32>]) -> f32 {
         let (mut expected, mut found) = (0, 0);
         for vector in queries {
             let mut query = Query::new("anything");
             (query.vector, query.filter) = (Some(vector.as_slice()), filter.clone());
             let ids = |query: &Query| {
-                self.index
-                    .search(&self.folder, query)
-                    .unwrap()
-                    .hits
-                    .iter()
-                    .map(|hit| hit.file.id)
-                    .collect::<HashSet<_>>()
+                let likeliest = self.index.observe(&self.folder, query).unwrap();
+                HashSet::<_>::from_iter(likeliest.iter().take(10).map(|(file, _)| file.id))
             };
             let exact = ids(&query);
             query.warm = Some(warm);

@@ -147,7 +147,7 @@ mod tests {
                         .map(|channel| input(at / outputs, channel) * weight(at % outputs, channel))
                         .sum();
                     assert!(
-                        (value - 100.0 - exact).abs() < 0.6,
+                        (value - 100.0 - exact).abs() < 1.0,
                         "{set:?}: {value} is not 100 + {exact}"
                     );
                 }

@@ -8,6 +8,9 @@ use std::{
 use dz_core::Task;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
+/// The rows that a bar shows at most.
+const ROWS: usize = 8;
+
 static SCREEN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 static BARS: Mutex<Vec<(Task, ProgressBar)>> = Mutex::new(Vec::new());
 
@@ -34,6 +37,18 @@ pub(crate) fn show(task: Task, done: u64, total: u64) {
     }
 }
 
+/// Shows a finished row under the bar of `task`, with the few before it, until the task ends.
+pub(crate) fn add_row(task: Task, row: &str) {
+    if let Some((_, bar)) = bars().iter().find(|(running, _)| *running == task) {
+        let shown = bar.prefix();
+        let mut rows = Vec::from_iter(shown.lines().skip(1));
+        rows.drain(..rows.len().saturating_sub(ROWS - 1));
+        let row = format!("  {row}");
+        rows.push(&row);
+        bar.set_prefix(format!("\n{}", rows.join("\n")));
+    }
+}
+
 fn start(task: Task, done: u64, total: u64) -> ProgressBar {
     let (title, amount) = match task {
         Task::Download(model) => (
@@ -51,9 +66,10 @@ fn start(task: Task, done: u64, total: u64) -> ProgressBar {
     if matches!(task, Task::Download(_)) && !io::stderr().is_terminal() {
         let _ = writeln!(io::stderr(), "{title} ({} MB).", total / 1_000_000);
     }
-    let style =
-        ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {amount}, {{eta}} left"))
-            .expect("a fixed template");
+    let style = ProgressStyle::with_template(&format!(
+        "{{msg}} {{wide_bar}} {amount}, {{eta}} left{{prefix}}"
+    ))
+    .expect("a fixed template");
     let bar = SCREEN.add(
         ProgressBar::new(total)
             .with_style(style)

@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use dz_core::Event;
+use dz_core::{Event, Task};
 use dz_types::Error;
 use serde::Serialize;
 
@@ -123,6 +123,15 @@ pub(crate) fn show(event: Event) {
     match event {
         Event::Note(text) => note(text),
         Event::File(file, text) => note(&format!("{}: {text}", path(file))),
+        Event::Proposed(file, proposal) => {
+            let title = proposal.title.as_deref().unwrap_or_default();
+            let row = format!(
+                "{}  ({})  {title}",
+                file.display(),
+                proposal.category.as_str()
+            );
+            progress::add_row(Task::Classify, &harmless(&row));
+        }
         Event::Progress(task, done, total) => progress::show(task, done, total),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::{path::Path, sync::Arc};
 
+use dz_filing::Proposal;
+
 /// A job that takes long enough to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -29,6 +31,8 @@ pub enum Event<'a> {
     Note(&'a str),
     /// A sentence about one file. The rest of the run goes on.
     File(&'a Path, &'a str),
+    /// A file's kind and title are known, while the rest of a plan is still being made.
+    Proposed(&'a Path, &'a Proposal),
     /// A task has done the first number out of the second. It ends when they are equal.
     Progress(Task, u64, u64),
 }

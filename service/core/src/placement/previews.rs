@@ -17,7 +17,7 @@ use super::{
     proposal::{hold_if_unread, propose},
 };
 use crate::{
-    Gate, ReviewGate, Task, Wait,
+    Event, Gate, ReviewGate, Task, Wait,
     context::Context,
     decide::{Effort, Guidance, Judge, kind_in},
     ingest::{Store, work_through},
@@ -223,6 +223,7 @@ impl Previewer<'_> {
                     if let Some(placer) = placer {
                         placer.place(store, &item, &answer, &mut proposal)?;
                     }
+                    self.context.listener.tell(Event::Proposed(name, &proposal));
                     proposals.lock().insert(name.clone(), proposal);
                     Ok(())
                 })
