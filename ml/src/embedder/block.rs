@@ -11,6 +11,7 @@ use super::{
     weights::Weights,
 };
 use crate::kernels::{
+    panels::TOKENS,
     passes::{NORM_EPSILON, add, normalise},
     rows::Rows,
 };
@@ -66,7 +67,7 @@ pub(super) struct Share {
 
 impl Share {
     /// With fewer tokens, reading the weights costs a thread more than its arithmetic.
-    const LEAST_TOKENS: usize = 6;
+    const LEAST_TOKENS: usize = 18;
 
     /// Splits `[tokens, width]`. Floats are multiplied on all cores, so they need one share only.
     pub(super) fn split(input: &Tensor, arithmetic: Arithmetic) -> Result<Vec<Self>, Error> {
@@ -75,7 +76,8 @@ impl Share {
             Arithmetic::Float => tokens,
             Arithmetic::Int8 => tokens
                 .div_ceil(rayon::current_num_threads())
-                .next_multiple_of(Self::LEAST_TOKENS),
+                .max(Self::LEAST_TOKENS)
+                .next_multiple_of(TOKENS),
         };
         let share = |first_token| {
             let (inner, change, queries, keys, values) = Default::default();

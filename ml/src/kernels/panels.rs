@@ -14,7 +14,7 @@ use super::{avx2, avx512};
 /// Outputs that are handed over together.
 pub(crate) const RUN: usize = 32;
 /// Tokens that are computed together.
-pub(super) const TOKENS: usize = 6;
+pub(crate) const TOKENS: usize = 6;
 /// The outputs of a line, and the lines that a panel is wide.
 const LINE: usize = 16;
 pub(super) const LINES: usize = 4;

@@ -24,7 +24,7 @@ const EXPLAINED: usize = 3;
 const DECISIVE: f32 = 40.0;
 /// A picture with more words is one of text.
 const WORDY: usize = 25;
-/// A business's paper that is this likely by its text alone needs no look.
+/// A kind that is this likely by its text alone needs no look.
 const PLAIN: f32 = 0.97;
 
 /// Weighs every signal, and then the user's own kinds.
@@ -103,7 +103,12 @@ pub(crate) fn is_plain_paper(reading: &Reading, prototypes: Option<&Prototypes>)
     }
     let ballot = observe(reading, prototypes, None).0;
     let best = &ballot.standings(reading.subject.weights)[0];
-    best.probability >= PLAIN && best.entry.scope.parse().is_ok_and(Kind::is_commercial)
+    best.probability >= PLAIN
+        && best
+            .entry
+            .scope
+            .parse()
+            .is_ok_and(|kind| !matches!(kind, Kind::Photo | Kind::Image))
 }
 
 /// The ballot, and whether a picture's embedding went into it.
