@@ -13,7 +13,7 @@ use super::{
 };
 
 /// The widths that an input may have.
-const WIDTHS: [usize; 6] = [64, 128, 192, 288, 416, 608];
+const WIDTHS: [usize; 11] = [64, 96, 128, 160, 192, 240, 288, 352, 416, 512, 608];
 const WIDEST: usize = WIDTHS[WIDTHS.len() - 1];
 /// A strip may be narrowed to this share, to fit a cheaper width.
 const SQUEEZE: f32 = 0.9;

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use dz_classify::{Motifs, Prototypes};
 use dz_types::Result;
+use rayon::prelude::*;
 
 use crate::ingest::Store;
 
@@ -41,7 +42,10 @@ fn embedded_once<'c, T, Texts: IntoIterator<Item = &'static str>>(
     };
     let mut failure = None;
     let made = cell.get_or_init(|| {
-        let vectors = texts().into_iter().map(|text| store.phrase(embedder, text));
+        // A short text keeps only one core busy.
+        let vectors = Vec::from_iter(texts())
+            .into_par_iter()
+            .map(|text| store.phrase(embedder, text));
         vectors
             .collect::<Result<Option<_>>>()
             .map_err(|error| failure = Some(error))
