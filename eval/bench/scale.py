@@ -3,14 +3,12 @@
 Usage: python eval/bench/scale.py FILES[xVECTORS_FOR_EACH]...   (needs numpy)
 """
 
-import json
 import sqlite3
 import statistics
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from harness import (
@@ -26,7 +24,7 @@ from harness import (
 
 FILES_IN_A_CLUSTER = 100
 # The queries whose answers are compared with exact ones.
-RECALLED = 25
+RECALLED = 20
 # The seconds without work after which a daemon counts as ready.
 QUIET = 0.7
 # Filters that all files pass, and a third of them.
@@ -78,18 +76,6 @@ def half_typed(seed: int) -> str:
 
 
 def serve(place: Scratch, queries: list[str]) -> None:
-    def paths(answer: dict[str, Any]) -> set[str]:
-        return {hit["path"] for hit in answer["hits"] or answer["near"]}
-
-    def scanned(query: str, after: str | None) -> set[str]:
-        flags = ["--after", after] if after else []
-        return paths(json.loads(place.dz("find", query, "--json", *flags).output))
-
-    # With no daemon, a command compares the query with every vector.
-    exact = {
-        after: [scanned(query, after) for query in queries[:RECALLED]]
-        for after in (None, FILTERS["a third passes"])
-    }
     begun = time.monotonic()
     with place.daemon("--no-move") as daemon:
 
@@ -117,19 +103,30 @@ def serve(place: Scratch, queries: list[str]) -> None:
         )
         for what, day in FILTERS.items():
             report_search(f"with a filter: {what}", queries, day)
-        for after, answers in exact.items():
-            found = sum(
-                len(
-                    wanted
-                    & paths(daemon.call("/search", {"query": query, "after": after}))
+
+        def paths(query: str, after: str | None) -> set[str]:
+            answer = daemon.call("/search", {"query": query, "after": after})
+            return {hit["path"] for hit in answer["hits"] or answer["near"]}
+
+        def exact_paths(query: str, after: str | None) -> set[str]:
+            """After a change to its catalogue, a daemon compares the query with every vector."""
+            catalogue = place.home / "index/catalogue.sqlite"
+            with closing(sqlite3.connect(catalogue, timeout=60)) as db, db:
+                db.execute(
+                    "UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'files'"
                 )
-                for query, wanted in zip(queries, answers)
-            )
-            total = sum(map(len, answers))
-            report(
-                f"  Recall@10, {'with' if after else 'without'} a filter",
-                f"{found / total:.3f} of {total}",
-            )
+            exact = paths(query, after)
+            wait_for(is_idle, 3600)
+            return exact
+
+        for what, after in ("without", None), ("with", FILTERS["a third passes"]):
+            pairs = [
+                (paths(query, after), exact_paths(query, after))
+                for query in queries[:RECALLED]
+            ]
+            found = sum(len(quick & exact) for quick, exact in pairs)
+            total = sum(len(exact) for _, exact in pairs)
+            report(f"  Recall@10, {what} a filter", f"{found / total:.3f} of {total}")
         report("  The daemon's peak memory", f"{daemon.megabytes('VmHWM'):.0f} MB")
 
 

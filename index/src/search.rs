@@ -293,10 +293,11 @@ impl Index {
             });
             others.truncate(count);
         }
-        let vector = encode(vector);
-        for (id, _) in &others {
-            self.compare("files.id", id.0, &vector, similarities)?;
-        }
+        self.compare(
+            others.iter().map(|(id, _)| *id),
+            &encode(vector),
+            similarities,
+        )?;
         matches.files.append(&mut others);
         Ok(())
     }

@@ -233,7 +233,7 @@ impl Index {
                     row.get(0)
                 })?;
         if files.len() * LOOKUP_COST < stored as usize {
-            self.compare("folder", folder.id, &query, &mut similarities)?;
+            self.compare(files.iter().map(|(_, id)| *id), &query, &mut similarities)?;
             return Ok(similarities);
         }
         // Copies follow each other, and the first of them is looked up.
@@ -264,18 +264,17 @@ impl Index {
         Ok(similarities)
     }
 
-    /// Compares the encoded `query` with every vector of the files whose `column` is `value`.
+    /// Compares the encoded `query` with every vector of `files`.
     pub(crate) fn compare(
         &self,
-        column: &str,
-        value: i64,
+        files: impl Iterator<Item = FileId>,
         query: &[u8],
         similarities: &mut Similarities,
     ) -> Result<()> {
-        let sql = format!(
-            "SELECT files.id, part, vector FROM files JOIN vectors USING (hash) WHERE {column} = ?"
-        );
-        self.rows(&sql, [value], |row| {
+        let ids = Vec::from_iter(files.map(|file| file.0));
+        let sql = "SELECT files.id, part, vector FROM json_each(?) AS wanted
+                   CROSS JOIN files ON files.id = wanted.value CROSS JOIN vectors USING (hash)";
+        self.rows(sql, [format!("{ids:?}")], |row| {
             let cosine = cosine(query, row.get_ref(2)?.as_blob()?);
             similarities.add(FileId(row.get(0)?), Part::from_code(row.get(1)?), cosine);
             Ok(())

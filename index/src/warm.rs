@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The files that get an exact look, beyond twice the hits that were asked for.
-const RESCORED: usize = 400;
+const RESCORED: usize = 250;
 /// The same among the files that do not pass the filter. They only show what the crowd scores.
 const RESCORED_OTHERS: usize = 80;
 /// The vectors that the mean is taken from.
@@ -163,9 +163,8 @@ impl WarmFolder {
             if files.len() > count {
                 files.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));
             }
-            for (_, file) in files.into_iter().take(count) {
-                index.compare("files.id", file.0, &query, &mut similarities)?;
-            }
+            let best = files.into_iter().take(count).map(|(_, file)| file);
+            index.compare(best, &query, &mut similarities)?;
         }
         Ok(similarities)
     }

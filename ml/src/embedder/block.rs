@@ -66,17 +66,22 @@ pub(super) struct Share {
 }
 
 impl Share {
-    /// With fewer tokens, reading the weights costs a thread more than its arithmetic.
-    const LEAST_TOKENS: usize = 18;
+    /// With fewer tokens, reading the weights costs a thread more than its arithmetic. That is
+    /// worth it only while someone waits.
+    pub(super) const THRIFTY: usize = 18;
 
-    /// Splits `[tokens, width]`. Floats are multiplied on all cores, so they need one share only.
-    pub(super) fn split(input: &Tensor, arithmetic: Arithmetic) -> Result<Vec<Self>, Error> {
+    /// Splits `[tokens, width]` into shares of at `least` so many. Floats are multiplied on all cores, so they need one only.
+    pub(super) fn split(
+        input: &Tensor,
+        arithmetic: Arithmetic,
+        least: usize,
+    ) -> Result<Vec<Self>, Error> {
         let tokens = input.dim(0)?;
         let size = match arithmetic {
             Arithmetic::Float => tokens,
             Arithmetic::Int8 => tokens
                 .div_ceil(rayon::current_num_threads())
-                .max(Self::LEAST_TOKENS)
+                .max(least)
                 .next_multiple_of(TOKENS),
         };
         let share = |first_token| {

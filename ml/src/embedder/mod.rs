@@ -14,6 +14,7 @@ use std::{io, path::Path};
 use candle_core::Tensor;
 use image::RgbImage;
 
+use block::Share;
 use linear::Arithmetic;
 use picture_tower::PictureTower;
 use text_tower::TextTower;
@@ -80,7 +81,16 @@ impl TextEmbedder {
 
     /// Embeds the first `max_tokens` tokens of `text`, which already carries its task prefix.
     pub fn embed(&self, text: &str, max_tokens: usize) -> Result<Vec<f32>, Error> {
-        self.run(&self.tokens(text, max_tokens), Arithmetic::Int8)
+        self.run(
+            &self.tokens(text, max_tokens),
+            Arithmetic::Int8,
+            Share::THRIFTY,
+        )
+    }
+
+    /// As [`Self::embed`], but a short text is done sooner, at the cost of more cores.
+    pub fn embed_awaited(&self, text: &str, max_tokens: usize) -> Result<Vec<f32>, Error> {
+        self.run(&self.tokens(text, max_tokens), Arithmetic::Int8, 1)
     }
 
     /// As [`Self::embed`], but quickest when a process embeds just one short text.
@@ -94,6 +104,7 @@ impl TextEmbedder {
             } else {
                 Arithmetic::Int8
             },
+            1,
         )
     }
 
@@ -107,8 +118,16 @@ impl TextEmbedder {
         .concat()
     }
 
-    fn run(&self, tokens: &[u32], arithmetic: Arithmetic) -> Result<Vec<f32>, Error> {
-        in_pool(|| self.tower.forward(&self.tower.look_up(tokens)?, arithmetic))
+    fn run(
+        &self,
+        tokens: &[u32],
+        arithmetic: Arithmetic,
+        least_share: usize,
+    ) -> Result<Vec<f32>, Error> {
+        in_pool(|| {
+            self.tower
+                .forward(&self.tower.look_up(tokens)?, arithmetic, least_share)
+        })
     }
 }
 
@@ -134,7 +153,7 @@ impl PictureEmbedder {
                 text.tower.look_up(&[END_PICTURE, END])?,
             ];
             text.tower
-                .forward(&Tensor::cat(&inputs, 0)?, Arithmetic::Int8)
+                .forward(&Tensor::cat(&inputs, 0)?, Arithmetic::Int8, Share::THRIFTY)
         })
     }
 }

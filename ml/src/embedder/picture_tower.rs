@@ -82,7 +82,11 @@ impl PictureTower {
         let y = self
             .positions
             .select(places.iter().map(|[_, y]| self.positions.rows / 2 + y))?;
-        let mut shares = Share::split(&(embedded.to_tensor()? + x + y)?, Arithmetic::Int8)?;
+        let mut shares = Share::split(
+            &(embedded.to_tensor()? + x + y)?,
+            Arithmetic::Int8,
+            Share::THRIFTY,
+        )?;
         let rotary = Rotary::new(places.as_flattened(), 32, 100.0);
         let context = Context {
             rotary,

@@ -98,6 +98,7 @@ impl TextTower {
         &self,
         input: &Tensor,
         arithmetic: Arithmetic,
+        least_share: usize,
     ) -> Result<Vec<f32>, Error> {
         let tokens = input.dim(0)?;
         let positions: Vec<_> = (0..tokens).collect();
@@ -112,7 +113,7 @@ impl TextTower {
         if let Arithmetic::Int8 = arithmetic {
             Linear::prepare(self.layers.iter().flat_map(Layer::linears));
         }
-        let mut shares = Share::split(input, arithmetic)?;
+        let mut shares = Share::split(input, arithmetic, least_share)?;
         let inputs = Vec::from_iter(shares.iter().map(|share| {
             let mut input = Operand::new(arithmetic);
             input.set_with(&share.hidden, |row| {

@@ -63,6 +63,7 @@ fn texts_have_exactly_the_reference_number_of_tokens() {
         let Some(text) = &case.text else { continue };
         let whole = TEXT.embed(text, 8192).unwrap();
         assert_eq!(TEXT.embed(text, case.tokens).unwrap(), whole, "{text}");
+        assert_eq!(TEXT.embed_awaited(text, 8192).unwrap(), whole, "{text}");
         assert_ne!(TEXT.embed(text, case.tokens - 1).unwrap(), whole, "{text}");
     }
 }

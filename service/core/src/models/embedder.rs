@@ -35,12 +35,17 @@ impl Embedder {
 
     /// As [`Self::query`], in a process that has paid for that set-up.
     pub(crate) fn warm_query(&self, text: &str) -> Embedded {
-        self.embed(self.as_query(text), QUERY_TOKENS)
+        match self {
+            Self::Builtin(model) => model
+                .embed_awaited(&self.as_query(text), QUERY_TOKENS)
+                .map_err(|error| error.to_string()),
+            Self::Ollama(_) => self.phrase(text),
+        }
     }
 
     /// Embeds one of many short descriptions that files are compared with.
     pub(crate) fn phrase(&self, text: &str) -> Embedded {
-        self.warm_query(text)
+        self.embed(self.as_query(text), QUERY_TOKENS)
     }
 
     pub(crate) fn passage(&self, text: &str) -> Embedded {
