@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use crate::{
-    Index, Result,
-    store::{bytes, path_in},
+    Result,
+    catalogue::{Catalogue, bytes, path_in},
 };
 
 /// How long the content of a file outside the indexed folders stays cached.
@@ -26,9 +26,13 @@ pub struct Stored {
     pub details: String,
 }
 
-impl Index {
+/// The contents in the catalogue.
+#[derive(Clone, Copy)]
+pub struct Contents<'a>(pub(crate) &'a Catalogue);
+
+impl Contents<'_> {
     /// The content with this hash.
-    pub fn content(&self, hash: &Hash) -> Result<Option<Stored>> {
+    pub fn get(&self, hash: &Hash) -> Result<Option<Stored>> {
         let sql = "SELECT text, description, details FROM contents WHERE hash = ?";
         let read = |row: &rusqlite::Row| {
             Ok(Stored {
@@ -37,7 +41,7 @@ impl Index {
                 details: row.get(2)?,
             })
         };
-        Ok(self.rows(sql, [hash.0], read)?.pop())
+        Ok(self.0.rows(sql, [hash.0], read)?.pop())
     }
 
     /// So many characters from the start of that content's text.
@@ -54,14 +58,16 @@ impl Index {
         let sql = "SELECT substr(text, 1, ?), octet_length(text) FROM contents WHERE hash = ?";
         let read = |row: &rusqlite::Row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize));
         Ok(self
+            .0
             .rows(sql, params![characters as i64, hash.0], read)?
             .pop()
             .unwrap_or_default())
     }
 
     /// Stores a content. Vectors made from an earlier text or description are dropped.
-    pub fn put_content(&self, hash: &Hash, content: &Stored) -> Result<()> {
-        self.db()
+    pub fn put(&self, hash: &Hash, content: &Stored) -> Result<()> {
+        self.0
+            .db()
             .prepare_cached(
                 "INSERT INTO contents (hash, text, description, details) VALUES (?1, ?2, ?3, ?4)
                  ON CONFLICT DO UPDATE SET text = ?2, description = ?3, details = ?4",
@@ -82,7 +88,7 @@ impl Index {
 
     /// The same for several files. Until `due`, a file need not be at its path yet.
     pub fn keep_from(&self, files: &[(PathBuf, Hash)], due: Timestamp) -> Result<()> {
-        self.write(|db| {
+        self.0.write(|db| {
             for (path, hash) in files {
                 db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
                 db.execute(
@@ -98,12 +104,14 @@ impl Index {
     /// `is_wanted` turns their path down.
     pub fn sweep(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
         let now = Timestamp::now().as_second();
-        let mut loose = self.rows("SELECT path, used FROM loose_files", [], |row| {
-            Ok((path_in(row, 0)?, row.get::<_, i64>(1)?))
-        })?;
+        let mut loose = self
+            .0
+            .rows("SELECT path, used FROM loose_files", [], |row| {
+                Ok((path_in(row, 0)?, row.get::<_, i64>(1)?))
+            })?;
         loose
             .retain(|(path, used)| *used < now - LOOSE_SECONDS || *used <= now && !is_wanted(path));
-        let deleted = self.write(|db| {
+        let deleted = self.0.write(|db| {
             for (path, _) in &loose {
                 db.execute("DELETE FROM loose_files WHERE path = ?", [bytes(path)])?;
             }
@@ -118,7 +126,9 @@ impl Index {
         })?;
         if deleted > 0 {
             // The write-ahead log still holds the deleted text.
-            self.db().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+            self.0
+                .db()
+                .execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use dz_types::{AnyKind, Money, name::ending};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rusqlite::Row;
 
-use crate::{FileId, Folder, Index, Result, store::path_in};
+use crate::{FileId, catalogue::path_in};
 
 /// A run of days. Both ends belong to it, and either may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,7 +68,10 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+    pub(crate) const COLUMNS: &str =
+        "id, coalesce(date, modified_on), arrived, category, path, total, currency";
+
+    pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Self> {
         let total = row
             .get_ref(5)?
             .as_str_or_null()?
@@ -123,13 +126,5 @@ impl Filter {
     pub(crate) fn sort(&self, files: &mut [&Traits]) {
         let is_by_arrival = self.is_by_arrival();
         files.sort_by_key(|file| Reverse(((!is_by_arrival).then_some(file.day), file.arrived)));
-    }
-}
-
-impl Index {
-    pub(crate) fn traits(&self, folder: &Folder) -> Result<Vec<Traits>> {
-        let sql = "SELECT id, coalesce(date, modified_on), arrived, category, path, total, currency
-                   FROM files INDEXED BY files_by_pending WHERE folder = ?";
-        self.rows(sql, [folder.id], Traits::from_row)
     }
 }

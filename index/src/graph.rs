@@ -4,7 +4,7 @@
 
 use hnsw_rs::prelude::{Distance, Hnsw};
 
-use crate::vectors::{cosine, encode};
+use crate::encoding::{cosine, encode};
 
 const LINKS: usize = 24;
 const LAYERS: usize = 16;

@@ -6,7 +6,10 @@
 //! catalogue by processes that live long enough to gain from it. All of it can be rebuilt from the
 //! files, so damage is answered with [`Index::reset`].
 
+mod catalogue;
 mod contents;
+mod encoding;
+mod file;
 mod files;
 mod filter;
 mod graph;
@@ -21,18 +24,21 @@ mod vectors;
 mod warm;
 mod why;
 mod words;
+mod writer;
 
-pub use contents::Stored;
-pub use files::{Change, File, FileId, Stamp};
+pub use contents::{Contents, Stored};
+pub use file::{Change, File, FileId, Stamp};
+pub use files::Files;
 pub use filter::{Days, Filter};
-pub use keywords::{has_only_fillers, without_fillers};
+pub use keywords::{Keywords, has_only_fillers, without_fillers};
 pub use passage::Passage;
 pub use rank::{Feature, Features, Meaning};
-pub use search::{Answer, Hit, Query};
-pub use senders::Sender;
-pub use store::{Folder, Index, Writer};
-pub use vectors::Part;
+pub use search::{Answer, Hit, Query, Search};
+pub use senders::{Sender, Senders};
+pub use store::{Folder, Index};
+pub use vectors::{Part, Vectors};
 pub use warm::WarmFolder;
+pub use writer::Writer;
 
 use dz_types::{Cause, Hash};
 use rusqlite::ErrorCode;

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     Error, Features, File, FileId, Filter, Folder, Index, Meaning, Part, Passage, Result,
     WarmFolder,
+    encoding::encode,
     filter::Traits,
     keywords::{Matches, Word, words_of},
     rank::{Candidate, Ranking, Similarities},
-    vectors::encode,
     why::why,
 };
 
@@ -88,25 +88,36 @@ struct Shortlist {
     matches: Matches,
 }
 
-impl Index {
-    /// Searches `folder`.
-    pub fn search(&self, folder: &Folder, query: &Query) -> Result<Answer> {
-        if query.text.trim().is_empty() {
+/// One query in one folder.
+pub struct Search<'a> {
+    pub(crate) index: &'a Index,
+    pub(crate) folder: &'a Folder,
+    pub(crate) query: &'a Query<'a>,
+}
+
+impl Search<'_> {
+    /// What the folder has for the query.
+    pub fn answer(&self) -> Result<Answer> {
+        if self.query.text.trim().is_empty() {
             return Ok(Answer {
-                hits: self.list(folder, query)?,
+                hits: self.list()?,
                 near: Vec::new(),
             });
         }
-        let shortlist = self.shortlist(folder, query)?;
+        let shortlist = self.shortlist()?;
         let has_hits = shortlist.candidates.iter().any(|it| it.fits);
         let mut seen = FxHashSet::default();
         let shown = shortlist
             .candidates
             .iter()
             .filter(|it| it.fits == has_hits && is_first_copy(&it.file, &mut seen));
-        let shown = shown.take(if has_hits { query.limit } else { NEAR_MISSES });
+        let shown = shown.take(if has_hits {
+            self.query.limit
+        } else {
+            NEAR_MISSES
+        });
         let shown = shown
-            .map(|candidate| self.hit(folder, query, &shortlist, candidate))
+            .map(|candidate| self.hit(&shortlist, candidate))
             .collect::<Result<_>>()?;
         let (hits, near) = if has_hits {
             (shown, Vec::new())
@@ -116,51 +127,53 @@ impl Index {
         Ok(Answer { hits, near })
     }
 
-    /// The likeliest files for `query` with what was observed about each, to fit the weights on.
-    pub fn observe(&self, folder: &Folder, query: &Query) -> Result<Vec<(File, Features)>> {
-        let candidates = self.shortlist(folder, query)?.candidates.into_iter();
+    /// The likeliest files with what was observed about each, to fit the weights on.
+    pub fn observe(&self) -> Result<Vec<(File, Features)>> {
+        let candidates = self.shortlist()?.candidates.into_iter();
         Ok(candidates.map(|it| (it.file, it.features)).collect())
     }
 
-    fn traits_for<'a>(&self, folder: &Folder, query: &Query<'a>) -> Result<Cow<'a, [Traits]>> {
-        query.warm.map_or_else(
-            || self.traits(folder).map(Cow::from),
+    fn traits(&self) -> Result<Cow<'_, [Traits]>> {
+        self.query.warm.map_or_else(
+            || self.index.files().traits(self.folder).map(Cow::from),
             |warm| Ok(warm.traits().into()),
         )
     }
 
     /// The year of each file that passes the filter, if there is one.
-    fn passing(&self, folder: &Folder, query: &Query) -> Result<Option<FxHashMap<FileId, i16>>> {
-        if query.filter == Filter::default() {
+    fn passing(&self) -> Result<Option<FxHashMap<FileId, i16>>> {
+        if self.query.filter == Filter::default() {
             return Ok(None);
         }
-        let (traits, zone) = (self.traits_for(folder, query)?, TimeZone::system());
-        let passing = traits.iter().filter(|it| query.filter.passes(it, &zone));
+        let (traits, zone) = (self.traits()?, TimeZone::system());
+        let passing = traits
+            .iter()
+            .filter(|it| self.query.filter.passes(it, &zone));
         Ok(Some(passing.map(|it| (it.id, it.day.year())).collect()))
     }
 
-    fn list(&self, folder: &Folder, query: &Query) -> Result<Vec<Hit>> {
-        let (traits, zone) = (self.traits_for(folder, query)?, TimeZone::system());
+    fn list(&self) -> Result<Vec<Hit>> {
+        let (traits, zone) = (self.traits()?, TimeZone::system());
         let mut passing: Vec<_> = traits
             .iter()
-            .filter(|it| query.filter.passes(it, &zone))
+            .filter(|it| self.query.filter.passes(it, &zone))
             .collect();
-        if query.filter.month.is_some() {
+        if self.query.filter.month.is_some() {
             let year = passing.iter().map(|it| it.day.year()).max();
             passing.retain(|it| Some(it.day.year()) == year);
         }
-        query.filter.sort(&mut passing);
+        self.query.filter.sort(&mut passing);
         let mut seen = FxHashSet::default();
         let files = passing
             .into_iter()
-            .filter_map(|it| self.file(it.id).transpose());
+            .filter_map(|it| self.index.files().get(it.id).transpose());
         let files = files.filter(|file| {
             file.as_ref()
                 .map_or(true, |file| is_first_copy(file, &mut seen))
         });
         let hit = |file: File| {
             Ok(Hit {
-                copies: self.copies(folder, &file)?,
+                copies: self.copies(&file)?,
                 file,
                 score: 0.0,
                 why: "it passes the filter".into(),
@@ -168,23 +181,26 @@ impl Index {
                 passage: None,
             })
         };
-        files.take(query.limit).map(|file| hit(file?)).collect()
+        files
+            .take(self.query.limit)
+            .map(|file| hit(file?))
+            .collect()
     }
 
-    fn shortlist(&self, folder: &Folder, query: &Query) -> Result<Shortlist> {
-        let words = words_of(query.text);
+    fn shortlist(&self) -> Result<Shortlist> {
+        let words = words_of(self.query.text);
+        let keywords = self.index.keywords(self.folder);
         let (matches, nearest) = thread::scope(|scope| {
-            let matches =
-                scope.spawn(|| Matches::find(&self.keywords_path(folder), query.text, &words));
-            let nearest = self.passing(folder, query).and_then(|years| {
+            let matches = scope.spawn(|| Matches::find(&keywords.path, self.query.text, &words));
+            let nearest = self.passing().and_then(|years| {
                 let passes = years
                     .as_ref()
                     .map(|years| move |id| years.contains_key(&id));
-                let similarities = match (query.vector, query.warm) {
+                let similarities = match (self.query.vector, self.query.warm) {
                     (Some(vector), Some(warm)) => {
-                        warm.nearest(self, vector, query.limit, passes)?
+                        warm.nearest(self.index, vector, self.query.limit, passes)?
                     }
-                    (Some(vector), None) => self.scan(folder, vector)?,
+                    (Some(vector), None) => self.index.vectors().scan(self.folder, vector)?,
                     (None, _) => Similarities::default(),
                 };
                 Ok((years, similarities))
@@ -198,23 +214,23 @@ impl Index {
             )
         });
         let (mut matches, (years, mut similarities)) = (matches?, nearest?);
-        if matches.searched == 0 && self.should_have_keywords(folder)? {
+        if matches.searched == 0 && keywords.are_missing()? {
             return Err(Error::Storage("its keywords are missing".into()));
         }
         let passes = |id| years.as_ref().is_none_or(|years| years.contains_key(&id));
-        if let (Some(vector), Some(_)) = (query.vector, query.warm) {
+        if let (Some(vector), Some(_)) = (self.query.vector, self.query.warm) {
             matches.files.retain(|(id, _)| passes(*id));
-            self.compare_matches(&mut matches, vector, query.limit, &mut similarities)?;
+            self.compare_matches(&mut matches, vector, self.query.limit, &mut similarities)?;
         }
         let ranking = Ranking {
-            index: self,
+            index: self.index,
             words: &words,
             matches: &matches,
             similarities: &similarities,
-            meaning: query.vector.zip(query.meaning),
+            meaning: self.query.vector.zip(self.query.meaning),
         };
-        let mut candidates = ranking.shortlist(query.limit, passes)?;
-        if let Some(years) = years.filter(|_| query.filter.month.is_some())
+        let mut candidates = ranking.shortlist(self.query.limit, passes)?;
+        if let Some(years) = years.filter(|_| self.query.filter.month.is_some())
             && let Some(best) = candidates.iter().find(|it| it.fits).map(|it| it.score)
         {
             let good = candidates
@@ -230,29 +246,24 @@ impl Index {
         })
     }
 
-    fn hit(
-        &self,
-        folder: &Folder,
-        query: &Query,
-        shortlist: &Shortlist,
-        candidate: &Candidate,
-    ) -> Result<Hit> {
+    fn hit(&self, shortlist: &Shortlist, candidate: &Candidate) -> Result<Hit> {
         let hash = candidate.file.hash;
         let content = hash
-            .map(|hash| self.content(&hash))
+            .map(|hash| self.index.contents().get(&hash))
             .transpose()?
             .flatten()
             .unwrap_or_default();
-        let cosines = match (hash.zip(query.vector), candidate.nearest) {
-            (Some((hash, vector)), Some(Part::Passage(_))) => {
-                self.passage_cosines(&hash, &encode(vector))?
-            }
+        let cosines = match (hash.zip(self.query.vector), candidate.nearest) {
+            (Some((hash, vector)), Some(Part::Passage(_))) => self
+                .index
+                .vectors()
+                .passage_cosines(&hash, &encode(vector))?,
             _ => Vec::new(),
         };
         let passage = Passage::find(&content.text, &shortlist.matches, &cosines);
         Ok(Hit {
             file: candidate.file.clone(),
-            copies: self.copies(folder, &candidate.file)?,
+            copies: self.copies(&candidate.file)?,
             score: candidate.score,
             why: why(
                 candidate,
@@ -265,10 +276,10 @@ impl Index {
         })
     }
 
-    fn copies(&self, folder: &Folder, file: &File) -> Result<Vec<File>> {
-        let mut copies = file
-            .content()
-            .map_or(Ok(Vec::new()), |(hash, _)| self.files_with(folder, &hash))?;
+    fn copies(&self, file: &File) -> Result<Vec<File>> {
+        let mut copies = file.content().map_or(Ok(Vec::new()), |(hash, _)| {
+            self.index.files().with_content(self.folder, &hash)
+        })?;
         copies.retain(|copy| copy.id != file.id && copy.content() == file.content());
         Ok(copies)
     }
@@ -293,7 +304,7 @@ impl Index {
             });
             others.truncate(count);
         }
-        self.compare(
+        self.index.vectors().compare(
             others.iter().map(|(id, _)| *id),
             &encode(vector),
             similarities,

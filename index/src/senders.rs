@@ -3,7 +3,7 @@
 use dz_types::Hash;
 use rusqlite::{OptionalExtension, Row, params};
 
-use crate::{Index, Result};
+use crate::{Result, catalogue::Catalogue};
 
 /// The vendor of one content.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +24,14 @@ fn sender(row: &Row) -> rusqlite::Result<Sender> {
     })
 }
 
-impl Index {
+/// The senders in the catalogue.
+#[derive(Clone, Copy)]
+pub struct Senders<'a>(pub(crate) &'a Catalogue);
+
+impl Senders<'_> {
     /// Sets or clears the sender of a stored content. It goes when the content does.
-    pub fn put_sender(&self, hash: &Hash, new: Option<&Sender>) -> Result<()> {
-        let db = self.db();
+    pub fn put(&self, hash: &Hash, new: Option<&Sender>) -> Result<()> {
+        let db = self.0.db();
         let mut stored =
             db.prepare_cached("SELECT key, name, is_scanned FROM senders WHERE hash = ?")?;
         if stored.query_row([hash.0], sender).optional()?.as_ref() == new {
@@ -44,8 +48,9 @@ impl Index {
     }
 
     /// Whether any content but `own` comes from the sender with this `key`.
-    pub fn has_sender(&self, key: &str, own: &Hash) -> Result<bool> {
+    pub fn has(&self, key: &str, own: &Hash) -> Result<bool> {
         Ok(self
+            .0
             .db()
             .prepare_cached("SELECT 1 FROM senders WHERE key = ? AND hash != ?")?
             .exists(params![key, own.0])?)
@@ -53,7 +58,7 @@ impl Index {
 
     /// The first spelling that was stored for this `key`.
     pub fn spelling(&self, key: &str) -> Result<Option<String>> {
-        let names = self.rows(
+        let names = self.0.rows(
             "SELECT name FROM senders WHERE key = ? ORDER BY turn LIMIT 1",
             [key],
             |row| row.get(0),
@@ -62,8 +67,8 @@ impl Index {
     }
 
     /// The senders with keys of this `length` whose names were typed, or were read alike more than once.
-    pub fn trusted_senders(&self, length: usize) -> Result<Vec<Sender>> {
-        self.rows(
+    pub fn trusted(&self, length: usize) -> Result<Vec<Sender>> {
+        self.0.rows(
             "SELECT key, name, min(is_scanned) FROM senders WHERE length(key) = ?
              GROUP BY key HAVING NOT min(is_scanned) OR count(*) > 1 ORDER BY count(*) DESC, key",
             [length as i64],

@@ -5,7 +5,7 @@
 
 use std::array;
 
-use crate::vectors::decode_into;
+use crate::encoding::decode_into;
 
 /// The bits to which a query is rounded.
 const PLANES: usize = 4;

@@ -1,11 +1,16 @@
-//! Stored vectors: a byte for each dimension, and the exact scan over them.
+//! Stored vectors, and the exact scan over them.
 
 use std::collections::HashSet;
 
 use rusqlite::params;
 use rustc_hash::FxHashMap;
 
-use crate::{FileId, Folder, Hash, Index, Result, rank::Similarities};
+use crate::{
+    FileId, Folder, Hash, Result,
+    catalogue::Catalogue,
+    encoding::{cosine, decode, encode},
+    rank::Similarities,
+};
 
 /// Which side of a content a vector stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,82 +42,21 @@ impl Part {
     }
 }
 
-/// A scale, then one signed byte a dimension. The error in a cosine is about 0.001.
-pub(crate) fn encode(vector: &[f32]) -> Vec<u8> {
-    let top = vector
-        .iter()
-        .fold(f32::MIN_POSITIVE, |top, value| top.max(value.abs()));
-    let values = vector
-        .iter()
-        .map(|value| ((value * 127.0 / top).round() as i8).cast_unsigned());
-    (top / 127.0)
-        .to_le_bytes()
-        .into_iter()
-        .chain(values)
-        .collect()
-}
-
-fn split(encoded: &[u8]) -> (f32, &[u8]) {
-    encoded
-        .split_first_chunk()
-        .map_or((0.0, &[]), |(scale, values)| {
-            (f32::from_le_bytes(*scale), values)
-        })
-}
-
-pub(crate) fn decode_into(encoded: &[u8], vector: &mut Vec<f32>) {
-    let (scale, values) = split(encoded);
-    vector.clear();
-    vector.extend(
-        values
-            .iter()
-            .map(|value| f32::from(value.cast_signed()) * scale),
-    );
-}
-
-fn decode(encoded: &[u8]) -> Vec<f32> {
-    let mut vector = Vec::new();
-    decode_into(encoded, &mut vector);
-    vector
-}
-
-/// The cosine of two encoded unit vectors; 0 if they are of different models' sizes.
-pub(crate) fn cosine(left: &[u8], right: &[u8]) -> f32 {
-    let ((left_scale, left), (right_scale, right)) = (split(left), split(right));
-    if left.len() != right.len() {
-        return 0.0;
-    }
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn dot_with_avx2(left: &[u8], right: &[u8]) -> i32 {
-            dot(left, right)
-        }
-        // SAFETY: the processor has AVX2, as just checked.
-        return unsafe { dot_with_avx2(left, right) } as f32 * left_scale * right_scale;
-    }
-    dot(left, right) as f32 * left_scale * right_scale
-}
-
-#[inline(always)]
-fn dot(left: &[u8], right: &[u8]) -> i32 {
-    left.iter()
-        .zip(right)
-        .map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed()))
-        .sum()
-}
-
 /// Looking up one file's vectors costs about as much as reading this many in their stored order.
 const LOOKUP_COST: usize = 10;
 
 /// Holds only while the stored model is the first parameter, which another process may change.
 const SAME_MODEL: &str = "(SELECT version FROM versions WHERE stage = 'model') = ?1";
 
-impl Index {
+/// The vectors in the catalogue.
+#[derive(Clone, Copy)]
+pub struct Vectors<'a>(pub(crate) &'a Catalogue);
+
+impl Vectors<'_> {
     /// Names the model whose vectors are stored. If it was another, its vectors are dropped, every
     /// file gets the `pending` bits, and its name is returned.
     pub fn use_model(&self, model: &str, pending: u32) -> Result<Option<String>> {
-        self.change_version(
+        self.0.change_version(
             "model",
             model,
             pending,
@@ -123,27 +67,30 @@ impl Index {
     /// Names the way in which texts are cut into passages. If it is new, all but the first passages
     /// are dropped, and every file gets the `pending` bits.
     pub fn use_passages(&self, version: &str, pending: u32) -> Result<()> {
-        self.change_version(
-            "passages",
-            version,
-            pending,
-            "DELETE FROM vectors WHERE part > 0",
-        )
-        .map(drop)
+        self.0
+            .change_version(
+                "passages",
+                version,
+                pending,
+                "DELETE FROM vectors WHERE part > 0",
+            )
+            .map(drop)
     }
 
     /// The parts of a content that have a vector.
     pub fn embedded_parts(&self, hash: &Hash) -> Result<HashSet<Part>> {
-        let parts = self.rows("SELECT part FROM vectors WHERE hash = ?", [hash.0], |row| {
-            Ok(Part::from_code(row.get(0)?))
-        })?;
+        let parts = self
+            .0
+            .rows("SELECT part FROM vectors WHERE hash = ?", [hash.0], |row| {
+                Ok(Part::from_code(row.get(0)?))
+            })?;
         Ok(parts.into_iter().collect())
     }
 
     /// The cosine of the encoded `query` with each passage of a content, by where that starts.
     pub(crate) fn passage_cosines(&self, hash: &Hash, query: &[u8]) -> Result<Vec<(usize, f32)>> {
         let sql = "SELECT part, vector FROM vectors WHERE hash = ? AND part >= 0 ORDER BY part";
-        self.rows(sql, [hash.0], |row| {
+        self.0.rows(sql, [hash.0], |row| {
             Ok((
                 row.get::<_, u32>(0)? as usize,
                 cosine(query, row.get_ref(1)?.as_blob()?),
@@ -154,6 +101,7 @@ impl Index {
     /// The model whose vectors are stored.
     pub fn model(&self) -> Result<Option<String>> {
         Ok(self
+            .0
             .rows(
                 "SELECT version FROM versions WHERE stage = 'model'",
                 [],
@@ -163,9 +111,10 @@ impl Index {
     }
 
     /// The vector of one part of a content.
-    pub fn vector(&self, hash: &Hash, part: Part) -> Result<Option<Vec<f32>>> {
+    pub fn get(&self, hash: &Hash, part: Part) -> Result<Option<Vec<f32>>> {
         let sql = "SELECT vector FROM vectors WHERE hash = ? AND part = ?";
         Ok(self
+            .0
             .rows(sql, params![hash.0, part.code()], |row| {
                 Ok(decode(&row.get::<_, Vec<u8>>(0)?))
             })?
@@ -173,11 +122,11 @@ impl Index {
     }
 
     /// Stores a unit vector that `model` made for a stored content.
-    pub fn put_vector(&self, model: &str, hash: &Hash, part: Part, vector: &[f32]) -> Result<()> {
+    pub fn put(&self, model: &str, hash: &Hash, part: Part, vector: &[f32]) -> Result<()> {
         let sql = format!(
             "REPLACE INTO vectors (hash, part, vector) SELECT hash, ?3, ?4 FROM contents WHERE hash = ?2 AND {SAME_MODEL}"
         );
-        self.db().prepare_cached(&sql)?.execute(params![
+        self.0.db().prepare_cached(&sql)?.execute(params![
             model,
             hash.0,
             part.code(),
@@ -190,6 +139,7 @@ impl Index {
     pub fn phrase(&self, text: &str) -> Result<Option<Vec<f32>>> {
         let sql = "SELECT vector FROM phrases WHERE text = ?";
         Ok(self
+            .0
             .rows(sql, [text], |row| Ok(decode(&row.get::<_, Vec<u8>>(0)?)))?
             .pop())
     }
@@ -197,18 +147,19 @@ impl Index {
     /// Stores the unit vector that `model` made for a fixed phrase.
     pub fn put_phrase(&self, model: &str, text: &str, vector: &[f32]) -> Result<()> {
         let sql = format!("REPLACE INTO phrases SELECT ?2, ?3 WHERE {SAME_MODEL}");
-        self.db()
+        self.0
+            .db()
             .prepare_cached(&sql)?
             .execute(params![model, text, encode(vector)])?;
         Ok(())
     }
 
     /// Visits the encoded vector of each of `ids`, in order. One that is gone is empty.
-    pub(crate) fn each_vector(&self, ids: &[i64], mut visit: impl FnMut(&[u8])) -> Result<()> {
+    pub(crate) fn each(&self, ids: &[i64], mut visit: impl FnMut(&[u8])) -> Result<()> {
         let sql = "SELECT vector FROM vectors WHERE id = ?";
         // One transaction for each batch spares the locking, and lets others in between.
         for batch in ids.chunks(4096) {
-            let mut db = self.db();
+            let mut db = self.0.db();
             let transaction = db.transaction()?;
             let mut statement = transaction.prepare_cached(sql)?;
             for id in batch {
@@ -224,11 +175,12 @@ impl Index {
     pub(crate) fn scan(&self, folder: &Folder, query: &[f32]) -> Result<Similarities> {
         let (query, mut similarities) = (encode(query), Similarities::default());
         let sql = "SELECT hash, id FROM files INDEXED BY files_by_pending WHERE folder = ? AND hash IS NOT NULL";
-        let mut files = self.rows(sql, [folder.id], |row| {
+        let mut files = self.0.rows(sql, [folder.id], |row| {
             Ok((row.get::<_, [u8; 32]>(0)?, FileId(row.get(1)?)))
         })?;
         let stored: i64 =
-            self.db()
+            self.0
+                .db()
                 .query_row("SELECT coalesce(max(id), 0) FROM vectors", [], |row| {
                     row.get(0)
                 })?;
@@ -244,23 +196,24 @@ impl Index {
             .rev()
             .map(|(at, (hash, _))| (hash, at))
             .collect();
-        self.rows("SELECT hash, part, vector FROM vectors", [], |row| {
-            let hash: [u8; 32] = row.get(0)?;
-            let Some(&first) = firsts.get(&hash) else {
-                return Ok(());
-            };
-            let (part, cosine) = (
-                Part::from_code(row.get(1)?),
-                cosine(&query, row.get_ref(2)?.as_blob()?),
-            );
-            for (_, id) in files[first..]
-                .iter()
-                .take_while(|(other, _)| *other == hash)
-            {
-                similarities.add(*id, part, cosine);
-            }
-            Ok(())
-        })?;
+        self.0
+            .rows("SELECT hash, part, vector FROM vectors", [], |row| {
+                let hash: [u8; 32] = row.get(0)?;
+                let Some(&first) = firsts.get(&hash) else {
+                    return Ok(());
+                };
+                let (part, cosine) = (
+                    Part::from_code(row.get(1)?),
+                    cosine(&query, row.get_ref(2)?.as_blob()?),
+                );
+                for (_, id) in files[first..]
+                    .iter()
+                    .take_while(|(other, _)| *other == hash)
+                {
+                    similarities.add(*id, part, cosine);
+                }
+                Ok(())
+            })?;
         Ok(similarities)
     }
 
@@ -274,7 +227,7 @@ impl Index {
         let ids = Vec::from_iter(files.map(|file| file.0));
         let sql = "SELECT files.id, part, vector FROM json_each(?) AS wanted
                    CROSS JOIN files ON files.id = wanted.value CROSS JOIN vectors USING (hash)";
-        self.rows(sql, [format!("{ids:?}")], |row| {
+        self.0.rows(sql, [format!("{ids:?}")], |row| {
             let cosine = cosine(query, row.get_ref(2)?.as_blob()?);
             similarities.add(FileId(row.get(0)?), Part::from_code(row.get(1)?), cosine);
             Ok(())

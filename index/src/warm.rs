@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     FileId, Folder, Index, Part, Result,
+    encoding::encode,
     filter::Traits,
     graph::Graph,
     rank::{Similarities, discounted},
     sketches::Sketches,
-    vectors::encode,
 };
 
 /// The files that get an exact look, beyond twice the hits that were asked for.
@@ -46,13 +46,13 @@ pub struct WarmFolder {
 impl WarmFolder {
     /// Brings it in line with what `folder` has now.
     pub fn refresh(&mut self, index: &Index, folder: &Folder) -> Result<()> {
-        let revision = index.revision()?;
+        let revision = index.catalogue.revision()?;
         if revision == self.revision {
             return Ok(());
         }
         self.revision.clear();
         let sql = "SELECT vectors.id, files.id, part FROM files CROSS JOIN vectors USING (hash) WHERE folder = ?";
-        let stored = index.rows(sql, [folder.id], |row| {
+        let stored = index.catalogue.rows(sql, [folder.id], |row| {
             Ok((
                 row.get::<_, i64>(0)?,
                 FileId(row.get(1)?),
@@ -71,7 +71,9 @@ impl WarmFolder {
         if gone * GONE_SHARE > self.ids.len() || wanted.len() > 2 * self.sampled {
             let sample = Vec::from_iter(wanted.iter().copied().step_by(wanted.len() / SAMPLE + 1));
             let mut vectors = Vec::new();
-            index.each_vector(&sample, |vector| vectors.push(vector.to_vec()))?;
+            index
+                .vectors()
+                .each(&sample, |vector| vectors.push(vector.to_vec()))?;
             *self = Self {
                 sketches: Sketches::around(&vectors),
                 sampled: wanted.len(),
@@ -94,7 +96,7 @@ impl WarmFolder {
             number: numbers[&id],
         };
         self.owned = stored.into_iter().map(owned).collect();
-        (self.traits, self.revision) = (index.traits(folder)?, revision);
+        (self.traits, self.revision) = (index.files().traits(folder)?, revision);
         Ok(())
     }
 
@@ -103,7 +105,7 @@ impl WarmFolder {
         self.graph
             .take_if(|_| first + ids.len() > Graph::MOST_VECTORS);
         let mut vectors = Vec::new();
-        index.each_vector(ids, |vector| {
+        index.vectors().each(ids, |vector| {
             self.sketches.push(vector);
             vectors.extend(self.graph.as_ref().map(|_| vector.to_vec()));
         })?;
@@ -116,7 +118,7 @@ impl WarmFolder {
 
     /// Whether `index` is as it was at the last refresh. Any process may have changed or rebuilt it.
     pub fn is_current(&self, index: &Index) -> Result<bool> {
-        Ok(self.revision == index.revision()?)
+        Ok(self.revision == index.catalogue.revision()?)
     }
 
     pub(crate) fn traits(&self) -> &[Traits] {
@@ -164,7 +166,7 @@ impl WarmFolder {
                 files.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));
             }
             let best = files.into_iter().take(count).map(|(_, file)| file);
-            index.compare(best, &query, &mut similarities)?;
+            index.vectors().compare(best, &query, &mut similarities)?;
         }
         Ok(similarities)
     }

@@ -18,9 +18,9 @@ impl Fixture {
     fn new() -> Self {
         let root = TempDir::new().unwrap();
         let index = Index::open(root.path()).unwrap();
-        index.use_model("test", 0).unwrap();
+        index.vectors().use_model("test", 0).unwrap();
         let folder = index.folder(Path::new("/inbox")).unwrap();
-        index.writer(&folder).unwrap().repair_keywords().unwrap();
+        index.writer(&folder).unwrap().keywords().repair().unwrap();
         Self {
             index,
             folder,
@@ -43,25 +43,27 @@ impl Fixture {
             .unwrap();
         let listed = self
             .index
-            .files(&self.folder)
+            .files()
+            .of(&self.folder)
             .unwrap()
             .into_iter()
             .filter(|file| file.hash.is_none());
         for (mut file, (text, vector)) in listed.zip(files) {
             let (hash, mut content) = (Hash::of(text.as_bytes()), Stored::default());
             content.text.clone_from(text);
-            self.index.put_content(&hash, &content).unwrap();
+            self.index.contents().put(&hash, &content).unwrap();
             self.index
-                .put_vector("test", &hash, Part::Passage(0), vector)
+                .vectors()
+                .put("test", &hash, Part::Passage(0), vector)
                 .unwrap();
             file.hash = Some(hash);
             writer.update(&file).unwrap();
         }
-        writer.commit_keywords().unwrap();
+        writer.keywords().commit().unwrap();
     }
 
     fn remove_every(&self, step: usize) {
-        let files = self.index.files(&self.folder).unwrap();
+        let files = self.index.files().of(&self.folder).unwrap();
         let changes: Vec<_> = files
             .iter()
             .step_by(step)
@@ -72,7 +74,7 @@ impl Fixture {
             .unwrap()
             .apply(&changes, 0)
             .unwrap();
-        self.index.sweep(|_| true).unwrap();
+        self.index.contents().sweep(|_| true).unwrap();
     }
 
     /// The share of the exact scan's ten likeliest files that `warm` gives too.
@@ -82,7 +84,7 @@ impl Fixture {
             let mut query = Query::new("anything");
             (query.vector, query.filter) = (Some(vector.as_slice()), filter.clone());
             let ids = |query: &Query| {
-                let likeliest = self.index.observe(&self.folder, query).unwrap();
+                let likeliest = self.index.search(&self.folder, query).observe().unwrap();
                 HashSet::<_>::from_iter(likeliest.iter().take(10).map(|(file, _)| file.id))
             };
             let exact = ids(&query);
@@ -150,7 +152,7 @@ fn a_warm_folder_agrees_with_the_exact_scan_also_after_deletions() {
     check("after additions");
     fixture.remove_every(2);
     check("after a rebuild");
-    let mut file = fixture.index.files(&fixture.folder).unwrap().remove(0);
+    let mut file = fixture.index.files().of(&fixture.folder).unwrap().remove(0);
     file.date = Some(jiff::civil::date(2020, 1, 2));
     fixture
         .index
@@ -167,16 +169,37 @@ fn vectors_of_two_models_are_never_mixed() {
     fixture.add(&[("a".into(), vec![0.6, 0.8])]);
     let hash = Hash::of(b"a");
     assert_eq!(
-        fixture.index.use_model("other", 4).unwrap().as_deref(),
+        fixture
+            .index
+            .vectors()
+            .use_model("other", 4)
+            .unwrap()
+            .as_deref(),
         Some("test")
     );
     // A process that still has the old model loaded.
     fixture
         .index
-        .put_vector("test", &hash, Part::Passage(0), &[0.6, 0.8])
+        .vectors()
+        .put("test", &hash, Part::Passage(0), &[0.6, 0.8])
         .unwrap();
-    assert_eq!(fixture.index.vector(&hash, Part::Passage(0)).unwrap(), None);
-    assert_eq!(fixture.index.pending(&fixture.folder, 4).unwrap().len(), 1);
+    assert_eq!(
+        fixture
+            .index
+            .vectors()
+            .get(&hash, Part::Passage(0))
+            .unwrap(),
+        None
+    );
+    assert_eq!(
+        fixture
+            .index
+            .files()
+            .pending(&fixture.folder, 4)
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -186,6 +209,7 @@ fn query_syntax_is_only_text() {
     let hits = fixture
         .index
         .search(&fixture.folder, &Query::new("-lease AND \"(*'; --"))
+        .answer()
         .unwrap()
         .hits;
     assert_eq!(
@@ -212,13 +236,16 @@ fn another_format_counts_as_damage_and_a_reset_mends_it() {
 #[test]
 fn a_catalogue_of_format_1_opens_whole() {
     let (index, _root) = open_whole(include_str!("catalogue-1.sql"));
-    assert_eq!(index.spelling("ferntools").unwrap(), None);
+    assert_eq!(index.senders().spelling("ferntools").unwrap(), None);
 }
 
 #[test]
 fn a_catalogue_of_format_2_opens_whole() {
     let (index, _root) = open_whole(include_str!("catalogue-2.sql"));
-    assert_eq!(index.spelling("ferntools").unwrap().unwrap(), "Fern Tools");
+    assert_eq!(
+        index.senders().spelling("ferntools").unwrap().unwrap(),
+        "Fern Tools"
+    );
 }
 
 /// Opens a stored catalogue, and checks that its one file is found in every way.
@@ -229,8 +256,8 @@ fn open_whole(catalogue: &str) -> (Index, TempDir) {
     let index = Index::open(root.path()).unwrap();
     let folder = index.folder(Path::new("/inbox")).unwrap();
     let writer = index.writer(&folder).unwrap();
-    writer.repair_keywords().unwrap();
-    writer.commit_keywords().unwrap();
+    writer.keywords().repair().unwrap();
+    writer.keywords().commit().unwrap();
     for (text, vector) in [
         ("puppy", None),
         ("scan1", None),
@@ -239,7 +266,9 @@ fn open_whole(catalogue: &str) -> (Index, TempDir) {
         let mut query = Query::new(text);
         query.vector = vector;
         assert_eq!(
-            index.search(&folder, &query).unwrap().hits[0].file.path,
+            index.search(&folder, &query).answer().unwrap().hits[0]
+                .file
+                .path,
             Path::new("vet.txt"),
             "{text}"
         );

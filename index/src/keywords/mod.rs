@@ -8,7 +8,10 @@ pub(crate) use matches::{Match, Matches};
 pub(crate) use query::{Word, words_of};
 pub use query::{has_only_fillers, without_fillers};
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use rusqlite::params;
 use tantivy::{
@@ -20,8 +23,8 @@ use tantivy::{
 };
 
 use crate::{
-    Folder, Index, Result, Writer,
-    store::{path_in, remove_folder},
+    Result,
+    catalogue::{Catalogue, path_in, remove_folder},
     words::{Analyser, squeeze},
 };
 
@@ -53,54 +56,62 @@ fn schema() -> (Schema, Fields) {
     (schema.build(), fields)
 }
 
-impl Index {
-    /// Whether some file of `folder` has been committed to its keywords, and none is on its way there.
-    pub(crate) fn should_have_keywords(&self, folder: &Folder) -> Result<bool> {
+/// One folder's keywords.
+pub struct Keywords<'a> {
+    pub(crate) catalogue: &'a Catalogue,
+    pub(crate) folder: i64,
+    pub(crate) path: PathBuf,
+}
+
+impl Keywords<'_> {
+    /// Whether they are empty, though some file has been committed and none is on its way.
+    pub(crate) fn are_missing(&self) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM files WHERE folder = ?1) AND NOT EXISTS (SELECT 1 FROM keyword_queue WHERE folder = ?1)";
-        let should: bool = self.db().query_row(sql, [folder.id], |row| row.get(0))?;
+        let should: bool = self
+            .catalogue
+            .db()
+            .query_row(sql, [self.folder], |row| row.get(0))?;
         // They may have been committed since the search looked.
         let is_filled = |index: tantivy::Index| {
             index
                 .searchable_segment_ids()
                 .is_ok_and(|ids| !ids.is_empty())
         };
-        Ok(should && !tantivy::Index::open_in_dir(self.keywords_path(folder)).is_ok_and(is_filled))
+        Ok(should && !tantivy::Index::open_in_dir(&self.path).is_ok_and(is_filled))
     }
-}
 
-impl Writer<'_> {
     /// Checks the keywords against their checksums, and queues all files again if they are damaged
     /// or missing. Says whether keywords were lost.
-    pub fn repair_keywords(&self) -> Result<bool> {
-        let path = self.index.keywords_path(&self.folder);
+    pub fn repair(&self) -> Result<bool> {
+        let path = &self.path;
         let is_sound = |index: tantivy::Index| {
             index.schema() == schema().0
                 && index.validate_checksum().is_ok_and(|bad| bad.is_empty())
                 && index.reader().is_ok()
         };
-        if tantivy::Index::open_in_dir(&path).is_ok_and(is_sound) {
+        if tantivy::Index::open_in_dir(path).is_ok_and(is_sound) {
             return Ok(false);
         }
         // Queued first: an interruption must not leave sound but empty keywords.
         let sql = "INSERT INTO keyword_queue (folder, file) SELECT folder, id FROM files WHERE folder = ?";
-        let queued = self.index.db().execute(sql, [self.folder.id])?;
-        remove_folder(&path)?;
-        fs::create_dir(&path)?;
-        tantivy::Index::create_in_dir(&path, schema().0)?;
+        let queued = self.catalogue.db().execute(sql, [self.folder])?;
+        remove_folder(path)?;
+        fs::create_dir(path)?;
+        tantivy::Index::create_in_dir(path, schema().0)?;
         Ok(queued > 0)
     }
 
     /// Makes every change to the catalogue searchable by keyword, and leaves no word of a file that is gone.
-    pub fn commit_keywords(&self) -> Result<()> {
+    pub fn commit(&self) -> Result<()> {
         self.commit_queue()?;
         let sql = "SELECT 1 FROM versions WHERE stage = ?";
         if !self
-            .index
+            .catalogue
             .rows(sql, [self.purge_flag()], |_| Ok(()))?
             .is_empty()
         {
-            self.purge_keywords()?;
-            self.index
+            self.purge()?;
+            self.catalogue
                 .db()
                 .execute("DELETE FROM versions WHERE stage = ?", [self.purge_flag()])?;
         }
@@ -109,19 +120,19 @@ impl Writer<'_> {
 
     /// The name of the row that says that the keywords hold words which no file has any more.
     pub(crate) fn purge_flag(&self) -> String {
-        format!("purge {}", self.folder.id)
+        format!("purge {}", self.folder)
     }
 
     fn commit_queue(&self) -> Result<()> {
         let sql = "SELECT file, max(turn) FROM keyword_queue WHERE folder = ? GROUP BY file";
-        let queue = self.index.rows(sql, [self.folder.id], |row| {
+        let queue = self.catalogue.rows(sql, [self.folder], |row| {
             Ok((row.get::<_, i64>(0)?, row.get::<_, i64>(1)?))
         })?;
         let Some(last_turn) = queue.iter().map(|(_, turn)| *turn).max() else {
             return Ok(());
         };
         let fields = schema().1;
-        let mut writer = self.keyword_writer()?;
+        let mut writer = self.writer()?;
         for (id, _) in queue {
             writer.delete_term(Term::from_field_i64(fields.id, id));
             if let Some(document) = self.document(&fields, id)? {
@@ -131,15 +142,15 @@ impl Writer<'_> {
         writer.commit()?;
         writer.wait_merging_threads()?;
         let sql = "DELETE FROM keyword_queue WHERE folder = ? AND turn <= ?";
-        self.index
+        self.catalogue
             .db()
-            .execute(sql, params![self.folder.id, last_turn])?;
+            .execute(sql, params![self.folder, last_turn])?;
         Ok(())
     }
 
     /// Rewrites the keywords without the words of removed files, which a commit only hides.
-    fn purge_keywords(&self) -> Result<()> {
-        let mut writer = self.keyword_writer()?;
+    fn purge(&self) -> Result<()> {
+        let mut writer = self.writer()?;
         writer.set_merge_policy(Box::new(NoMergePolicy));
         let segments = writer.index().searchable_segment_metas()?;
         let stale: Vec<_> = segments
@@ -154,8 +165,8 @@ impl Writer<'_> {
         Ok(writer.wait_merging_threads()?)
     }
 
-    fn keyword_writer(&self) -> Result<IndexWriter> {
-        let index = tantivy::Index::open_in_dir(self.index.keywords_path(&self.folder))?;
+    fn writer(&self) -> Result<IndexWriter> {
+        let index = tantivy::Index::open_in_dir(&self.path)?;
         index.tokenizers().register("words", Analyser::new());
         Ok(index.writer_with_num_threads(1, WRITER_MEMORY)?)
     }
@@ -163,7 +174,7 @@ impl Writer<'_> {
     fn document(&self, fields: &Fields, id: i64) -> Result<Option<TantivyDocument>> {
         let sql = "SELECT path, former_names, labels, coalesce(text, ''), coalesce(description, '')
                    FROM files LEFT JOIN contents USING (hash) WHERE id = ?";
-        let mut found = self.index.rows(sql, [id], |row| {
+        let mut found = self.catalogue.rows(sql, [id], |row| {
             let (path, former_names): (_, String) = (path_in(row, 0)?, row.get(1)?);
             let mut document = TantivyDocument::new();
             document.add_i64(fields.id, id);

@@ -97,7 +97,7 @@ impl Ranking<'_> {
         let (mut candidates, mut analyser) = (Vec::new(), Analyser::new());
         for (_, id, keywords) in rough {
             // Keywords can be a moment behind the catalogue.
-            if let Some(file) = self.index.file(id)? {
+            if let Some(file) = self.index.files().get(id)? {
                 candidates.push(self.candidate(file, keywords, crowd, &mut analyser)?);
             }
         }
@@ -145,7 +145,7 @@ impl Ranking<'_> {
     ) -> Result<Candidate> {
         let nearest = self.similarities.0.get(&file.id).copied();
         let (start, length) = file.hash.map_or(Ok(Default::default()), |hash| {
-            self.index.start_and_length(&hash, START)
+            self.index.contents().start_and_length(&hash, START)
         })?;
         let mut features = self.by_keywords(file.id, &keywords, crowd);
         let own = (self.words.len() as u32 - keywords.labels.count_ones()).max(1) as f32;
@@ -214,7 +214,7 @@ impl Ranking<'_> {
         else {
             return Ok(());
         };
-        let part = self.index.vector(&hash, part)?.unwrap_or_default();
+        let part = self.index.vectors().get(&hash, part)?.unwrap_or_default();
         let dot =
             |left: &[f32], right: &[f32]| tenths(left.iter().zip(right).map(|(a, b)| a * b).sum());
         for (vector, with_query, with_part) in [

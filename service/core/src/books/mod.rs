@@ -165,7 +165,7 @@ impl Books<'_> {
 
 /// A file whose digest may be outdated is judged again, by the models for as long as `patience` lasts.
 fn papers_in(store: &Store, folder: &Folder, patience: Duration) -> Result<Vec<Paper>> {
-    let files = store.index.files(folder)?;
+    let files = store.index.files().of(folder)?;
     // The index has not asked the chat model, which may recognise any file.
     let has_chat =
         !patience.is_zero() && !files.is_empty() && store.context.models.gemma.get()?.is_some();
@@ -211,7 +211,10 @@ fn papers_in(store: &Store, folder: &Folder, patience: Duration) -> Result<Vec<P
             .hash
             .filter(|_| is_worth_it && Stages::of(file).contains(Stages::CLUES))
         {
-            store.index.mark_pending(&hash, Stages::CLASSIFY.bits())?;
+            store
+                .index
+                .files()
+                .mark_pending(&hash, Stages::CLASSIFY.bits())?;
         }
         if let Some(digest) = Digest::of(&item, &answer) {
             let mut file = file.clone();

@@ -129,7 +129,7 @@ impl Sender {
     fn has_sent(&self, index: &Index, item: &Item, answer: &Classification) -> bool {
         let is_printed = || prints(&item.subject().1.first_text(), &self.correction.value);
         let is_same_form = || {
-            let vector = |hash| index.vector(&hash, Part::Passage(0)).ok().flatten();
+            let vector = |hash| index.vectors().get(&hash, Part::Passage(0)).ok().flatten();
             let both = item
                 .hash
                 .and_then(vector)

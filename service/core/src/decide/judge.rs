@@ -172,7 +172,7 @@ impl<'a> Judge<'a> {
         if let Some(hash) = item
             .hash
             .filter(|_| effort > Effort::Least && Motifs::can_help(&answer))
-            && let Some(picture) = self.store.index.vector(&hash, Part::Picture)?
+            && let Some(picture) = self.store.index.vectors().get(&hash, Part::Picture)?
             && let Some(motifs) = self.phrases.motifs(self.store)?
         {
             motifs.retitle(&mut answer, &picture);
@@ -207,7 +207,7 @@ impl<'a> Judge<'a> {
                 item.path.display()
             )));
         };
-        let model = self.store.index.model()?;
+        let model = self.store.index.vectors().model()?;
         let likeness = self.show(item, None, |subject, prototypes| {
             precedents::likeness(
                 subject,
@@ -325,7 +325,7 @@ impl<'a> Judge<'a> {
     ) -> Result<T> {
         let vector = |part| {
             item.hash
-                .map_or(Ok(None), |hash| self.store.index.vector(&hash, part))
+                .map_or(Ok(None), |hash| self.store.index.vectors().get(&hash, part))
         };
         // Without a stored vector the embedder is not asked for, so keywords never wait for it.
         let has_vectors = vector(Part::Passage(0))?

@@ -51,7 +51,7 @@ impl Precedent {
     fn new(store: &Store, correction: Correction, model: Option<&str>) -> Self {
         let mut likeness: Likeness = serde_json::from_str(&correction.likeness).unwrap_or_default();
         if model.is_some() && likeness.model.as_deref() != model {
-            let stored = |part| store.index.vector(&correction.content, part).ok()?;
+            let stored = |part| store.index.vectors().get(&correction.content, part).ok()?;
             (likeness.text, likeness.picture) = (stored(Part::Passage(0)), stored(Part::Picture));
         }
         Self {
@@ -144,7 +144,7 @@ pub(super) fn likeness(subject: &Subject, scored: Classification, model: Option<
 
 impl Precedents {
     pub(super) fn among(store: &Store, corrections: &[Correction]) -> Self {
-        let model = store.index.model().ok().flatten();
+        let model = store.index.vectors().model().ok().flatten();
         let all = corrections
             .iter()
             .filter(|it| it.aspect == Aspect::Kind)

@@ -110,7 +110,7 @@ pub(super) fn keep(
         item.record.description.clone_from(description);
     }
     item.record.save(&store.index, &hash)?;
-    Ok(store.index.mark_pending(
+    Ok(store.index.files().mark_pending(
         &hash,
         (ingest.missing_stages(item)? | Stages::CLASSIFY).bits(),
     )?)

@@ -13,13 +13,13 @@ pub(super) struct KnownSenders<'a> {
 impl Senders for KnownSenders<'_> {
     fn has_sent(&self, key: &str) -> bool {
         self.own
-            .is_some_and(|own| self.index.has_sender(key, &own).unwrap_or(false))
+            .is_some_and(|own| self.index.senders().has(key, &own).unwrap_or(false))
     }
 
     fn spelling(&self, key: &VendorKey, is_scanned: bool) -> Option<String> {
         let length = key.as_str().chars().count();
         let trusted = if is_scanned {
-            self.index.trusted_senders(length).ok()?
+            self.index.senders().trusted(length).ok()?
         } else {
             Vec::new()
         };
@@ -29,6 +29,7 @@ impl Senders for KnownSenders<'_> {
             .into_iter()
             .find(|it| !is_trusted && VendorKey::of(&it.name).is_like(key));
         self.index
+            .senders()
             .spelling(alike.as_ref().map_or(key.as_str(), |it| &it.key))
             .ok()?
     }
@@ -49,12 +50,13 @@ impl KnownSenders<'_> {
             name,
             is_scanned,
         });
-        self.index.put_sender(&own, sender.as_ref())?;
+        self.index.senders().put(&own, sender.as_ref())?;
         let Some(sender) = sender else {
             return Ok(false);
         };
         Ok(self
             .index
+            .senders()
             .spelling(&sender.key)?
             .is_some_and(|first| first != sender.name))
     }

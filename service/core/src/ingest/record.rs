@@ -237,7 +237,7 @@ impl Record {
 
     /// The stored record. One that cannot be understood counts as missing, and is read again.
     pub(crate) fn load(index: &Index, hash: &Hash) -> Result<Option<Self>> {
-        Ok(index.content(hash)?.and_then(|stored| {
+        Ok(index.contents().get(hash)?.and_then(|stored| {
             let mut record: Self = serde_json::from_str(&stored.details).ok()?;
             sections::restore(&mut record.content, &stored.text);
             record.description = stored.description;
@@ -252,6 +252,6 @@ impl Record {
         stored.description.clone_from(&self.description);
         stored.details = serde_json::to_string(self).expect("a record is plain data");
         sections::restore(&mut self.content, &stored.text);
-        Ok(index.put_content(hash, &stored)?)
+        Ok(index.contents().put(hash, &stored)?)
     }
 }

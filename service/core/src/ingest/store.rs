@@ -50,7 +50,9 @@ impl<'a> Store<'a> {
         ] {
             index.use_version(stage, &version, outdated.bits())?;
         }
-        index.use_passages(passages::VERSION, Stages::EMBED_PASSAGES.bits())?;
+        index
+            .vectors()
+            .use_passages(passages::VERSION, Stages::EMBED_PASSAGES.bits())?;
         Ok(Self {
             context,
             index,
@@ -71,6 +73,7 @@ impl<'a> Store<'a> {
     pub(crate) fn sweep(&self) -> Result<()> {
         Ok(self
             .index
+            .contents()
             .sweep(|loose| loose.exists() && !matches!(Ignores::above(loose), Ok(None)))?)
     }
 
@@ -94,7 +97,11 @@ impl<'a> Store<'a> {
             return Ok(None);
         };
         if !self.model_is_recorded.load(Relaxed) {
-            if let Some(old) = self.index.use_model(&embedder.id(), Stages::EMBED.bits())? {
+            if let Some(old) = self
+                .index
+                .vectors()
+                .use_model(&embedder.id(), Stages::EMBED.bits())?
+            {
                 self.context.note(format!(
                     "Rebuilding the index's vectors, since the model changed from {old} to {}.",
                     embedder.id()
@@ -120,12 +127,14 @@ impl<'a> Store<'a> {
 
     /// The vector of a fixed phrase, as stored, so that the first run judges like every later one.
     pub(crate) fn phrase(&self, embedder: &Embedder, text: &str) -> Result<Option<Vec<f32>>> {
-        if self.index.phrase(text)?.is_none()
+        if self.index.vectors().phrase(text)?.is_none()
             && let Some(vector) = self.embedded(embedder.phrase(text))
         {
-            self.index.put_phrase(&embedder.id(), text, &vector)?;
+            self.index
+                .vectors()
+                .put_phrase(&embedder.id(), text, &vector)?;
         }
-        Ok(self.index.phrase(text)?)
+        Ok(self.index.vectors().phrase(text)?)
     }
 
     /// The texts of `item` that `stages` have yet to embed, each with its stage.
@@ -137,7 +146,7 @@ impl<'a> Store<'a> {
         let Some(hash) = item.hash.filter(|_| stages.intersects(Stages::EMBED)) else {
             return Ok(Vec::new());
         };
-        let embedded = self.index.embedded_parts(&hash)?;
+        let embedded = self.index.vectors().embedded_parts(&hash)?;
         Ok(item
             .texts()
             .filter(|(stage, part, _)| stages.contains(*stage) && !embedded.contains(part))

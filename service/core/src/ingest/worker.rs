@@ -66,12 +66,13 @@ impl<'a> Ingest<'a> {
     pub(crate) fn read_in(&mut self, folder: &Folder, path: &Path) -> Result<Item> {
         let (mut item, index) = (self.read(&folder.path().join(path))?, &self.store.index);
         if let Some(hash) = &item.hash
-            && !index.claim(folder, path, hash)?
+            && !index.files().claim(folder, path, hash)?
         {
-            index.keep_loose(&item.path, hash)?;
+            index.contents().keep_loose(&item.path, hash)?;
         }
         item.former_names = index
-            .file_at(folder, path)?
+            .files()
+            .at(folder, path)?
             .map(|file| file.former_names)
             .unwrap_or_default();
         Ok(item)
@@ -112,13 +113,14 @@ impl<'a> Ingest<'a> {
         let index = &self.store.index;
         item.hash
             .iter()
-            .try_for_each(|hash| index.keep_loose(&item.path, hash))?;
+            .try_for_each(|hash| index.contents().keep_loose(&item.path, hash))?;
         // A rule may know it by the name that it had before it was filed.
         for folder in index.folders()? {
             if let Ok(path) = item.path.strip_prefix(folder.path()) {
                 item.former_names.extend(
                     index
-                        .file_at(&folder, path)?
+                        .files()
+                        .at(&folder, path)?
                         .into_iter()
                         .flat_map(|file| file.former_names),
                 );
@@ -135,7 +137,10 @@ impl<'a> Ingest<'a> {
         };
         let mut item = self.read_source(path, &source)?;
         // No folder lists it, so the next sweep takes what was stored.
-        self.store.index.keep_loose(Path::new(""), &source.hash)?;
+        self.store
+            .index
+            .contents()
+            .keep_loose(Path::new(""), &source.hash)?;
         item.source = Some(source);
         Ok(item)
     }
@@ -183,7 +188,9 @@ impl<'a> Ingest<'a> {
                 let mut record = Record::read(self.reader, source, &name, earlier.as_ref())?;
                 record.save(index, &source.hash)?;
                 if earlier.is_some_and(|earlier| earlier.retry_at.is_some()) {
-                    index.mark_pending(&source.hash, Stages::CLASSIFY.bits())?;
+                    index
+                        .files()
+                        .mark_pending(&source.hash, Stages::CLASSIFY.bits())?;
                 }
                 record
             }
@@ -211,7 +218,7 @@ impl<'a> Ingest<'a> {
             parts.push((Stages::EMBED_PICTURE, Part::Picture));
             missing |= Stages::LOOK.only_if(!record.looked);
         }
-        let embedded = self.store.index.embedded_parts(hash)?;
+        let embedded = self.store.index.vectors().embedded_parts(hash)?;
         for (stage, part) in parts {
             missing |= stage.only_if(!embedded.contains(&part));
         }
@@ -266,7 +273,8 @@ impl<'a> Ingest<'a> {
         {
             store
                 .index
-                .put_vector(&embedder.id(), &hash, Part::Picture, &vector)?;
+                .vectors()
+                .put(&embedder.id(), &hash, Part::Picture, &vector)?;
         }
 
         let start = Instant::now();
@@ -278,7 +286,8 @@ impl<'a> Ingest<'a> {
             {
                 store
                     .index
-                    .put_vector(&embedder.id(), &hash, part, &vector)?;
+                    .vectors()
+                    .put(&embedder.id(), &hash, part, &vector)?;
             }
         }
         Ok(())

@@ -236,7 +236,10 @@ impl<'a> Filer<'a> {
         if !files.is_empty() {
             // A failure only means that they are read again.
             let _ = Store::with(self.context, |store| {
-                Ok(store.index.keep_from(files, Timestamp::now() + patience)?)
+                Ok(store
+                    .index
+                    .contents()
+                    .keep_from(files, Timestamp::now() + patience)?)
             });
         }
     }

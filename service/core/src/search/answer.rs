@@ -137,11 +137,11 @@ pub(super) fn answer(
     let mut answers = Vec::new();
     for folder in folders {
         query.filter = asked.filter.clone();
-        let mut answer = store.index.search(folder, &query)?;
+        let mut answer = store.index.search(folder, &query).answer()?;
         if answer.hits.is_empty() && asked.filter != asked.chosen && !asked.text.is_empty() {
             // The half-memory may be wrong about just that.
             query.filter = asked.chosen.clone();
-            let wider = store.index.search(folder, &query)?;
+            let wider = store.index.search(folder, &query).answer()?;
             answer
                 .near
                 .splice(..0, wider.hits.into_iter().take(NEAR_MISSES));

@@ -64,6 +64,7 @@ impl Backlog {
         let folder = store.folder(&live.root)?;
         let mut waiting = store
             .index
+            .files()
             .pending(&folder, (Stages::UNDERSTAND | Stages::DEEPEN).bits())?;
         waiting.retain(|file| !Stages::of(file).contains(Stages::READ));
         let possible = store.fetch_models(waiting.iter().map(Stages::of).collect())?;
@@ -122,7 +123,10 @@ impl Backlog {
             if ingest.missing_stages(&item)?.contains(stages) && left(&item)? >= before {
                 self.failed.insert((hash, stages));
             } else {
-                store.index.mark_pending(&hash, Stages::CLASSIFY.bits())?;
+                store
+                    .index
+                    .files()
+                    .mark_pending(&hash, Stages::CLASSIFY.bits())?;
             }
         }
         Ok(!jobs.is_empty())

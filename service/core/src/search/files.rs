@@ -55,7 +55,8 @@ impl Files<'_> {
                 .map(|path| {
                     Ok(store
                         .index
-                        .file_at(&folder, path)?
+                        .files()
+                        .at(&folder, path)?
                         .map(|file| file.id.to_string()))
                 })
                 .collect()
@@ -66,7 +67,7 @@ impl Files<'_> {
     /// so the file must still be there, not ignored, and reached through no symbolic link.
     pub fn path_of(&self, id: &str) -> Result<PathBuf> {
         let listed = Store::with(self.context, |store| {
-            Ok(store.index.file_by_id(&store.folder(self.folder)?, id)?)
+            Ok(store.index.files().by_id(&store.folder(self.folder)?, id)?)
         })?;
         let path = listed.ok_or_else(missing)?.path;
         let absolute = self.folder.join(&path);
@@ -154,7 +155,11 @@ impl Files<'_> {
         let (path, mut reader) = (self.path_of(id)?, self.context.reader());
         Store::with(self.context, |store| {
             let folder = store.folder(self.folder)?;
-            let file = store.index.file_at(&folder, &path)?.ok_or_else(missing)?;
+            let file = store
+                .index
+                .files()
+                .at(&folder, &path)?
+                .ok_or_else(missing)?;
             Ok(Ingest::new(store, &mut reader)
                 .read_listed(&folder, &file)?
                 .record)

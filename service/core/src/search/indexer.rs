@@ -63,7 +63,10 @@ impl Indexer<'_> {
                     self.context.note(format!("The index of {} covers it too; a line in its .dropzoneignore keeps it out.", indexed.path().display()));
                 }
             }
-            store.index.sweep(|loose| !loose.starts_with(&root))?;
+            store
+                .index
+                .contents()
+                .sweep(|loose| !loose.starts_with(&root))?;
             Ok(files)
         })
     }

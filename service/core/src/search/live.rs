@@ -75,7 +75,11 @@ impl LiveIndex {
     pub fn waiting(&self) -> Result<usize> {
         let stages = self.context.models.expected_stages().bits();
         Store::with(&self.context, |store| {
-            Ok(store.index.count(&store.folder(&self.root)?, stages)?.1)
+            Ok(store
+                .index
+                .files()
+                .count(&store.folder(&self.root)?, stages)?
+                .1)
         })
     }
 

@@ -99,7 +99,10 @@ impl<'a> Refresher<'a> {
         }
         let listing_time = start.elapsed();
 
-        let mut files = store.index.pending(&folder, Stages::KEYWORDS.bits())?;
+        let mut files = store
+            .index
+            .files()
+            .pending(&folder, Stages::KEYWORDS.bits())?;
         let pending = files.len();
         files.retain(|file| !is_growing(&folder, file));
         // What was listed last has just arrived, and goes ahead of a backlog.
@@ -128,6 +131,7 @@ impl<'a> Refresher<'a> {
         }
         let (count, waiting) = store
             .index
+            .files()
             .count(&folder, live.context.models.expected_stages().bits())?;
         if !is_sound {
             *live.sound.lock() = Some(folder.clone());
@@ -142,7 +146,7 @@ impl<'a> Refresher<'a> {
                 .folder
                 .replace(folder.clone())
                 .is_some_and(|old| old != folder),
-            revision: store.index.revision_of_files()?,
+            revision: store.index.files().revision()?,
             listing_time,
             next,
         }))

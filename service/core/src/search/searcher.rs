@@ -59,7 +59,8 @@ impl Searcher<'_> {
                 (vector.as_deref(), meaning.as_ref(), asked.filter.clone());
             let observed = store
                 .index
-                .observe(&store.folder(folder)?, &query)?
+                .search(&store.folder(folder)?, &query)
+                .observe()?
                 .into_iter();
             Ok(observed
                 .map(|(file, features)| (file.path, features))
@@ -72,9 +73,12 @@ impl Searcher<'_> {
         Store::with(self.context, |store| {
             let hash = store
                 .index
-                .file_by_id(&store.folder(&hit.folder)?, &hit.id)?
+                .files()
+                .by_id(&store.folder(&hit.folder)?, &hit.id)?
                 .and_then(|file| file.hash);
-            let stored = hash.map(|hash| store.index.content(&hash)).transpose()?;
+            let stored = hash
+                .map(|hash| store.index.contents().get(&hash))
+                .transpose()?;
             Ok(sections::readable(
                 &stored.flatten().unwrap_or_default().text,
             ))
@@ -156,7 +160,7 @@ fn waiting(store: &Store, folder: &Folder) -> Result<usize> {
         } else {
             store.possible_stages()?
         };
-    Ok(store.index.count(folder, stages.bits())?.1)
+    Ok(store.index.files().count(folder, stages.bits())?.1)
 }
 
 fn embedder_for_query<'a>(store: &Store<'a>) -> Result<Option<&'a Embedder>> {
@@ -169,5 +173,5 @@ fn embedder_for_query<'a>(store: &Store<'a>) -> Result<Option<&'a Embedder>> {
 
 /// With no vectors to compare it with, a query is not worth minutes of downloading.
 fn is_before_first_download(store: &Store) -> Result<bool> {
-    Ok(store.context.models.would_download_embedder() && store.index.model()?.is_none())
+    Ok(store.context.models.would_download_embedder() && store.index.vectors().model()?.is_none())
 }

@@ -101,7 +101,7 @@ impl<'a> Update<'a> {
 
     /// Makes sure that the keywords are there and sound, which reads all of them.
     pub(crate) fn repair(&self) -> Result<()> {
-        if self.writer.repair_keywords()? {
+        if self.writer.keywords().repair()? {
             self.store
                 .context
                 .note("Rebuilding the keyword index, since it was damaged.");
@@ -114,7 +114,7 @@ impl<'a> Update<'a> {
         let Store { context, index, .. } = self.store;
         let root = self.folder.path();
         let (listing, known) = thread::scope(|scope| {
-            let known = scope.spawn(|| index.files(self.folder));
+            let known = scope.spawn(|| index.files().of(self.folder));
             (
                 walk::list_all(&context.settings, root),
                 known
@@ -156,7 +156,7 @@ impl<'a> Update<'a> {
             .filter(|file| Stages::of(file).contains(Stages::RETRY));
         for hash in retries.filter_map(|file| file.hash) {
             if Record::load(index, &hash)?.is_none_or(|record| record.is_due_for_a_retry()) {
-                index.mark_pending(&hash, Stages::READ.bits())?;
+                index.files().mark_pending(&hash, Stages::READ.bits())?;
             }
         }
         let changes = changes::compare(&known, &listing);
@@ -200,6 +200,7 @@ impl<'a> Update<'a> {
         for file in self
             .store
             .index
+            .files()
             .pending(self.folder, Stages::DEEPEN.bits())?
         {
             let item = Item::new(
@@ -218,13 +219,16 @@ impl<'a> Update<'a> {
     /// Makes the pages with unread print wait for OCR again, if Tesseract has gained a script.
     pub(crate) fn try_new_scripts(&self) -> Result<()> {
         let index = &self.store.index;
-        for file in index.pending(self.folder, Stages::OTHER_SCRIPTS.bits())? {
+        for file in index
+            .files()
+            .pending(self.folder, Stages::OTHER_SCRIPTS.bits())?
+        {
             if let Some((hash, record)) = file.hash.zip(self.record(&file)?) {
                 let waits = |turn| !record.unread_pages(turn).is_empty();
                 let stages = Stages::OCR.only_if(waits(Turn::First))
                     | Stages::LATER_PAGES.only_if(waits(Turn::Later));
                 if !stages.is_empty() {
-                    index.mark_pending(&hash, stages.bits())?;
+                    index.files().mark_pending(&hash, stages.bits())?;
                 }
             }
         }
@@ -244,12 +248,15 @@ impl<'a> Update<'a> {
     }
 
     pub(crate) fn commit(&self) -> Result<()> {
-        Ok(self.writer.commit_keywords()?)
+        Ok(self.writer.keywords().commit()?)
     }
 
     fn run(&self, task: Task, stages: Stages) -> Result<()> {
         self.run_on(
-            self.store.index.pending(self.folder, stages.bits())?,
+            self.store
+                .index
+                .files()
+                .pending(self.folder, stages.bits())?,
             task,
             stages,
         )
@@ -338,7 +345,7 @@ impl<'a> Update<'a> {
         if let Some(mut last) = self.last_commit.try_lock()
             && last.elapsed() > COMMIT_EVERY
         {
-            self.writer.commit_keywords()?;
+            self.writer.keywords().commit()?;
             *last = Instant::now();
         }
         Ok(())
@@ -365,11 +372,11 @@ pub(crate) fn classify_if_free(
 ) -> Result<()> {
     let mut files = Vec::new();
     if !sizes.is_empty() {
-        files = store.index.pending(folder, Stages::READ.bits())?;
+        files = store.index.files().pending(folder, Stages::READ.bits())?;
         files.retain(|file| file.hash.is_none() && sizes.contains(&file.stamp.size()));
     }
     for hash in contents {
-        files.extend(store.index.files_with(folder, hash)?);
+        files.extend(store.index.files().with_content(folder, hash)?);
     }
     files.retain(|file| Stages::of(file).intersects(Stages::KEYWORDS));
     if !files.is_empty()

@@ -87,7 +87,8 @@ fn a_new_classifier_repeats_no_ocr_and_no_embedding() {
     let hash = Hash::of(fs::read(&file).unwrap());
     let vectors = || {
         world.in_store(|store| {
-            [Part::Picture, Part::Passage(0)].map(|part| store.index.vector(&hash, part).unwrap())
+            [Part::Picture, Part::Passage(0)]
+                .map(|part| store.index.vectors().get(&hash, part).unwrap())
         })
     };
     world.engine().indexer().index(&world.folder).unwrap();
@@ -99,7 +100,8 @@ fn a_new_classifier_repeats_no_ocr_and_no_embedding() {
         for part in [Part::Picture, Part::Passage(0)] {
             store
                 .index
-                .put_vector(&embedder.id(), &hash, part, &odd)
+                .vectors()
+                .put(&embedder.id(), &hash, part, &odd)
                 .unwrap();
         }
         store.index.use_version("classify", "0", 0).unwrap();

@@ -53,9 +53,10 @@ pub(crate) type PrintCache = Mutex<HashMap<PathBuf, HashMap<(Hash, u32), Arc<Pri
 
 impl Print {
     pub(super) fn load(index: &Index, hash: &Hash) -> Result<Self> {
-        let vector =
-            |part| Ok::<_, dz_index::Error>(index.vector(hash, part)?.map(|it| Vector::new(&it)));
-        let opening = index.opening(hash, OPENING_CHARS)?;
+        let vector = |part| {
+            Ok::<_, dz_index::Error>(index.vectors().get(hash, part)?.map(|it| Vector::new(&it)))
+        };
+        let opening = index.contents().opening(hash, OPENING_CHARS)?;
         let mut words: Vec<_> = words_of(&opening)
             .iter()
             .map(|word| FxBuildHasher.hash_one(word) as u16)
@@ -141,7 +142,7 @@ impl Example {
         answer: &Classification,
     ) -> Result<Self> {
         let opening = hash
-            .map(|hash| index.opening(hash, OPENING_CHARS))
+            .map(|hash| index.contents().opening(hash, OPENING_CHARS))
             .transpose()?;
         let print = hash.map(|hash| Print::load(index, hash)).transpose()?;
         Ok(Self {

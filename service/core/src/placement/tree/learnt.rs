@@ -192,15 +192,22 @@ fn embed_names(store: &Store, shelves: &mut [Shelf]) -> Result<()> {
             let key = format!("folder {}", Hash::of(&text));
             let start = Instant::now();
             if spent < NAMING_TIME
-                && store.index.phrase(&key)?.is_none()
+                && store.index.vectors().phrase(&key)?.is_none()
                 && let Some(vector) = store.embedded(embedder.phrase(&text))
             {
-                store.index.put_phrase(&embedder.id(), &key, &vector)?;
+                store
+                    .index
+                    .vectors()
+                    .put_phrase(&embedder.id(), &key, &vector)?;
                 spent += start.elapsed();
             }
-            shelf
-                .meanings
-                .extend(store.index.phrase(&key)?.map(|it| Vector::new(&it)));
+            shelf.meanings.extend(
+                store
+                    .index
+                    .vectors()
+                    .phrase(&key)?
+                    .map(|it| Vector::new(&it)),
+            );
         }
     }
     Ok(())

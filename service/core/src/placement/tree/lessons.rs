@@ -51,7 +51,11 @@ impl Lessons {
         for Choice { sha256, edit, .. } in choices {
             let mut copies = Vec::new();
             for (root, folder) in &folders {
-                let files = store.index.files_with(folder, sha256)?.into_iter();
+                let files = store
+                    .index
+                    .files()
+                    .with_content(folder, sha256)?
+                    .into_iter();
                 copies.extend(files.map(|file| (root.join(&file.path), file)));
             }
             let is_loose = |place: &Place| {

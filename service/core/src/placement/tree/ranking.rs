@@ -2,7 +2,7 @@
 //!
 //! A ridge regression over the nearest files gives each of them a share in the newcomer. A shelf
 //! scores by the share of its own files, by that of its weakest level wherever that name recurs in
-//! the tree, and by its name. `docs/measurements.md` says what the weights were fitted on.
+//! the tree, and by its name. `docs/measurements.md` says which files the weights have not seen.
 
 use std::collections::HashMap;
 

@@ -67,7 +67,7 @@ impl Survey {
             .is_none();
         check_is_the_users(&path)?;
         let folder = store.folder(&path)?;
-        if is_empty && store.index.count(&folder, 0)?.0 > 0 {
+        if is_empty && store.index.files().count(&folder, 0)?.0 > 0 {
             return Err(away(
                 &"it has become empty, so its disk may not be mounted (`dz forget` accepts that)",
             ));
@@ -80,7 +80,7 @@ impl Survey {
         })?;
         let counting: HashSet<_> = listing.folders.iter().map(PathBuf::as_path).collect();
         let is_inbox = inboxes.contains(&path);
-        let mut files = store.index.files(&folder)?;
+        let mut files = store.index.files().of(&folder)?;
         files.retain(|file| {
             let above = file.path.parent().unwrap_or(&file.path);
             counting.contains(above) || above.as_os_str().is_empty() && !is_inbox
@@ -140,7 +140,7 @@ fn refresh(store: &Store, folder: &Folder, wait: Wait) -> Result<()> {
         return Ok(());
     }
     let stages = store.possible_stages()? & Stages::UNDERSTAND;
-    let mut files = store.index.pending(folder, stages.bits())?;
+    let mut files = store.index.files().pending(folder, stages.bits())?;
     if wait == Wait::Always || files.len() <= FEW_FILES {
         return update.understand();
     }

@@ -88,7 +88,7 @@ pub(crate) fn try_out(context: &Context, tree: &Path) -> Result<Trial> {
         let (folder, judge) = (store.folder(tree)?, Judge::new(store));
         work_through(store, Task::Classify, &filed, |ingest, _, at| {
             let own = &learnt.examples[**at];
-            let Some(file) = store.index.file_at(&folder, &own.path)? else {
+            let Some(file) = store.index.files().at(&folder, &own.path)? else {
                 return Ok(());
             };
             let mut item = ingest.read_listed(&folder, &file)?;
