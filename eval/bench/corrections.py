@@ -17,12 +17,13 @@ KIND = "installer"
 
 def following(place: Scratch, name: str) -> set[str]:
     place.dz("correct", name, "--kind", KIND)
-    place.dz("undo", "--yes")
     hits = json.loads(
         place.dz("find", "", "--kind", KIND, "--limit", "10000", "--json").output
     )["hits"]
-    place.dz("corrections", "--remove", name)
-    return {hit["path"] for hit in hits} - {name}
+    # This also withdraws the correction.
+    place.dz("undo", "--yes")
+    # The corrected file itself was filed, and so is the only one in a subfolder.
+    return {hit["path"] for hit in hits if "/" not in hit["path"]} - {name}
 
 
 def main(path: Path) -> None:
