@@ -26,6 +26,7 @@ impl Daemon {
         settings: Settings,
         listener: impl Fn(Option<&Path>, Event) + Send + Sync + 'static,
     ) -> Self {
+        dz_os::process::limit_free_memory();
         let (voice, queue) = (Arc::new(Voice::new(Box::new(listener))), Queue::start());
         let (speaker, listed) = (voice.clone(), Arc::downgrade(&queue));
         let engine = Engine::new(settings, move |event| {

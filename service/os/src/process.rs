@@ -31,6 +31,18 @@ pub fn release_free_memory() {
     }
 }
 
+/// Stops glibc from hoarding memory where [`release_free_memory`] does not reach: at the top of a
+/// thread's arena. By default it keeps twice the largest block that was ever freed, in each.
+pub fn limit_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the calls take no pointer, and set only limits that glibc also changes as it runs.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+        // That also stops this limit from rising, and mapping each large block anew is slow.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+    }
+}
+
 /// Keeps Ctrl-C, and the end of this terminal, from reaching the child.
 pub fn shield_from_terminal(command: &mut Command) {
     command.process_group(0);
