@@ -27,6 +27,10 @@ impl Catalogue {
         connect(root).map(Mutex::new).map(Self)
     }
 
+    pub(crate) fn version(&self, stage: &str) -> Result<Option<String>> {
+        version_in(&self.db(), stage)
+    }
+
     /// Records the version of a stage. If it is new, every file gets the `pending` bits, `clear` is run,
     /// and the old version is returned.
     pub(crate) fn change_version(
@@ -36,19 +40,11 @@ impl Catalogue {
         pending: u32,
         clear: &str,
     ) -> Result<Option<String>> {
-        let stored = |db: &Connection| {
-            db.query_row(
-                "SELECT version FROM versions WHERE stage = ?",
-                [stage],
-                |row| row.get::<_, String>(0),
-            )
-            .optional()
-        };
-        if stored(&self.db())?.as_deref() == Some(version) {
+        if self.version(stage)?.as_deref() == Some(version) {
             return Ok(None);
         }
         self.write(|db| {
-            let old = stored(db)?;
+            let old = version_in(db, stage)?;
             if old.as_deref() == Some(version) {
                 return Ok(None);
             }
@@ -92,6 +88,11 @@ impl Catalogue {
         transaction.commit()?;
         Ok(value)
     }
+}
+
+fn version_in(db: &Connection, stage: &str) -> Result<Option<String>> {
+    let mut statement = db.prepare_cached("SELECT version FROM versions WHERE stage = ?")?;
+    Ok(statement.query_row([stage], |row| row.get(0)).optional()?)
 }
 
 fn connect(root: &Path) -> Result<Connection> {

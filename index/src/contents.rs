@@ -27,7 +27,6 @@ pub struct Stored {
 }
 
 /// The contents in the catalogue.
-#[derive(Clone, Copy)]
 pub struct Contents<'a>(pub(crate) &'a Catalogue);
 
 impl Contents<'_> {

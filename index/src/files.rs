@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rusqlite::{Row, params};
+use rusqlite::{Params, Row, params};
 
 use crate::{
     File, FileId, Folder, Hash, Result,
@@ -11,17 +11,13 @@ use crate::{
 };
 
 /// The files in the catalogue.
-#[derive(Clone, Copy)]
 pub struct Files<'a>(pub(crate) &'a Catalogue);
 
 impl Files<'_> {
     /// The files of `folder`.
     pub fn of(&self, folder: &Folder) -> Result<Vec<File>> {
-        let sql = format!(
-            "SELECT {} FROM files INDEXED BY files_by_pending WHERE folder = ?",
-            File::COLUMNS
-        );
-        let mut files = self.0.rows(&sql, [folder.id], File::from_row)?;
+        let clause = "INDEXED BY files_by_pending WHERE folder = ?";
+        let mut files = self.select(clause, [folder.id])?;
         // SQLite would copy every row to sort them.
         files.sort_by_key(|file| file.id);
         Ok(files)
@@ -30,12 +26,8 @@ impl Files<'_> {
     /// The files of `folder` that have any of the `pending` bits, newest first.
     pub fn pending(&self, folder: &Folder, pending: u32) -> Result<Vec<File>> {
         // `pending > 0` lets SQLite pass over the finished files in its index.
-        let sql = format!(
-            "SELECT {} FROM files WHERE folder = ? AND pending > 0 AND pending & ? ORDER BY modified DESC",
-            File::COLUMNS
-        );
-        self.0
-            .rows(&sql, params![folder.id, pending], File::from_row)
+        let clause = "WHERE folder = ? AND pending > 0 AND pending & ? ORDER BY modified DESC";
+        self.select(clause, params![folder.id, pending])
     }
 
     /// Gives the `pending` bits to every file with this content, in any folder.
@@ -61,40 +53,22 @@ impl Files<'_> {
 
     /// The file of `folder` that has this id, as [`FileId`] displays it.
     pub fn by_id(&self, folder: &Folder, id: &str) -> Result<Option<File>> {
-        let sql = format!(
-            "SELECT {} FROM files WHERE folder = ? AND id = ?",
-            File::COLUMNS
-        );
+        let clause = "WHERE folder = ? AND id = ?";
         Ok(self
-            .0
-            .rows(
-                &sql,
-                params![folder.id, id.parse::<i64>().ok()],
-                File::from_row,
-            )?
+            .select(clause, params![folder.id, id.parse::<i64>().ok()])?
             .pop())
     }
 
     /// The file at `path` in `folder`.
     pub fn at(&self, folder: &Folder, path: &Path) -> Result<Option<File>> {
-        let sql = format!(
-            "SELECT {} FROM files WHERE folder = ? AND path = ?",
-            File::COLUMNS
-        );
-        Ok(self
-            .0
-            .rows(&sql, params![folder.id, bytes(path)], File::from_row)?
-            .pop())
+        let clause = "WHERE folder = ? AND path = ?";
+        Ok(self.select(clause, params![folder.id, bytes(path)])?.pop())
     }
 
     /// The files of `folder` that have this content.
     pub fn with_content(&self, folder: &Folder, hash: &Hash) -> Result<Vec<File>> {
-        let sql = format!(
-            "SELECT {} FROM files INDEXED BY files_by_hash WHERE folder = ? AND hash = ?",
-            File::COLUMNS
-        );
-        self.0
-            .rows(&sql, params![folder.id, hash.0], File::from_row)
+        let clause = "INDEXED BY files_by_hash WHERE folder = ? AND hash = ?";
+        self.select(clause, params![folder.id, hash.0])
     }
 
     /// The number of files of `folder`, and of those that have any of the `pending` bits.
@@ -114,8 +88,8 @@ impl Files<'_> {
     }
 
     pub(crate) fn get(&self, id: FileId) -> Result<Option<File>> {
-        let sql = format!("SELECT {} FROM files WHERE id = ?", File::COLUMNS);
-        Ok(self.0.rows(&sql, [id.0], File::from_row)?.pop())
+        let clause = "WHERE id = ?";
+        Ok(self.select(clause, [id.0])?.pop())
     }
 
     pub(crate) fn traits(&self, folder: &Folder) -> Result<Vec<Traits>> {
@@ -134,5 +108,10 @@ impl Files<'_> {
             .rows(sql, [], |row| row.get(0))?
             .pop()
             .unwrap_or_default())
+    }
+
+    fn select(&self, clause: &str, parameters: impl Params) -> Result<Vec<File>> {
+        let sql = format!("SELECT {} FROM files {clause}", File::COLUMNS);
+        self.0.rows(&sql, parameters, File::from_row)
     }
 }

@@ -25,7 +25,6 @@ fn sender(row: &Row) -> rusqlite::Result<Sender> {
 }
 
 /// The senders in the catalogue.
-#[derive(Clone, Copy)]
 pub struct Senders<'a>(pub(crate) &'a Catalogue);
 
 impl Senders<'_> {

@@ -49,7 +49,6 @@ const LOOKUP_COST: usize = 10;
 const SAME_MODEL: &str = "(SELECT version FROM versions WHERE stage = 'model') = ?1";
 
 /// The vectors in the catalogue.
-#[derive(Clone, Copy)]
 pub struct Vectors<'a>(pub(crate) &'a Catalogue);
 
 impl Vectors<'_> {
@@ -100,14 +99,7 @@ impl Vectors<'_> {
 
     /// The model whose vectors are stored.
     pub fn model(&self) -> Result<Option<String>> {
-        Ok(self
-            .0
-            .rows(
-                "SELECT version FROM versions WHERE stage = 'model'",
-                [],
-                |row| row.get(0),
-            )?
-            .pop())
+        self.0.version("model")
     }
 
     /// The vector of one part of a content.

@@ -9,6 +9,7 @@ use rusqlite::params;
 use crate::{
     Change, File, FileId, Folder, Index, Keywords, Result, Stamp,
     catalogue::{bytes, path_in, remove_folder},
+    keywords::purge_flag,
 };
 
 /// The right to update one folder, held until it is dropped.
@@ -78,7 +79,7 @@ impl<'a> Writer<'a> {
                         restamp(id, stamp)?
                     }
                     Change::Removed(id) => {
-                        db.prepare_cached("INSERT OR IGNORE INTO versions VALUES (?, '')")?.execute([self.keywords().purge_flag()])?;
+                        db.prepare_cached("INSERT OR IGNORE INTO versions VALUES (?, '')")?.execute([purge_flag(self.folder.id)])?;
                         db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([id.0])?
                     }
                 };
@@ -91,13 +92,7 @@ impl<'a> Writer<'a> {
     /// the `pending` bits.
     pub fn use_version(&self, version: &str, pending: u32) -> Result<()> {
         let stage = format!("folder {}", self.folder.id);
-        let sql = "SELECT 1 FROM versions WHERE stage = ? AND version = ?";
-        if !self
-            .index
-            .catalogue
-            .rows(sql, [&stage, version], |_| Ok(()))?
-            .is_empty()
-        {
+        if self.index.catalogue.version(&stage)?.as_deref() == Some(version) {
             return Ok(());
         }
         self.index.catalogue.write(|db| {
@@ -118,13 +113,7 @@ impl<'a> Writer<'a> {
         pending: u32,
     ) -> Result<()> {
         let stage = format!("narrow {}", self.folder.id);
-        let sql = "SELECT 1 FROM versions WHERE stage = ? AND version = ?";
-        if !self
-            .index
-            .catalogue
-            .rows(sql, [&stage, version], |_| Ok(()))?
-            .is_empty()
-        {
+        if self.index.catalogue.version(&stage)?.as_deref() == Some(version) {
             return Ok(());
         }
         let files = touch();
@@ -148,7 +137,7 @@ impl<'a> Writer<'a> {
             db.execute("DELETE FROM keyword_queue WHERE folder = ?", [id])?;
             db.execute(
                 "DELETE FROM versions WHERE stage IN ('folder ' || ?1, 'narrow ' || ?1, ?2)",
-                params![id, self.keywords().purge_flag()],
+                params![id, purge_flag(self.folder.id)],
             )?;
             db.execute("DELETE FROM folders WHERE id = ?", [id])?;
             Ok(files)
@@ -163,7 +152,7 @@ impl<'a> Writer<'a> {
         );
         let (db, total) = (self.index.catalogue.db(), file.total.as_ref());
         db.prepare_cached("INSERT OR IGNORE INTO versions SELECT ?, '' FROM files WHERE id = ? AND hash IS NOT NULL AND hash IS NOT ?")?
-            .execute(params![self.keywords().purge_flag(), file.id.0, hash])?;
+            .execute(params![purge_flag(self.folder.id), file.id.0, hash])?;
         db.prepare_cached("UPDATE files SET hash = ?, pending = ?, category = ?, date = ?, labels = ?, vendor = ?, total = ?, currency = ?, number = ?, paper = ? WHERE id = ?")?
             .execute(params![hash, file.pending, file.category.as_ref().map(AnyKind::as_str), date, file.labels, file.vendor, total.map(Money::to_string), total.and_then(Money::currency), file.number, file.paper, file.id.0])?;
         raise_revision(&db)

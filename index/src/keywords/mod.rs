@@ -56,6 +56,11 @@ fn schema() -> (Schema, Fields) {
     (schema.build(), fields)
 }
 
+/// The name of the row that says that a folder's keywords hold words which no file has any more.
+pub(crate) fn purge_flag(folder: i64) -> String {
+    format!("purge {folder}")
+}
+
 /// One folder's keywords.
 pub struct Keywords<'a> {
     pub(crate) catalogue: &'a Catalogue,
@@ -104,23 +109,14 @@ impl Keywords<'_> {
     /// Makes every change to the catalogue searchable by keyword, and leaves no word of a file that is gone.
     pub fn commit(&self) -> Result<()> {
         self.commit_queue()?;
-        let sql = "SELECT 1 FROM versions WHERE stage = ?";
-        if !self
-            .catalogue
-            .rows(sql, [self.purge_flag()], |_| Ok(()))?
-            .is_empty()
-        {
+        let flag = purge_flag(self.folder);
+        if self.catalogue.version(&flag)?.is_some() {
             self.purge()?;
             self.catalogue
                 .db()
-                .execute("DELETE FROM versions WHERE stage = ?", [self.purge_flag()])?;
+                .execute("DELETE FROM versions WHERE stage = ?", [flag])?;
         }
         Ok(())
-    }
-
-    /// The name of the row that says that the keywords hold words which no file has any more.
-    pub(crate) fn purge_flag(&self) -> String {
-        format!("purge {}", self.folder)
     }
 
     fn commit_queue(&self) -> Result<()> {
