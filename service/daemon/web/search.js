@@ -9,7 +9,7 @@ import { capital, count, day } from "./format.js";
 import { focusHit, showHits } from "./hits.js";
 import { icon } from "./icons.js";
 import { filings, onChange, state } from "./live.js";
-import { openView, view } from "./views.js";
+import { onNavigation, openView, view } from "./views.js";
 
 const TYPING_PAUSE_MS = 180;
 /** While the index grows, the hits are renewed this often at most. */
@@ -135,7 +135,11 @@ export function startSearch() {
   let renewal = 0;
   startFilters(() => searchAnew());
   recall();
-  addEventListener("hashchange", () => recall() && searchAnew(false));
+  onNavigation(() => {
+    // A search that still waits for a pause in the typing would put Home back into the address.
+    clearTimeout(typing);
+    if (recall()) searchAnew(false);
+  });
   listenToKeys();
   // The questions are out of sight during a search, and the link's badge leads to them.
   document.querySelector('nav [href="#home"]')?.addEventListener("click", () => byId("view-home").hidden || reset());

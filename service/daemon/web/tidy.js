@@ -14,7 +14,7 @@ import { pickPlace } from "./picker.js";
 import { canMove, filesIn, isHeld, planList, rowsOf } from "./plan-list.js";
 import { messageOf, toast } from "./toast.js";
 import { onUndo } from "./undo.js";
-import { headingOf, openView, view } from "./views.js";
+import { headingOf, onNavigation, openView, view } from "./views.js";
 
 const work = meter();
 /** What is on show, to tell whether the saved plan differs from it. */
@@ -162,6 +162,6 @@ export function startTidy() {
   };
   onChange(filings, refresh);
   onUndo(dropOutcome);
-  addEventListener("hashchange", dropOutcome);
+  onNavigation(dropOutcome);
   onState(work.update);
 }

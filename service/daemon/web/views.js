@@ -6,6 +6,8 @@ const NAMES = ["home", "tidy", "history", "receipts", "quarantine", "folders"];
 
 /** @type {[string, () => void][]} */
 const loaders = [];
+/** @type {(() => void)[]} */
+const followers = [];
 let current = "";
 
 /**
@@ -52,13 +54,34 @@ function show() {
   for (const [name, refresh] of loaders) if (name === current) refresh();
 }
 
-/** @param {string} name */
-export function openView(name) {
-  location.hash = name;
+/** Calls `follower` after a link, Back or Forward, before the view is shown. @param {() => void} follower */
+export const onNavigation = (follower) => followers.push(follower);
+
+function followAddress() {
+  for (const follower of followers) follower();
   show();
 }
 
+/**
+ * The view changes at once. A browser handles keys before `hashchange`, so a change that waited for
+ * that event would erase what was typed meanwhile, or take the focus from it.
+ * @param {string} name
+ */
+export function openView(name) {
+  if (location.hash !== `#${name}`) history.pushState(null, "", `#${name}`);
+  followAddress();
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest('a[href^="#"]');
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  openView(link.hash.slice(1));
+}
+
 export function startViews() {
-  addEventListener("hashchange", show);
+  addEventListener("click", followLink);
+  addEventListener("popstate", followAddress);
   show();
 }

@@ -124,4 +124,27 @@ describe("search", () => {
     fs.renameSync(daemon.path("new-date.txt"), daemon.path("renamed.txt"));
     await hit("renamed.txt").waitFor();
   });
+
+  test("what is typed straight after a change of view is kept, and so is the focus", async () => {
+    // One script, so that the browser can handle no event of its own in between.
+    await it.page.evaluate(() => {
+      document.querySelector('nav [href="#history"]').click();
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "/", bubbles: true }));
+      document.execCommand("insertText", false, "sprocket");
+    });
+    await hit("Page 17").waitFor();
+    assert.equal(await it.page.locator("#query:focus").inputValue(), "sprocket");
+  });
+
+  test("a view that is opened straight after typing keeps its address", async () => {
+    const { page } = it;
+    await box().focus();
+    await page.evaluate(() => {
+      document.execCommand("insertText", false, " oil");
+      document.querySelector('nav [href="#history"]').click();
+      // Timers run in order, so this one outlasts the pause that a search waits for.
+      return new Promise((resolve) => setTimeout(resolve, 500));
+    });
+    assert.equal(new URL(page.url()).hash, "#history");
+  });
 });
