@@ -69,7 +69,6 @@ async function showMore() {
 }
 
 async function search() {
-  clearTimeout(typing);
   latest.abort();
   const { signal } = (latest = new AbortController());
   const query = box.value.trim();
@@ -96,6 +95,7 @@ async function search() {
 
 /** @param {boolean} isStep False while the user types. */
 function searchAnew(isStep = true) {
+  clearTimeout(typing);
   remember(isStep);
   limit = PAGE;
   byId("hits").setAttribute("aria-busy", "true");

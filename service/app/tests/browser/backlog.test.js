@@ -23,6 +23,9 @@ describe("the demo folder", () => {
     await openView(page, "History");
     await page.keyboard.press("/");
     await page.keyboard.type("photo of a receipt");
+    // A pause in the typing searches for the words so far, whose tiles are then replaced.
+    await page.waitForURL(/query=photo\+of\+a\+receipt$/);
+    await page.locator("#hits:not([aria-busy])").waitFor();
     await firstHit("IMG_2041.jpg").locator("img").waitFor();
     assert.match(await firstHit("IMG_2041.jpg").innerText(), /picture matches/);
 

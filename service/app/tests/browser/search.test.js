@@ -147,4 +147,17 @@ describe("search", () => {
     });
     assert.equal(new URL(page.url()).hash, "#history");
   });
+
+  test("a query reaches the address though the results are renewed while it is typed", async () => {
+    const { page, daemon } = it;
+    await openView(page, "Home");
+    await hit("renamed.txt").waitFor();
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(Date.now());
+    await box().fill("sprocket");
+    await daemon.dz("correct", daemon.path("renamed.txt"), "--kind", "receipt");
+    await hit("Page 17").waitFor();
+    await page.clock.resume();
+    await page.waitForURL(/query=sprocket$/);
+  });
 });
