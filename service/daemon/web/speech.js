@@ -11,11 +11,15 @@ import { meter } from "./meter.js";
 import { undo } from "./undo.js";
 import { setMood } from "./zee.js";
 
+/** Three of the swallows in zee.css. */
+const CHEWING_MS = 2700;
+
 const work = meter();
+let chewing = 0;
 
 /** @param {Pick<State, "mood" | "message" | "fix" | "pending">} news */
 function say({ mood, message, fix, pending }) {
-  setMood(byId("zee"), mood, pending.length);
+  setMood(byId("zee"), chewing && (mood === "sleeping" || mood === "thinking") ? "eating" : mood, pending.length);
   // A screen reader would otherwise read out the name of every file that Zee looks at.
   byId("message").parentElement?.setAttribute("aria-live", mood === "thinking" || mood === "eating" ? "off" : "polite");
   setText(byId("message"), capital(message));
@@ -27,6 +31,20 @@ function say({ mood, message, fix, pending }) {
 export function showOffline() {
   say({ mood: "dizzy", message: "I lost touch with the daemon, and keep trying.", fix: `If it has stopped, run ${wayBack()}`, pending: [] });
   work.update(null);
+}
+
+/** A move is over too soon to be seen, and often to be sent as a mood, so Zee chews on after it. */
+function chewAfterMoves() {
+  let latest = Date.now();
+  onState(({ recent: [newest] }) => {
+    if (!newest || Date.parse(newest.at) <= latest) return;
+    latest = Date.parse(newest.at);
+    clearTimeout(chewing);
+    chewing = setTimeout(() => {
+      chewing = 0;
+      if (state && !isOffline) say(state);
+    }, CHEWING_MS);
+  });
 }
 
 /** @param {State["lastRun"]} lastRun */
@@ -44,6 +62,7 @@ export function startSpeech() {
   fill(byId("controls"), pause, undoer, readOnly);
   fill(byId("work"), work.element);
 
+  chewAfterMoves();
   onState((state) => {
     if (isOffline) return;
     say(state);

@@ -117,3 +117,20 @@ describe("arriving files", () => {
     await button(page, "Put back Untitled.md").waitFor();
   });
 });
+
+describe("Zee's mood", () => {
+  const it = session();
+
+  test("Zee is seen to eat a file however quickly it was moved, and then sleeps", async () => {
+    const { page, daemon } = it;
+    await mood(page, "sleeping");
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(Date.now());
+    daemon.drop("download.pdf");
+    await page.getByRole("region", { name: "Just filed" }).waitFor();
+    await page.locator("#message", { hasText: "Nothing new to file." }).waitFor();
+    assert.equal(await page.locator("#zee").getAttribute("aria-label"), "Zee is eating");
+    await page.clock.resume();
+    await mood(page, "sleeping");
+  });
+});
