@@ -66,8 +66,10 @@ class Home:
 def home(tmp_path):
     """With a window manager, and nothing more."""
     home = Home(tmp_path)
-    home.start("openbox")
-    until(lambda: "window id" in run("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"))
+    # A window that opens while Openbox starts may never be shown. The root window's
+    # properties do not tell when it is ready, because the last test's remain.
+    home.start("openbox", "--startup", f"touch '{tmp_path}/managed'")
+    until((tmp_path / "managed").exists)
     yield home
     for child in reversed(home.children):
         child.terminate()
